@@ -1,0 +1,18 @@
+"""Sizes past which pathcore refuses, before it takes the memory."""
+
+from pathcore.errors import InputError
+
+MAX_SIDE = 4096
+MAX_PAGE_SIDE = 2048
+MAX_FILE_BYTES = 64 * 1024 * 1024
+MAX_TERRAINS = 256
+
+
+def check_size(width: int, height: int, max_side: int = MAX_SIDE) -> None:
+    if width < 1 or height < 1:
+        raise InputError(f"A map needs at least one cell, but this one is {width} × {height}.")
+    if width > max_side or height > max_side:
+        raise InputError(
+            f"This map is {width} × {height} cells, and the limit is {max_side} × {max_side}. "
+            "Crop it or scale it down."
+        )
