@@ -1,0 +1,37 @@
+"""Pathfinding in pure Python.
+
+>>> import pathcore
+>>> grid = pathcore.Grid.from_text("S.#.\\n.~#.\\n...G")
+>>> pathcore.find_path(grid, (0, 0), (3, 2), diagonals="never").waypoints
+[(0, 0), (0, 2), (3, 2)]
+"""
+
+from pathcore.errors import InputError, UnsupportedError
+from pathcore.search.catalogue import ALGORITHMS, Algorithm
+from pathcore.search.options import OPTIONS
+from pathcore.search.pathfinder import Pathfinder, Search, find_path
+from pathcore.search.result import Result, Stats, Status
+from pathcore.search.trace import Event, Trace
+from pathcore.world.grid import Grid
+from pathcore.world.terrain import MovementType, Terrain
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "ALGORITHMS",
+    "OPTIONS",
+    "Algorithm",
+    "Event",
+    "Grid",
+    "InputError",
+    "MovementType",
+    "Pathfinder",
+    "Result",
+    "Search",
+    "Stats",
+    "Status",
+    "Terrain",
+    "Trace",
+    "UnsupportedError",
+    "find_path",
+]

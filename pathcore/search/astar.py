@@ -1,0 +1,22 @@
+"""A*: expand the cell with the lowest f = g + weight × h.
+
+g is the cost so far and h estimates the rest. If h never overestimates and the weight is at
+most 1, the route is the cheapest; with a larger weight it costs at most that many times more.
+
+>>> from pathcore import Grid, find_path
+>>> find_path(Grid.from_text("S~G\\n..."), (0, 0), (2, 0), "astar").cells
+[(0, 0), (1, 1), (2, 0)]
+"""
+
+from pathcore.search.best_first import best_first
+from pathcore.search.heuristics import estimate_for
+from pathcore.search.query import Query, Slices
+from pathcore.search.result import Result
+from pathcore.search.turning import best_first_with_turns
+
+
+def search(query: Query) -> Slices[Result]:
+    options = query.options
+    estimate = estimate_for(query, options.heuristic, options.weight)
+    loop = best_first_with_turns if options.turn_cost else best_first
+    return (yield from loop(query, estimate))

@@ -1,0 +1,264 @@
+"""The front door: check a request, hand it to an algorithm, and finish its result."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pathcore.errors import InputError, UnsupportedError
+from pathcore.search.catalogue import algorithm_named
+from pathcore.search.closest import nearest_reachable
+from pathcore.search.options import OPTIONS, Options, checked
+from pathcore.search.query import Job, Query, Slices, drain
+from pathcore.search.result import Result, Stats, Status
+from pathcore.search.scratch import Scratch
+from pathcore.search.trace import Trace
+from pathcore.world.board import Board, board_for
+from pathcore.world.cells import Box, Cell, one_or_many
+from pathcore.world.grid import Grid
+from pathcore.world.rules import rule_for, steps_apart
+from pathcore.world.terrain import BLOCKED
+
+Goal = Cell | Iterable[Cell]
+
+MEMORIES_KEPT = 4  # by find_path, for one board
+
+
+def find_path(
+    grid: Grid, start: Cell, goal: Goal, algorithm: str = "auto", **options: Any
+) -> Result:
+    """Find a route from `start` to `goal`, or to the cheapest of a list of goals.
+
+    No path is a result, with a cost of inf. Tables are kept between calls on one grid.
+
+    >>> grid = Grid.from_text("S.#.\\n.~#.\\n...G")
+    >>> find_path(grid, (0, 0), (3, 2), diagonals="never").cost
+    5.0
+    >>> find_path(grid, (0, 0), (2, 0)).status
+    'goal-blocked'
+    """
+    finder = Pathfinder(grid, algorithm, **options)
+    finder._share_memories()
+    return finder.find(start, goal)
+
+
+class Pathfinder:
+    """An algorithm and its options, bound to a grid whose edits it follows.
+
+    Several threads may search at once, as long as none edits the grid meanwhile.
+
+    >>> grid = Grid(5, 1)
+    >>> finder = Pathfinder(grid, "astar")
+    >>> finder.find((0, 0), (4, 0)).cost
+    4.0
+    >>> grid.paint((2, 0), "swamp")
+    >>> finder.find((0, 0), (4, 0)).cost
+    6.0
+    """
+
+    def __init__(self, grid: Grid, algorithm: str = "auto", **options: Any) -> None:
+        if not isinstance(grid, Grid):
+            raise InputError(
+                f"The map is a {type(grid).__name__}, not a Grid. "
+                "Make one with Grid.from_costs or Grid.from_text."
+            )
+        self.grid = grid
+        self.algorithm = algorithm_named(algorithm)
+        self._rule = rule_for(grid.tiling, options.get("diagonals"))
+        self.options = self._with(None, options)
+        self._board = board_for(grid, self._rule, self.options.size, self.options.movement)
+        self._memories: list[dict[str, Any]] = []
+
+    def find(self, start: Cell, goal: Goal, **options: Any) -> Result:
+        """Search now. `options` apply to this query alone."""
+        return drain(self.search(start, goal, **options).slices)
+
+    def search(self, start: Cell, goal: Goal, **options: Any) -> "Search":
+        """The same as `find`, to be run a slice at a time."""
+        start = self.grid.cell(start, "start")
+        goals = [self.grid.cell(cell, "goal") for cell in one_or_many(goal)]
+        if not goals:
+            raise InputError("The list of goals is empty. Give at least one cell.")
+        if len(goals) > 1 and not self.algorithm.many_goals:
+            raise UnsupportedError(f"{self.algorithm.name} takes one goal. Use auto or astar.")
+        chosen = self._with(self.options, options) if options else self.options
+        for name in options:
+            if not OPTIONS[name].per_query:
+                raise InputError(f"{name} is fixed for a Pathfinder: give it when you make one.")
+        stats = Stats()
+        return Search(self._search(start, goals, chosen, stats), stats)
+
+    def prepare(self) -> "Pathfinder":
+        """Build now whatever would otherwise be built on demand."""
+        drain(self.preparing())
+        return self
+
+    def preparing(self) -> Slices[None]:
+        """The same as `prepare`, to be run a slice at a time."""
+        prepare = getattr(self.algorithm.module, "prepare", None)
+        version = None
+        while version != self.grid.version:
+            version = self.grid.version
+            board = self._current_board(self.options)
+            if prepare and not board.is_overlay:
+                with self._memory() as memory:
+                    for _ in prepare(Job(board=board, options=self.options, memory=memory)):
+                        yield
+                        if version != self.grid.version:
+                            break
+
+    def _with(self, base: Options | None, given: Mapping[str, Any]) -> Options:
+        values = checked(given)
+        self.algorithm.check(values, self._rule)
+        options = replace(base, **values) if base else Options(**values)
+        if self.grid.tiling != "square" and options.size > 1:
+            raise UnsupportedError("size is for square grids: leave it out on a hex grid.")
+        if options.smooth and (self.grid.tiling != "square" or self._rule == "never"):
+            raise UnsupportedError(
+                "smooth draws lines at any angle, so it needs a square grid with diagonals."
+            )
+        for cell in (*options.blocked, *options.extra_costs, *(options.waypoints or ())):
+            self.grid.cell(cell)
+        return options
+
+    def _current_board(self, options: Options) -> Board:
+        board = self._board
+        board.follow(self.grid)
+        if options.blocked or options.extra_costs:
+            spares = board.tables.setdefault(Scratch, [])
+            extra_costs = {**options.extra_costs, **dict.fromkeys(options.blocked, BLOCKED)}
+            board = board.overlaid(self.grid, extra_costs)
+            board.tables[Scratch] = spares
+        self.algorithm.check_costs(board)
+        return board
+
+    def _share_memories(self) -> None:
+        """Carry on from where the last finder like this one left off."""
+        options = self.options
+        key = self.algorithm.name, options.cluster_size, options.levels, options.spacing
+        recent = self._board.tables.setdefault(Pathfinder, {})
+        self._memories = recent[key] = recent.pop(key, self._memories)
+        for oldest in list(recent)[:-MEMORIES_KEPT]:
+            recent.pop(oldest, None)
+
+    @contextmanager
+    def _memory(self) -> Iterator[dict[str, Any]]:
+        """Lend the algorithm its memory. A second search at the same time gets a blank one."""
+        try:
+            memory = self._memories.pop()
+        except IndexError:
+            memory = {}
+        try:
+            yield memory
+        except GeneratorExit:  # abandoned at a yield, where the memory is sound
+            self._memories.append(memory)
+            raise
+        self._memories.append(memory)
+
+    def _search(
+        self, start: Cell, goals: list[Cell], options: Options, stats: Stats
+    ) -> Slices[Result]:
+        grid, seconds = self.grid, 0.0
+        with self._memory() as memory:
+            version = None
+            while True:
+                began = time.perf_counter()
+                if version != grid.version:  # the first slice, or the map was edited since the last
+                    version = grid.version
+                    vars(stats).update(vars(Stats(build_seconds=stats.build_seconds)))
+                    query = self._query(start, goals, options, stats, memory)
+                    slices = self._answer(query)
+                try:
+                    next(slices)
+                except StopIteration as end:
+                    result: Result = end.value
+                    break
+                finally:
+                    seconds += time.perf_counter() - began
+                yield
+        stats.query_seconds = seconds - stats.build_seconds
+        result.stats, result.trace = stats, query.trace
+        result.algorithm = self.algorithm.name
+        result.method = result.method or result.algorithm
+        return result
+
+    def _query(
+        self, start: Cell, goals: list[Cell], options: Options, stats: Stats, memory: dict[str, Any]
+    ) -> Query:
+        board = self._current_board(options)
+        indices = tuple(map(board.index, goals))
+        near = _cells_within(board, goals, options.within) if options.within else indices
+        return Query(
+            board=board,
+            options=options,
+            memory=memory,
+            stats=stats,
+            trace=Trace(board.width) if options.trace else None,
+            start=board.index(start),
+            goals=indices,
+            targets=frozenset(cell for cell in near if board.cost[cell] < math.inf),
+            within=options.within,
+        )
+
+    def _answer(self, asked: Query) -> Slices[Result]:
+        options = asked.options
+        blocked = "is blocked" if options.size == 1 else "has no room for a unit of this size"
+        if asked.board.cost[asked.start] == BLOCKED:
+            return Result(Status.START_BLOCKED, reason=f"The start {blocked}.")
+        query = (yield from nearest_reachable(asked)) if options.closest else asked
+        if not query.targets:
+            return Result(Status.GOAL_BLOCKED, reason=f"The goal {blocked}.")
+
+        if query.start in query.targets:
+            result = query.found([query.start])
+        else:
+            result = yield from self.algorithm.module.search(query)
+        if result.found and options.smooth:
+            from pathcore.search.smoothing import smoothed
+
+            result = yield from smoothed(query, result)
+        if result.found and query is not asked:
+            result.status = Status.PARTIAL
+            result.reason = "The goal cannot be reached, so the route ends as near as it can."
+        return result
+
+
+def _cells_within(board: Board, goals: list[Cell], steps: int) -> list[int]:
+    cells: list[int] = []
+    for x, y in goals:
+        steps = min(steps, board.width + board.height)
+        ys, xs = np.mgrid[Box(x, y, x + 1, y + 1).grown(steps, board.width, board.height).slices]
+        near = steps_apart(board.rule, xs, ys, x, y) <= steps
+        cells += ((ys[near] + 1) * board.stride + xs[near] + 1).tolist()
+    return cells
+
+
+class Search:
+    """A search that runs a slice of a few milliseconds at a time.
+
+    If the grid is edited between slices it begins again, so its result is never stale.
+
+    >>> search = Pathfinder(Grid(99, 99), "dijkstra").search((0, 0), (98, 0))
+    >>> while not search.advance():
+    ...     pass  # draw a frame
+    >>> search.result.cost
+    98.0
+    """
+
+    def __init__(self, slices: Slices[Result], stats: Stats) -> None:
+        self.slices = slices
+        self.stats = stats  # the work so far
+        self.result: Result | None = None
+
+    def advance(self) -> bool:
+        """Run one slice, and say whether the search is done."""
+        if self.result is None:
+            try:
+                next(self.slices)
+            except StopIteration as end:
+                self.result = end.value
+        return self.result is not None

@@ -1,0 +1,1 @@
+"""What a game asks beyond one path: ranges, guards and walking."""
