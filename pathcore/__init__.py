@@ -12,6 +12,11 @@ from pathcore.search.options import OPTIONS
 from pathcore.search.pathfinder import Pathfinder, Search, find_path
 from pathcore.search.result import Result, Stats, Status
 from pathcore.search.trace import Event, Trace
+from pathcore.tactics.ranges import MovementRange, movement_range, unit_range
+from pathcore.tactics.stealth import watch_costs, watched_cells
+from pathcore.tactics.units import Guard, Unit
+from pathcore.tactics.walking import Crowd, Walk
+from pathcore.world.generators import generate
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import MovementType, Terrain
 
@@ -21,9 +26,12 @@ __all__ = [
     "ALGORITHMS",
     "OPTIONS",
     "Algorithm",
+    "Crowd",
     "Event",
     "Grid",
+    "Guard",
     "InputError",
+    "MovementRange",
     "MovementType",
     "Pathfinder",
     "Result",
@@ -32,6 +40,13 @@ __all__ = [
     "Status",
     "Terrain",
     "Trace",
+    "Unit",
     "UnsupportedError",
+    "Walk",
     "find_path",
+    "generate",
+    "movement_range",
+    "unit_range",
+    "watch_costs",
+    "watched_cells",
 ]

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pathcore.search.pathfinder import find_path
+from pathcore.search.result import Result
+from pathcore.tactics.stealth import watch_costs
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
@@ -45,3 +48,27 @@ class Scene:
 
     # What a reader decided or left out. These are for the user to read, and are not saved.
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def goals(self) -> list[Cell]:
+        return [self.goal, *self.more_goals]
+
+    def search_options(self, pane: Pane | None = None) -> dict[str, Any]:
+        """Everything for find_path's `**options`, for the scene's own algorithm or a pane's."""
+        pane = pane or Pane(self.algorithm, self.options)
+        options = dict(pane.options)
+        extra_costs = watch_costs(self.grid, self.guards, self.seen_cost)
+        for cell, extra in self.extra_costs.items():
+            extra_costs[cell] = extra_costs.get(cell, 0.0) + extra
+        if extra_costs:
+            options["extra_costs"] = extra_costs
+        if self.blocked:
+            options["blocked"] = list(self.blocked)
+        if self.waypoints and pane.algorithm == "waypoints":
+            options["waypoints"] = list(self.waypoints)
+        return options
+
+    def solve(self, **options: Any) -> Result:
+        """Run the search that the page would. `options` go on top of the scene's."""
+        chosen = self.search_options() | options
+        return find_path(self.grid, self.start, self.goals, self.algorithm, **chosen)

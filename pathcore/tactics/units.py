@@ -1,10 +1,14 @@
 """The pieces that stand on a map."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
+from pathcore.errors import InputError
 from pathcore.world.cells import Cell
 from pathcore.world.terrain import WALKER, MovementType
+
+MAX_GUARD_REACH = 32
 
 
 @dataclass(frozen=True)
@@ -25,3 +29,12 @@ class Guard:
     facing: float = 0.0
     spread: float = 90.0  # the whole width of the cone
     reach: float = 8.0  # in cells
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.facing) and 0 <= self.spread <= 360):
+            raise InputError(
+                f"A guard faces {self.facing}° with a spread of {self.spread}°. "
+                "Give a finite facing, and a spread from 0 to 360."
+            )
+        if not 0 <= self.reach <= MAX_GUARD_REACH:
+            raise InputError(f"A guard's reach is {self.reach}. Give 0 to {MAX_GUARD_REACH} cells.")

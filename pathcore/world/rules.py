@@ -67,6 +67,16 @@ def centre(tiling: str, x: Any, y: Any) -> tuple[Any, Any]:
     return x * math.sqrt(0.75), y + shift
 
 
+def cell_under(tiling: str, plane_x: float, plane_y: float) -> tuple[int, int]:
+    """The cell whose centre is nearest a point of the plane: the inverse of `centre`."""
+    x = math.floor(plane_x / (math.sqrt(0.75) if tiling.startswith("flat") else 1) + 0.5)
+    y = math.floor(plane_y / (math.sqrt(0.75) if tiling.startswith("pointy") else 1) + 0.5)
+    if tiling == "square":
+        return x, y
+    around = [(x + dx, y + dy) for dx, dy in ((0, 0), *DIRECTIONS)]
+    return min(around, key=lambda cell: math.dist(centre(tiling, *cell), (plane_x, plane_y)))
+
+
 def steps_apart(rule: str, x: Any, y: Any, to_x: int, to_y: int) -> Any:
     """The number of steps between two cells on an empty grid. Takes numbers or arrays."""
     if rule in HEX_TILINGS:

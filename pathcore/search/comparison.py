@@ -1,0 +1,107 @@
+"""Every algorithm that applies, run on one question, as rows of a table."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import astuple, dataclass, fields
+from typing import Any
+
+from pathcore.errors import UnsupportedError
+from pathcore.search.catalogue import ALGORITHMS
+from pathcore.search.options import OPTIONS
+from pathcore.search.pathfinder import Goal, Pathfinder, find_path
+from pathcore.search.result import Result
+from pathcore.world.cells import Cell
+from pathcore.world.grid import Grid
+
+# These change how an answer is found. All other options change the question.
+METHOD_OPTIONS = frozenset(
+    {name for name, option in OPTIONS.items() if option.tuning}
+    | {"weight", "waypoints", "smooth", "max_expansions", "trace"}
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    algorithm: str
+    status: str  # a result's, or "refused"
+    cost: float | None = None
+    gap_percent: float | None = None  # above the grid's optimum; an any-angle path can be below
+    expanded: int | None = None
+    scanned: int | None = None
+    turns: int | None = None
+    build_ms: float | None = None
+    query_ms: float | None = None
+    reason: str = ""
+
+
+def question_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that define the optimum, without those that belong to one method."""
+    return {name: value for name, value in options.items() if name not in METHOD_OPTIONS}
+
+
+def gap_percent(cost: float, optimum: float) -> float | None:
+    """How far a cost is above the optimum, or None if either has no path."""
+    if math.inf in (cost, optimum):
+        return None
+    return 0.0 if math.isclose(cost, optimum, rel_tol=1e-9) else 100 * (cost / optimum - 1)
+
+
+def compare(
+    grid: Grid, start: Cell, goal: Goal, algorithms: Iterable[str] = ALGORITHMS, **options: Any
+) -> list[Row]:
+    """A row for each algorithm, from untraced runs that share no tables.
+
+    An option of method, such as `weight`, goes to the algorithms that take it. One that cannot
+    honour the question gets a "refused" row.
+
+    >>> grid = Grid.from_text("S9G\\n...")
+    >>> [round(row.gap_percent) for row in compare(grid, (0, 0), (2, 0), ["astar", "greedy"])]
+    [0, 254]
+    """
+    return [row for row in comparing(grid, start, goal, algorithms, options) if row]
+
+
+def comparing(
+    grid: Grid, start: Cell, goal: Goal, algorithms: Iterable[str], options: Mapping[str, Any]
+) -> Iterator[Row | None]:
+    """`compare` in slices: yields each row when it is ready, and None in between."""
+    question = question_in(options)
+    optimum = (yield from Pathfinder(grid, **question).search(start, goal).slices).cost
+    for name in algorithms:
+        accepted = ALGORITHMS[name].options if name in ALGORITHMS else ()
+        method = {key: value for key, value in options.items() if key in accepted}
+        try:
+            finder = Pathfinder(grid.copy(), name, **(question | method | {"trace": False}))
+            find_path(Grid(2, 1), (0, 0), (1, 0), name)  # keeps its import out of the timing
+            result = yield from finder.search(start, goal).slices
+        except UnsupportedError as refusal:
+            yield Row(name, "refused", reason=str(refusal))
+        else:
+            yield _row(result, optimum)
+
+
+def _row(result: Result, optimum: float) -> Row:
+    stats = result.stats
+    return Row(
+        result.algorithm,
+        result.status.value,
+        result.cost if result.cells else None,
+        gap_percent(result.cost, optimum),
+        stats.expanded,
+        stats.scanned,
+        result.turns if result.cells else None,
+        stats.build_seconds * 1000,
+        stats.query_seconds * 1000,
+        result.reason,
+    )
+
+
+def to_csv(rows: Iterable[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(column.name for column in fields(Row))
+    for row in rows:
+        writer.writerow(round(v, 6) if isinstance(v, float) else v for v in astuple(row))
+    return text.getvalue()
