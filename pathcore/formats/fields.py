@@ -1,0 +1,178 @@
+"""A scene as JSON values, all but its cells. Links and scene files share this."""
+
+import reprlib
+from typing import Any
+
+from pathcore.errors import InputError
+from pathcore.formats.scene import Pane, Scene
+from pathcore.formats.values import (
+    AMOUNT,
+    CELL,
+    FLAG,
+    TEXT,
+    WHOLE,
+    Codec,
+    as_object,
+    by_name,
+    inside,
+    list_of,
+    number,
+    one_of,
+    optional,
+    read_fields,
+    record,
+    refusal,
+    write_fields,
+)
+from pathcore.limits import MAX_TERRAINS
+from pathcore.search.catalogue import ALGORITHMS
+from pathcore.search.options import OPTIONS, checked
+from pathcore.tactics.units import Guard, Unit
+from pathcore.world.cells import Cell
+from pathcore.world.grid import Grid
+from pathcore.world.rules import TILINGS
+from pathcore.world.terrain import DEFAULT_TERRAINS, MOVEMENT_TYPES, MovementType, Terrain
+
+VERSION = 1
+
+_OWN_MOVEMENT = record(MovementType, name=TEXT, costs=by_name(AMOUNT), default=optional(AMOUNT))
+
+
+def _read_movement(value: Any, grid: Grid) -> MovementType:
+    if isinstance(value, str):
+        return MOVEMENT_TYPES[one_of(MOVEMENT_TYPES).read(value, grid)]
+    movement: MovementType = _OWN_MOVEMENT.read(value, grid)
+    return movement
+
+
+def _write_movement(movement: str | MovementType) -> Any:
+    if isinstance(movement, str):
+        return movement
+    built_in = MOVEMENT_TYPES.get(movement.name) == movement
+    return movement.name if built_in else _OWN_MOVEMENT.write(movement)
+
+
+def _read_options(given: Any, grid: Grid) -> dict[str, Any]:
+    """Each value is checked, but not whether the algorithm takes it: such a scene still opens."""
+    options = dict(as_object(given))
+    movement = options.get("movement")
+    if isinstance(movement, dict):
+        options["movement"] = _read_movement(movement, grid)
+    options = checked(options)
+    for name in options:
+        if OPTIONS[name].kind in ("cells", "cell costs"):
+            raise InputError(f"{name} is a field of the scene, not one of its options.")
+    if isinstance(movement, str):
+        options["movement"] = movement
+    return options
+
+
+def _write_options(options: dict[str, Any]) -> dict[str, Any]:
+    written = checked(options)
+    if callable(written.get("heuristic")):
+        raise InputError(
+            "A heuristic of your own is code, and code is never saved in a link or a scene. "
+            "Name a built-in heuristic, or leave it out."
+        )
+    if "movement" in written:
+        movement = options["movement"]
+        written["movement"] = (
+            movement if isinstance(movement, str) else _OWN_MOVEMENT.write(movement)
+        )
+    return written
+
+
+def _read_extra_cost(entry: Any, grid: Grid) -> tuple[Cell, float]:
+    if not isinstance(entry, list) or len(entry) != 3:
+        raise refusal(entry, "[x, y, extra cost]")
+    return grid.cell(entry[:2]), AMOUNT.read(entry[2], grid)
+
+
+_ALGORITHM = one_of(ALGORITHMS)
+_OPTIONS = Codec(_read_options, _write_options)
+_MOVEMENT = Codec(_read_movement, _write_movement)
+_EXTRA_COSTS = Codec(
+    lambda entries, grid: dict(list_of(Codec(_read_extra_cost)).read(entries, grid)),
+    lambda extras: [[*CELL.write(cell), AMOUNT.write(extra)] for cell, extra in extras.items()],
+)
+_UNIT = record(Unit, cell=CELL, side=one_of(("ally", "enemy")), budget=AMOUNT, movement=_MOVEMENT)
+_GUARD = record(Guard, cell=CELL, facing=number(-1e9, 1e9), spread=number(0, 360), reach=AMOUNT)
+
+SCENE_FIELDS = {
+    "title": TEXT,
+    "start": CELL,
+    "goal": CELL,
+    "algorithm": _ALGORITHM,
+    "options": _OPTIONS,
+    "more_goals": list_of(CELL),
+    "waypoints": list_of(CELL),
+    "blocked": list_of(CELL),
+    "extra_costs": _EXTRA_COSTS,
+    "units": list_of(_UNIT, 10_000),
+    "guards": list_of(_GUARD, 1000),
+    "seen_cost": AMOUNT,
+    "mode": one_of(("explore", "compare", "tactics")),
+    "view": one_of(("top", "quarter")),
+    "panes": list_of(record(Pane, algorithm=_ALGORITHM, options=_OPTIONS), 3),
+    "show_field": FLAG,
+    "fog": FLAG,
+    "lesson": TEXT,
+    "step": optional(WHOLE),
+}
+
+_LEGEND_FIELDS = {
+    "tiling": one_of(TILINGS),
+    "costs": by_name(AMOUNT),
+    "terrains": list_of(
+        record(Terrain, name=TEXT, symbol=TEXT, cost=AMOUNT, solid=FLAG), MAX_TERRAINS
+    ),
+}
+
+
+def check_version(version: Any, what: str) -> None:
+    if type(version) is not int or version < 1:
+        raise InputError(f"This {what} gives its version as {reprlib.repr(version)}. Give 1.")
+    if version > VERSION:
+        raise InputError(
+            f"This {what} is version {version}, and this pathcore reads up to version {VERSION}. "
+            "Open it in a newer pathcore."
+        )
+
+
+def write_legend(grid: Grid) -> dict[str, Any]:
+    """The grid's tiling, changed costs and added terrains."""
+    pairs = zip(grid.terrains, DEFAULT_TERRAINS, strict=False)
+    legend = {
+        "tiling": "" if grid.tiling == "square" else grid.tiling,
+        "costs": {ours.name: ours.cost for ours, usual in pairs if ours.cost != usual.cost},
+        "terrains": grid.terrains[len(DEFAULT_TERRAINS) :],
+    }
+    return {name: _LEGEND_FIELDS[name].write(value) for name, value in legend.items() if value}
+
+
+def read_legend(given: dict[str, Any]) -> Grid:
+    """A grid of one cell, with the tiling and terrains that `given` describes."""
+    legend = read_fields(
+        {name: given[name] for name in _LEGEND_FIELDS if name in given}, _LEGEND_FIELDS, Grid(1, 1)
+    )
+    sample = Grid(1, 1, legend.get("tiling", "square"))
+    with inside("costs"):
+        for name, cost in legend.get("costs", {}).items():
+            sample.set_cost(name, cost)
+    with inside("terrains"):
+        for terrain in legend.get("terrains", ()):
+            sample.add_terrain(terrain.name, terrain.cost, terrain.symbol, terrain.solid)
+    return sample
+
+
+def write_scene(scene: Scene) -> dict[str, Any]:
+    """Every field that is not at its default. Refuses what could not be read back."""
+    written = write_fields(scene, SCENE_FIELDS) | write_legend(scene.grid)
+    read_legend(written)
+    read_scene(written, scene.grid)
+    return written
+
+
+def read_scene(given: dict[str, Any], grid: Grid) -> Scene:
+    own = {name: value for name, value in given.items() if name not in _LEGEND_FIELDS}
+    return Scene(grid, **read_fields(own, SCENE_FIELDS, grid))

@@ -1,0 +1,106 @@
+"""A scene as a JSON file that a person can read and edit: a field a line, then a row a line."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from pathcore.errors import InputError
+from pathcore.formats import fields
+from pathcore.formats.guarded import check_bytes, parse_json
+from pathcore.formats.scene import Scene
+from pathcore.formats.values import AMOUNT, as_object, inside, refusal
+from pathcore.limits import MAX_SIDE, check_size
+from pathcore.world import symbols
+from pathcore.world.grid import Grid
+from pathcore.world.terrain import PLAIN
+
+FORMAT = "pathcore-scene"
+
+
+def dumps(scene: Scene) -> str:
+    """The text of a scene file.
+
+    >>> print(dumps(Scene(Grid.from_costs([[1, 0, 3], [1, 1, 2.5]]), goal=(2, 1))), end="")
+    {
+      "format": "pathcore-scene",
+      "version": 1,
+      "goal": [2, 1],
+      "map": [
+        ".#3",
+        [".", ".", 2.5]
+      ]
+    }
+    """
+    given = {"format": FORMAT, "version": fields.VERSION} | fields.write_scene(scene)
+    lines = "".join(f'  "{name}": {_spelled(value)},\n' for name, value in given.items())
+    rows = ",\n".join(f"    {_spelled(_row(scene.grid, y))}" for y in range(scene.grid.height))
+    text = f'{{\n{lines}  "map": [\n{rows}\n  ]\n}}\n'
+    check_bytes(len(text.encode()), "The scene file for this map")
+    return text
+
+
+def loads(text: str, max_side: int = MAX_SIDE) -> Scene:
+    """The scene in the text of a scene file."""
+    return from_json(parse_json(text), max_side)
+
+
+def from_json(document: Any, max_side: int = MAX_SIDE) -> Scene:
+    given = dict(as_object(document))
+    if given.pop("format", None) != FORMAT:
+        raise InputError(f'This JSON is not a scene: it lacks "format": "{FORMAT}".')
+    fields.check_version(given.pop("version", None), "scene")
+    sample = fields.read_legend(given)
+    with inside("map"):
+        grid = read_rows(given.pop("map", None), sample, max_side)
+    return fields.read_scene(given, grid)
+
+
+def _spelled(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _row(grid: Grid, y: int) -> str | list[Any]:
+    """A string of symbols, or a list where some plain cost is not a digit."""
+    try:
+        return symbols.write(grid.kinds[y : y + 1], grid.costs[y : y + 1], grid.terrains)
+    except InputError:
+        terrains = grid.terrains
+        return [
+            AMOUNT.write(cost) if kind == PLAIN else terrains[kind].symbol
+            for kind, cost in zip(grid.kinds[y].tolist(), grid.costs[y].tolist(), strict=True)
+        ]
+
+
+def read_rows(rows: Any, sample: Grid, max_side: int) -> Grid:
+    """A grid with the tiling and terrains of `sample`, from rows as `dumps` writes them."""
+    if not (isinstance(rows, list) and rows and all(isinstance(row, str | list) for row in rows)):
+        raise refusal(rows, "a list of rows, each a string of symbols or a list of cells")
+    width = len(rows[0])
+    check_size(width, len(rows), max_side)
+    for y, row in enumerate(rows):
+        if len(row) != width:
+            raise InputError(f"Row {y + 1} has {len(row)} cells, but row 1 has {width}.")
+
+    costs = np.full((len(rows), width), np.nan)
+    lines = []
+    for y, row in enumerate(rows):
+        if isinstance(row, list):
+            spelled = [isinstance(cell, str) and len(cell) == 1 for cell in row]
+            with inside(f"Row {y + 1}"):
+                costs[y] = [
+                    np.nan if is_symbol else AMOUNT.read(cell, sample) or np.inf
+                    for cell, is_symbol in zip(row, spelled, strict=True)
+                ]
+            row = "".join(
+                c if is_symbol else "1" for c, is_symbol in zip(row, spelled, strict=True)
+            )
+        if not row.isprintable() or " " in row:
+            raise InputError(f"Row {y + 1} has a blank in it. Use . for ground.")
+        lines.append(row)
+    try:
+        kinds, digits = symbols.read("\n".join(lines), sample.terrains)
+    except InputError as error:
+        raise InputError(str(error).replace("Line", "Row", 1)) from None
+    np.copyto(costs, digits, where=np.isnan(costs))
+    return Grid.from_kinds(kinds, sample.terrains, costs, sample.tiling)
