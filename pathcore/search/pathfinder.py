@@ -80,9 +80,7 @@ class Pathfinder:
     def search(self, start: Cell, goal: Goal, **options: Any) -> "Search":
         """The same as `find`, to be run a slice at a time."""
         start = self.grid.cell(start, "start")
-        goals = [self.grid.cell(cell, "goal") for cell in one_or_many(goal)]
-        if not goals:
-            raise InputError("The list of goals is empty. Give at least one cell.")
+        goals = checked_goals(self.grid, goal)
         if len(goals) > 1 and not self.algorithm.many_goals:
             raise UnsupportedError(f"{self.algorithm.name} takes one goal. Use auto or astar.")
         chosen = self._with(self.options, options) if options else self.options
@@ -103,7 +101,7 @@ class Pathfinder:
         version = None
         while version != self.grid.version:
             version = self.grid.version
-            board = self._current_board(self.options)
+            board = self.current_board()
             if prepare and not board.is_overlay:
                 with self._memory() as memory:
                     for _ in prepare(Job(board=board, options=self.options, memory=memory)):
@@ -125,8 +123,9 @@ class Pathfinder:
             self.grid.cell(cell)
         return options
 
-    def _current_board(self, options: Options) -> Board:
-        board = self._board
+    def current_board(self, options: Options | None = None) -> Board:
+        """The board that a search would walk now, with any blocked or dearer cells laid on it."""
+        board, options = self._board, options or self.options
         board.follow(self.grid)
         if options.blocked or options.extra_costs:
             spares = board.tables.setdefault(Scratch, [])
@@ -189,7 +188,7 @@ class Pathfinder:
     def _query(
         self, start: Cell, goals: list[Cell], options: Options, stats: Stats, memory: dict[str, Any]
     ) -> Query:
-        board = self._current_board(options)
+        board = self.current_board(options)
         indices = tuple(map(board.index, goals))
         near = _cells_within(board, goals, options.within) if options.within else indices
         return Query(
@@ -225,6 +224,14 @@ class Pathfinder:
             result.status = Status.PARTIAL
             result.reason = "The goal cannot be reached, so the route ends as near as it can."
         return result
+
+
+def checked_goals(grid: Grid, goal: Goal) -> list[Cell]:
+    """One goal or many, as a list of the grid's cells."""
+    goals = [grid.cell(cell, "goal") for cell in one_or_many(goal)]
+    if not goals:
+        raise InputError("The list of goals is empty. Give at least one cell.")
+    return goals
 
 
 def _cells_within(board: Board, goals: list[Cell], steps: int) -> list[int]:

@@ -45,7 +45,7 @@ class Board:
         self.stride = grid.width + 2
         self.area = self.stride * (grid.height + 2)
         self.offsets = tuple(dy * self.stride + dx for dx, dy in DIRECTIONS)
-        self.move_table = _move_table(self.offsets, step_lengths(rule))
+        self.move_table = move_table(self.offsets, step_lengths(rule))
         self._adopt(array("d", [BLOCKED]) * self.area, bytearray(self.area))
 
         self.cheapest = BLOCKED  # the lowest cost on this map
@@ -53,7 +53,7 @@ class Board:
         self._cheapest_count = 0
         self.version = 0  # counts changes of cost
         self.tables: dict[Any, Any] = {}  # whatever searches derive from this board and share
-        self.is_overlay = False
+        self.beneath: Board | None = None  # of an overlay: the board that it makes dearer
         self._journal: deque[list[int] | None] = deque(maxlen=JOURNAL_LENGTH)
         self._lock = threading.Lock()
         self._grid_version = grid.version
@@ -64,6 +64,10 @@ class Board:
         self.cost, self.moves = cost, moves
         self.cost_array = np.frombuffer(cost, np.float64).reshape(-1, self.stride)
         self.move_array = np.frombuffer(moves, np.uint8).reshape(-1, self.stride)
+
+    @property
+    def is_overlay(self) -> bool:
+        return self.beneath is not None
 
     @property
     def is_uniform(self) -> bool:
@@ -115,7 +119,7 @@ class Board:
         """A copy for one query, with some cells dearer. An extra cost of inf blocks a cell."""
         overlay = copy.copy(self)
         overlay._adopt(self.cost[:], self.moves[:])
-        overlay.tables, overlay._journal, overlay.is_overlay = {}, deque(), True
+        overlay.tables, overlay._journal, overlay.beneath = {}, deque(), self
         xs, ys = zip(*extra_costs, strict=True)
         overlay._load(grid, Box(min(xs), min(ys), max(xs) + 1, max(ys) + 1), extra_costs)
         return overlay
@@ -181,7 +185,8 @@ class Board:
 
 
 @lru_cache(maxsize=32)
-def _move_table(offsets: tuple[int, ...], lengths: tuple[float, ...]) -> list[tuple[Move, ...]]:
+def move_table(offsets: tuple[int, ...], lengths: tuple[float, ...]) -> list[tuple[Move, ...]]:
+    """For each move mask, the moves that it allows."""
     moves = list(zip(offsets, lengths, range(8), strict=True))
     return [tuple(move for move in moves if mask >> move[2] & 1) for mask in range(256)]
 
