@@ -1,0 +1,94 @@
+"""Moves that a search can leave out, given the direction in which it arrived at a cell.
+
+Each table is `[arrival][move mask]`, and gives the moves to try. Directions run clockwise, so
+`arrival + 1` is 45° to the right, `arrival + 2` a right angle and `arrival + 4` the way back.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from pathcore.world.board import Board, Move, move_table
+from pathcore.world.rules import HEX_TILINGS, step_lengths
+
+AT_START = 8  # the arrival at a cell that has no parent
+Onward = list[list[tuple[Move, ...]]]
+
+
+def useful_moves(board: Board) -> Onward:
+    """All moves but those to cells that the parent has already reached more cheaply.
+
+    Such a move never succeeds, so leaving it out changes nothing but the time taken.
+    """
+    keep = _useful_on_uniform if board.is_uniform else _useful
+    return _table(keep, board.rule, board.offsets)
+
+
+def canonical_moves(board: Board) -> Onward:
+    """Of the equally short routes on a uniform square grid, only those that go diagonally first.
+
+    Such a route carries straight on, or leaves a diagonal along one of its two axes. It turns
+    otherwise only where a wall forces it to. Without diagonals, vertical moves come first.
+    """
+    return _table(_canonical, board.rule, board.offsets)
+
+
+def branches(rule: str, arrival: int) -> tuple[int, ...]:
+    """The directions in which a canonical route may leave its line, with no wall to force it."""
+    if rule == "never":
+        return (2, 6) if arrival in (0, 4) else ()
+    return ((arrival - 1) % 8, (arrival + 1) % 8) if arrival % 2 else ()
+
+
+def forced_turns(rule: str, arrival: int, mask: int) -> int:
+    """The mask of the moves that are canonical only because a wall barred a better way.
+
+    Under "never", `mask` is that of "clear", whose diagonals show the walls just passed.
+    """
+
+    def bit(turn: int) -> int:
+        return 1 << (arrival + turn) % 8
+
+    turns = 0
+    for side in (-1, 1):
+        ahead, beside, behind = bit(side), bit(2 * side), bit(3 * side)
+        if rule in ("never", "clear"):
+            if not branches(rule, arrival) and mask & beside and not mask & behind:
+                turns |= beside | ahead  # round the end of a wall
+        elif arrival % 2:
+            turns |= 0 if mask & behind else beside  # round a corner just cut
+        else:
+            turns |= 0 if mask & beside else ahead  # across the corner of a wall alongside
+    return turns & mask
+
+
+def _canonical(rule: str, arrival: int, mask: int) -> int:
+    natural = sum(1 << direction for direction in (arrival, *branches(rule, arrival)))
+    return natural | forced_turns(rule, arrival, mask)
+
+
+def _useful(rule: str, arrival: int, mask: int) -> int:
+    # The way back, and on squares the two cells beside it: a straight step from the parent.
+    turns = (4,) if rule in HEX_TILINGS else (3, 4, 5)
+    return ~sum(1 << (arrival + turn) % 8 for turn in turns)
+
+
+def _useful_on_uniform(rule: str, arrival: int, mask: int) -> int:
+    keep = _useful(rule, arrival, mask)
+    if rule not in HEX_TILINGS and arrival % 2 == 0:
+        for side in (-1, 1):
+            if mask >> (arrival + 3 * side) % 8 & 1:  # so the parent had a diagonal to this side
+                keep &= ~(1 << (arrival + 2 * side) % 8)
+    return keep
+
+
+@lru_cache(maxsize=32)
+def _table(keep: Callable[[str, int, int], int], rule: str, offsets: tuple[int, ...]) -> Onward:
+    moves = move_table(offsets, step_lengths(rule))
+    return [[moves[mask] for mask in masks] for masks in _kept_masks(keep, rule)]
+
+
+@lru_cache(maxsize=32)
+def _kept_masks(keep: Callable[[str, int, int], int], rule: str) -> list[list[int]]:
+    allowed = 0b01010101 if rule == "never" else 0b11111111
+    kept = [[mask & keep(rule, arrival, mask) for mask in range(256)] for arrival in range(8)]
+    return [[mask & allowed for mask in masks] for masks in [*kept, list(range(256))]]
