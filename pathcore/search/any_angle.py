@@ -1,0 +1,91 @@
+"""What the any-angle searches share: sight checks, and the result for a chain of lines."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice, pairwise
+from typing import TypeVar
+
+from pathcore.search.query import Query
+from pathcore.search.result import Result, Status
+from pathcore.search.trace import NO_SIGHT, SIGHT
+from pathcore.world import segments
+from pathcore.world.cells import Cell, Point
+from pathcore.world.sight import cells_along
+from pathcore.world.terrain import BLOCKED
+
+P = TypeVar("P", Cell, Point)
+
+ROUNDING = 1 + 1e-12  # costs within this ratio of each other count as equal
+
+
+def sight_checker(query: Query) -> Callable[[int, int], float]:
+    """A function giving the cost of the line from `source` to `cell`, or inf. It counts its calls.
+
+    Most lines need not be walked. A line runs between the lines to the two cells just before its
+    end, and those are less than a cell apart, so whatever it meets, one of them meets too.
+    If both are known to stay on one terrain, so does this one.
+    """
+    board, stats = query.board, query.stats
+    stride, cost, is_uniform = board.stride, board.cost, board.is_uniform
+    record = query.trace.record if query.trace else None
+    seen_from: dict[int, int] = {}  # a source whose line to this cell stays on one terrain
+    who_sees, hypot = seen_from.get, math.hypot
+
+    def line_cost(source: int, cell: int) -> float:
+        stats.sight_checks += 1
+        dx, dy = cell % stride - source % stride, cell // stride - source // stride
+        back_x = 1 if dx < 0 else -1 if dx else 0
+        back_y = stride if dy < 0 else -stride if dy else 0
+        beside = cell + (back_x if dx * dx > dy * dy else back_y)
+        is_even = who_sees(cell + back_x + back_y) == source == who_sees(beside)
+        if is_even and cost[cell] == cost[source] and dx * dx != dy * dy:
+            price = cost[cell] * hypot(dx, dy)
+        elif is_uniform:
+            is_even = segments.is_clear(board, source, cell)
+            price = cost[cell] * hypot(dx, dy) if is_even else BLOCKED
+        else:
+            price, is_even = segments.survey(board, source, cell)
+        if is_even:
+            seen_from[cell] = source
+        if record:
+            record(SIGHT if price < BLOCKED else NO_SIGHT, cell, source)
+        return price
+
+    return line_cost
+
+
+def bends(points: Iterable[P]) -> list[P]:
+    """Both ends, and the points at which the heading changes."""
+    kept: list[P] = []
+    for point in points:
+        if kept and point == kept[-1]:
+            continue
+        if len(kept) > 1:
+            (from_x, from_y), (x, y), (to_x, to_y) = kept[-2], kept[-1], point
+            in_line = (x - from_x) * (to_y - y) == (y - from_y) * (to_x - x)
+            if in_line and (x - from_x) * (to_x - x) + (y - from_y) * (to_y - y) > 0:
+                kept.pop()
+        kept.append(point)
+    return kept
+
+
+def found_through(query: Query, path: Sequence[int]) -> Result:
+    """The result for a chain of cells, each in sight of the next."""
+    board = query.board
+    waypoints = bends(board.cells(path))
+    cells = waypoints[:1]
+    for a, b in pairwise(waypoints):
+        cells += islice(cells_along(a, b), 1, None)
+    if board.is_uniform:
+        cost = board.cheapest * sum(map(math.dist, waypoints, waypoints[1:]))
+    else:
+        cost = math.fsum(segments.line_cost(board, a, b) for a, b in pairwise(path))
+    return Result(Status.FOUND, cost, cells, waypoints, any_angle=True)
+
+
+def path_to(end: int, came_from: Mapping[int, int]) -> list[int]:
+    """Follow parents back to the start, which is its own parent."""
+    path = [end]
+    while came_from[path[-1]] != path[-1]:
+        path.append(came_from[path[-1]])
+    return path[::-1]

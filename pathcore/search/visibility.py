@@ -1,0 +1,107 @@
+"""The visibility graph: the walls' convex corners, joined where they see each other.
+
+On uniform ground this gives the true shortest route. It bends on the corners themselves, so its
+waypoints are half-integers. A corner's lines are found when it is first expanded, and kept.
+
+>>> from pathcore import Grid, find_path
+>>> find_path(Grid.from_text("S#G\\n..."), (0, 0), (2, 0), "visibility").waypoints
+[(0, 0), (0.5, 0.5), (1.5, 0.5), (2, 0)]
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+
+from pathcore.errors import UnsupportedError
+from pathcore.search.any_angle import bends
+from pathcore.search.map_graph import Edge, MapGraph, no_route, search_map_graph, shared_table
+from pathcore.search.query import Job, Query, Slices
+from pathcore.search.result import Result, Status
+from pathcore.world.board import Board
+from pathcore.world.cells import Cell, Point
+from pathcore.world.outline import Outline
+from pathcore.world.segments import line_cost
+from pathcore.world.terrain import BLOCKED
+
+MAX_CORNERS = 10_000
+
+
+class _Corners:
+    def __init__(self, board: Board) -> None:
+        self.outline, self._rate = Outline(board), board.cheapest
+        self._edges: dict[Point, list[Edge]] = {}
+
+    def lines_from(self, point: Point) -> list[Edge]:
+        seen = self.outline.seen_from(point)
+        return [(corner, self._rate * math.dist(point, corner)) for corner in seen]
+
+    def edges_of(self, corner: Point) -> list[Edge]:
+        if corner not in self._edges:
+            self._edges[corner] = self.lines_from(corner)
+        return self._edges[corner]
+
+
+def _find_corners(board: Board) -> Slices[_Corners]:
+    corners = _Corners(board)
+    if corners.outline.corner_count > MAX_CORNERS:
+        raise UnsupportedError(
+            f"This map's walls have {corners.outline.corner_count:,} corners, and the limit for "
+            f"visibility is {MAX_CORNERS:,}. Use theta."
+        )
+    yield
+    return corners
+
+
+def prepare(job: Job) -> Slices[None]:
+    corners = yield from shared_table(job, _find_corners)
+    for corner in corners.outline.corners():
+        corners.edges_of(corner)
+        yield
+
+
+def search(query: Query) -> Slices[Result]:
+    board = query.board
+    corners = yield from shared_table(query, _find_corners)
+    start, goal = board.cell(query.start), board.cell(query.goal)
+    from_start = corners.lines_from(start)
+    to_goal = dict(corners.lines_from(goal))
+    if (direct := line_cost(board, query.start, query.goal)) < BLOCKED:
+        to_goal[start] = direct
+
+    def edges_of(node: Point) -> list[Edge]:
+        edges = from_start if node == start else corners.edges_of(node)
+        return [*edges, (goal, to_goal[node])] if node in to_goal else edges
+
+    graph = MapGraph("corners", corners.outline.corner_count, corners.outline.corners, edges_of)
+    route = yield from search_map_graph(query, graph)
+    if not route.found:
+        return no_route(query, route)
+    waypoints = bends(route.nodes)
+    cells = _cells_crossed(board, start, waypoints)
+    return Result(Status.FOUND, route.cost, cells, waypoints, any_angle=True)
+
+
+def _cells_crossed(board: Board, start: Cell, waypoints: Sequence[Point]) -> list[Cell]:
+    """Where the route runs between two cells, it is counted in an open one."""
+    cells = [start]
+    for a, b in pairwise(waypoints):
+        for x, y in _middles(a, b):
+            cell = math.floor(x + 0.5), math.floor(y + 0.5)
+            if x % 1 == 0.5 or y % 1 == 0.5:
+                sides = product((cell[0], math.ceil(x - 0.5)), (cell[1], math.ceil(y - 0.5)))
+                passable = (side for side in sides if board.cost[board.index(side)] < BLOCKED)
+                cell = min(passable, key=lambda side: math.dist(side, cells[-1]))
+            if cell != cells[-1]:
+                cells.append(cell)
+    return cells
+
+
+def _middles(a: Point, b: Point) -> Iterator[Point]:
+    """The middle of each piece into which the cells' edges cut a line."""
+    cuts = {0.0, 1.0}
+    for begin, end in zip(a, b, strict=True):
+        edges = range(math.floor(min(begin, end) + 0.5), math.ceil(max(begin, end) - 0.5))
+        cuts.update((edge + 0.5 - begin) / (end - begin) for edge in edges)
+    for before, after in pairwise(sorted(cuts)):
+        share = (before + after) / 2
+        yield a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
