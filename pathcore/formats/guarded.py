@@ -10,7 +10,8 @@ from pathcore.errors import InputError
 from pathcore.limits import MAX_FILE_BYTES
 
 MAX_DEPTH = 100  # of JSON or XML
-MAX_NODES = 2_000_000  # JSON lists and objects, or XML elements
+MAX_NODES = 2_000_000  # JSON lists, objects and fields, or XML elements
+MAX_LINES = 500_000
 
 
 def check_bytes(count: int, what: str = "This file") -> None:
@@ -28,12 +29,26 @@ def check_shape(depth: int, nodes: int) -> None:
         raise InputError(f"This file has more parts than the limit of {MAX_NODES:,}.")
 
 
+def as_text(data: bytes) -> str:
+    """UTF-8, or what a byte-order mark says."""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def filled_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, each with its number."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"This file has more lines than the limit of {MAX_LINES:,}.")
+    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+
 def parse_json(text: str) -> Any:
     check_bytes(len(text))
-    check_shape(0, text.count("[") + text.count("{"))
+    check_shape(0, text.count("[") + text.count("{") + text.count(":"))
     # Measured first, because in a browser running out of stack ends the whole interpreter.
     brackets = re.sub(r"""(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++""", "", text)
-    check_shape(max(accumulate(1 if b in "[{" else -1 for b in brackets), default=0), 0)
+    steps = (1 if bracket in "[{" else -1 for bracket in brackets[: 2 * MAX_NODES])
+    check_shape(max(accumulate(steps), default=0), 0)
     try:
         return json.loads(text.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:

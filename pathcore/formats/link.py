@@ -46,11 +46,6 @@ def encode(scene: Scene) -> str:
     return f"v{fields.VERSION}.{body.decode()}{zlib.crc32(body):08x}"
 
 
-def is_link(text: str) -> bool:
-    """Whether this is meant as a link, sound or not."""
-    return bool(re.match(r"""[\s<("']*(\w+://|([^\s#]*#)?v\d+\.[\w-])""", text, re.IGNORECASE))
-
-
 def decode(text: str, max_side: int = MAX_SIDE) -> Scene:
     """The scene in a whole URL, or in its fragment. Nothing is fetched."""
     check_bytes(len(text), "This link")

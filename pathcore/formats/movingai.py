@@ -8,12 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from pathcore.errors import InputError
+from pathcore.formats.guarded import filled_lines
 from pathcore.limits import MAX_SIDE, check_size
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import GROUND, WALL, WATER
 
 TOLERANCE = 0.0051  # published lengths have two decimals, or six significant digits
+LONGEST_LINE = 1000  # characters of a scenario row that are looked at
 
 # S is swamp and G is ground, and neither costs extra in the published lengths.
 _KINDS = dict.fromkeys(".GgSs", GROUND) | dict.fromkeys("@OoTt", WALL) | dict.fromkeys("Ww", WATER)
@@ -53,7 +55,7 @@ def read_map(text: str, max_side: int = MAX_SIDE) -> Grid:
     .#.
     .w#
     """
-    lines = [(n, line.strip()) for n, line in enumerate(text.splitlines(), 1) if line.strip()]
+    lines = [(n, line.strip()) for n, line in filled_lines(text)]
     header_end = next((i for i, (_, line) in enumerate(lines) if line.lower() == "map"), None)
     if header_end is None:
         raise InputError('A Moving AI map needs a line saying "map" between its header and rows.')
@@ -84,7 +86,7 @@ def read_map(text: str, max_side: int = MAX_SIDE) -> Grid:
 def _read_header(lines: list[tuple[int, str]]) -> tuple[int, int]:
     sizes: dict[str, int] = {}
     for number, line in lines:
-        match line.lower().split():
+        match line.lower().split(maxsplit=2):
             case ["type", kind] if kind != "octile":
                 raise InputError(
                     f"Line {number}: type {reprlib.repr(kind)} is another format. "
@@ -114,8 +116,8 @@ def read_scenarios(text: str) -> list[Scenario]:
     [Scenario(start=(1, 11), goal=(1, 12), length=1.0, width=49, height=49, line=2)]
     """
     scenarios: list[Scenario] = []
-    for number, line in enumerate(text.splitlines(), 1):
-        fields = _fields(line)
+    for number, line in filled_lines(text):
+        fields = _fields(line[:LONGEST_LINE])
         is_heading = not scenarios and sum(bool(_NUMBER.fullmatch(f)) for f in fields) < 4
         if fields and not is_heading:
             scenarios.append(_scenario(fields, number))

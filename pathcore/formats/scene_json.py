@@ -9,7 +9,7 @@ from pathcore.errors import InputError
 from pathcore.formats import fields
 from pathcore.formats.guarded import check_bytes, parse_json
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import AMOUNT, as_object, inside, refusal
+from pathcore.formats.values import AMOUNT, inside, refusal
 from pathcore.limits import MAX_SIDE, check_size
 from pathcore.world import symbols
 from pathcore.world.grid import Grid
@@ -42,17 +42,16 @@ def dumps(scene: Scene) -> str:
 
 def loads(text: str, max_side: int = MAX_SIDE) -> Scene:
     """The scene in the text of a scene file."""
-    return from_json(parse_json(text), max_side)
-
-
-def from_json(document: Any, max_side: int = MAX_SIDE) -> Scene:
-    given = dict(as_object(document))
-    if given.pop("format", None) != FORMAT:
-        raise InputError(f'This JSON is not a scene: it lacks "format": "{FORMAT}".')
+    given = parse_json(text)
+    if not isinstance(given, dict) or given.pop("format", None) != FORMAT:
+        raise InputError(
+            f'This JSON is neither a scene, which has "format": "{FORMAT}", nor a Tiled map. '
+            "For rows of numbers, use CSV or Grid.from_costs."
+        )
     fields.check_version(given.pop("version", None), "scene")
     sample = fields.read_legend(given)
     with inside("map"):
-        grid = read_rows(given.pop("map", None), sample, max_side)
+        grid = _read_rows(given.pop("map", None), sample, max_side)
     return fields.read_scene(given, grid)
 
 
@@ -72,7 +71,7 @@ def _row(grid: Grid, y: int) -> str | list[Any]:
         ]
 
 
-def read_rows(rows: Any, sample: Grid, max_side: int) -> Grid:
+def _read_rows(rows: Any, sample: Grid, max_side: int) -> Grid:
     """A grid with the tiling and terrains of `sample`, from rows as `dumps` writes them."""
     if not (isinstance(rows, list) and rows and all(isinstance(row, str | list) for row in rows)):
         raise refusal(rows, "a list of rows, each a string of symbols or a list of cells")

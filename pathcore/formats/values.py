@@ -33,7 +33,7 @@ def inside(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = (f"{place}: {error}",)
+        error.args = (f"{place}: {error}",) if place else error.args
         raise
 
 

@@ -1,0 +1,80 @@
+"""A tile layer's cells, from each of the encodings that Tiled writes."""
+
+import base64
+import re
+import reprlib
+import sys
+import zlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.errors import InputError
+from pathcore.formats.guarded import inflate
+from pathcore.formats.tiled.nodes import Node
+
+GID_MASK = 0x0FFFFFFF  # the four bits above say how a tile is flipped or turned
+_ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
+
+
+def read_gids(layer: Node, holder: Node, width: int, height: int) -> NDArray[np.uint32]:
+    """`gids[y, x]` from the data of `holder`, which is the layer or one of its chunks."""
+    data, count = holder.fields.get("data"), width * height
+    if isinstance(data, list):
+        if not set(map(type, data)) <= {int} or not all(0 <= gid < 2**32 for gid in set(data)):
+            raise InputError("Its data must be tile numbers, from 0 to 4294967295.")
+        gids = np.array(data, np.uint32)
+    elif not isinstance(data, str):
+        raise InputError("It has no data.")
+    elif layer.word("encoding", ("csv", "base64")) == "csv":
+        gids = _from_csv(data)
+    else:
+        gids = _from_base64(data, layer.word("compression", ("", "zlib", "gzip", "zstd")), count)
+    if gids.size != count:
+        raise InputError(f"It has {gids.size:,} cells, but {width} × {height} needs {count:,}.")
+    return (gids & np.uint32(GID_MASK)).reshape(height, width)
+
+
+def _from_csv(text: str) -> NDArray[np.uint32]:
+    if wrong := re.search(r"[^0-9,\s]|[0-9]{11}", text, re.ASCII):
+        row = text.lstrip().count("\n", 0, wrong.start() - len(text) + len(text.lstrip())) + 1
+        raise InputError(f"Row {row} of its data has {reprlib.repr(wrong[0])}: not a tile number.")
+    numbers = text.replace(",", " ").strip()
+    gids = np.fromstring(numbers, np.int64, sep=" ") if numbers else np.empty(0, np.int64)
+    if gids.max(initial=0) >= 2**32:
+        raise InputError(f"Its data has {gids.max()}, which is too large for a tile number.")
+    return gids.astype(np.uint32)
+
+
+def _from_base64(text: str, compression: str, count: int) -> NDArray[np.uint32]:
+    try:
+        data = base64.b64decode(text.translate(dict.fromkeys(b" \t\r\n")), validate=True)
+    except ValueError:
+        raise InputError("Its data is not base64.") from None
+    if compression == "zstd":
+        data = _unzstd(data, 4 * count)
+    elif compression:
+        data, _ = inflate(data, 4 * count, _ZLIB_OR_GZIP)
+    if len(data) % 4:
+        raise InputError("Its data ends in the middle of a cell.")
+    return np.frombuffer(data, "<u4")
+
+
+def _unzstd(packed: bytes, limit: int) -> bytes:
+    try:
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+    except ImportError:
+        raise InputError(
+            "This Python has no zstd. In Tiled's map properties, set the layer format to zlib."
+        ) from None
+    stream = zstd.ZstdDecompressor()
+    try:
+        data = stream.decompress(packed, limit + 1)
+    except zstd.ZstdError as error:
+        raise InputError(f"The compressed data is damaged ({error}).") from None
+    if len(data) > limit:
+        raise InputError(f"The compressed data unpacks past its limit of {limit:,} bytes.")
+    return data
