@@ -24,7 +24,7 @@ from pathcore.search.hpa.hierarchy import Hierarchy
 from pathcore.search.hpa.route import Insertion, Route, insert
 from pathcore.search.hpa.straighten import straightened
 from pathcore.search.query import Job, Query, Slices
-from pathcore.search.result import Result, turning_points
+from pathcore.search.result import Result
 from pathcore.search.trace import Phase
 
 GOALS_KEPT = 32
@@ -157,6 +157,6 @@ def _phase(query: Query, name: str) -> Callable[[Callable[[], str], Sequence[int
 
     def finish(caption: Callable[[], str], route: Sequence[int]) -> None:
         if place < len(trace.phases):  # else the trace was cut before it
-            trace.phases[place] = Phase(name, caption(), turning_points(query.board.cells(route)))
+            trace.phases[place] = Phase(name, caption(), query.board.cells(route))
 
     return finish

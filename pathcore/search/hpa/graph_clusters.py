@@ -48,7 +48,7 @@ class _Arrivals(NamedTuple):
 def build_graph_cluster(
     nodes: tuple[int, ...], inside: Iterable[int], edges: Mapping[int, Edges]
 ) -> Slices[tuple[GraphCluster, NDArray[np.float64]]]:
-    """A cluster and its costs[from node, to node], from the lower nodes `inside` and their edges."""
+    """A cluster and its costs[from node, to node], from the lower level's nodes `inside` it."""
     if not nodes:
         return GraphCluster((), (), array("i")), np.empty((0, 0))
     parts = list(dict.fromkeys(edges[member].peers for member in inside))

@@ -61,13 +61,13 @@ class Level:
                 del self.edges[node]
         self.clusters[number] = cluster
         count = 0
-        groups: dict[int, tuple[int, ...]] = {}  # the nodes that no wall parts share one tuple
+        groups: dict[tuple[int, ...], tuple[int, ...]] = {}  # so that equal peers are one tuple
         for node, row in zip(cluster.nodes, costs.tolist(), strict=True):
             peers = cluster.nodes
             if math.inf in row:
                 is_joined = [cost < math.inf for cost in row]
                 peers, row = tuple(compress(peers, is_joined)), compress(row, is_joined)
-                peers = groups.setdefault(peers[0], peers)
+                peers = groups.setdefault(peers, peers)
             self.edges[node] = Edges(tuple(exits[node]), peers, array("d", row))
             count += len(exits[node]) + len(peers) - 1
         self.edge_counts[number] = count

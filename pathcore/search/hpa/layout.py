@@ -33,7 +33,7 @@ class Layout:
         y, x = (cell // self.stride - 1) % self.side, (cell % self.stride - 1) % self.side
         return y * self.shape[1] + x
 
-    def index(self, x: Indices, y: Indices) -> Indices:
+    def index(self, x: Indices, y: Indices) -> Any:
         """The board's indices of these cells. Any that are off the map fall on its frame."""
         return (y.clip(max=self.height) + 1) * self.stride + x.clip(max=self.width) + 1
 

@@ -9,13 +9,13 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
-from pathcore.search.heuristics import estimate_for
 from pathcore.search.hpa.cell_clusters import CellCluster
 from pathcore.search.hpa.graph_clusters import Edges
 from pathcore.search.hpa.hierarchy import Hierarchy
 from pathcore.search.query import Query, Slices
 from pathcore.search.scratch import borrowed
 from pathcore.search.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX
+from pathcore.world.rules import DIAGONAL
 
 SETTLED = -math.inf  # as a cost so far, it cannot be beaten
 EDGES_A_SLICE = 4096
@@ -74,37 +74,50 @@ class Route:
         return height
 
     def search(self) -> Slices[None]:
-        """A* over the nodes. Of two with the same f, the one nearer the goal goes first.
+        """A* over the nodes. Of two with the same f, the one queued last goes first.
 
         Two edges in a row inside a cluster never beat the direct one. So a step is an edge to a
         way out together with the crossing there, and only the nodes entered are queued.
         """
-        query, stats = self.query, self.query.stats
+        query, board, stats = self.query, self.query.board, self.query.stats
         start, goal, to_goal = query.start, query.goal, self.goal.costs
         edges, has_levels = self.levels[0].edges, len(self.levels) > 1
-        remaining, budget = estimate_for(query).at, query.budget()
         record = query.trace.record if query.trace else None
-        came_from: dict[int, tuple[int, int]] = {}  # the node entered before, and the way out
-        frontier: list[tuple[float, float, int, float]] = []
-        edges_tried = 0
+        budget, edges_tried = query.budget(), 0
 
-        with borrowed(query.board) as scratch:
+        stride, straight = board.stride, board.cheapest
+        aside = straight * (1 if board.rule == "never" else DIAGONAL - 1)
+        goal_row, goal_column = divmod(goal, stride)
+        frontier: dict[float, list[tuple[int, float]]] = {}  # by f: nodes, and their costs so far
+        lowest_first: list[float] = []
+        came_from: dict[int, tuple[int, int]] = {}  # the node entered before, and the way out
+
+        with borrowed(board) as scratch:
             cost_so_far, touch = scratch.cost_so_far, scratch.touched.append
 
             def enqueue(node: int, cost: float, parent: int, way_out: int) -> None:
-                h = remaining(node)
+                # The usual estimate, spelled out: calling for it would add a fifth to the search.
+                dx, dy = abs(node % stride - goal_column), abs(node // stride - goal_row)
+                f = cost + (dx * straight + dy * aside if dx > dy else dy * straight + dx * aside)
                 if record:
                     record(
-                        RELAX if node in came_from else GENERATE, node, parent, cost, h, cost + h
+                        RELAX if node in came_from else GENERATE, node, parent, cost, f - cost, f
                     )
                 cost_so_far[node], came_from[node] = cost, (parent, way_out)
                 touch(node)
-                heappush(frontier, (cost + h, h, node, cost))
                 stats.generated += 1
+                if f in frontier:
+                    frontier[f].append((node, cost))
+                else:
+                    frontier[f] = [(node, cost)]
+                    heappush(lowest_first, f)
 
             enqueue(start, 0.0, NO_PARENT, NO_PARENT)
-            while frontier:
-                _, _, current, so_far = heappop(frontier)
+            while lowest_first:
+                stack = frontier[lowest_first[0]]
+                current, so_far = stack.pop()
+                if not stack:
+                    del frontier[heappop(lowest_first)]
                 if so_far > cost_so_far[current] and current != goal:
                     if record and cost_so_far[current] != SETTLED:
                         record(DROP, current)
@@ -126,7 +139,7 @@ class Route:
                 _, peers, costs = self._from_start if current == start else edges[current]
                 for way_out, cost in zip(peers, costs):  # noqa: B905, as `strict` is slow
                     cost += so_far
-                    if cost <= cost_so_far[way_out]:  # equal, so that `current` is a way out too
+                    if cost < cost_so_far[way_out] or way_out == current:
                         cost_so_far[way_out] = cost
                         touch(way_out)
                         for node, crossing in edges[way_out][0]:

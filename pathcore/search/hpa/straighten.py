@@ -9,115 +9,120 @@ from functools import cache
 from itertools import accumulate, pairwise
 
 from pathcore.search.query import Query, Slices
+from pathcore.world.board import Board
 from pathcore.world.rules import DIAGONAL
 
-PATIENCE = 3  # shortcuts that may fail before those further on are given up
 LOOKAHEAD = 24  # turns
-PASSES = 1
-WORTHWHILE = 1e-9  # of a stretch's cost; a smaller saving may be only rounding
+PATIENCE = 3  # shortcuts that may fail in a row before those further on are given up
+ROUNDING = 1e-9  # of the cost so far; a smaller saving may not be one
+TURNS_A_SLICE = 128
 
 
 def straightened(query: Query, path: list[int]) -> Slices[list[int]]:
     """A path between the same ends that costs no more."""
-    shortcuts = _Shortcuts(query)
-    bends = zip(path, path[1:], path[2:], strict=False)
-    turns = [path[0], *[at for last, at, then in bends if at - last != then - at], path[-1]]
-    for _ in range(PASSES):
-        turns = yield from shortcuts.applied(turns)
-    query.stats.details["shortcuts tried"] = shortcuts.tried
-    query.stats.details["shortcuts taken"] = shortcuts.taken
+    runs = _Runs(query.board)
+    turns = _Turns(runs, path)
+    kept, at, taken = [], 0, 0
+    while at < len(turns.cells) - 1:
+        kept.append(turns.cells[at])
+        ahead, bend = turns.best_shortcut(at)
+        taken += bend is not None
+        if bend is None or bend in (turns.cells[at], turns.cells[ahead]):
+            at = ahead
+        else:  # the next shortcut may start at this one's bend
+            at = ahead - 1
+            turns.move(at, bend)
+        if len(kept) % TURNS_A_SLICE == 0:
+            yield
+    query.stats.details["shortcuts tried"] = turns.tried
+    query.stats.details["shortcuts taken"] = taken
 
-    cells = [turns[0]]
-    for here, there in pairwise(turns):
-        step = shortcuts.step(here, there)
+    cells = path[:1]
+    for here, there in pairwise(_without_loops([*kept, path[-1]])):
+        step = runs.step(here, there)
         cells += range(here + step, there + step, step)
     return _without_loops(cells)
 
 
-class _Shortcuts:
-    def __init__(self, query: Query) -> None:
-        board = self.board = query.board
-        self.stride = board.stride
-        self.is_uniform = board.is_uniform
-        self.forbidding = dict(zip(board.offsets, _masks_forbidding(), strict=True))
-        self.tried = self.taken = 0
+class _Runs:
+    """Straight and diagonal runs of cells. Each is a slice of the board, so no loop is needed."""
 
-    def applied(self, turns: list[int]) -> Slices[list[int]]:
-        stride, cheapest = self.stride, self.board.cheapest
-        aside = 1 if self.board.rule == "never" else DIAGONAL - 1
-        turns = list(turns)
-        legs = [self.run_cost(a, b, self.step(a, b)) for a, b in pairwise(turns)]
-        along = [0.0, *accumulate(legs)]
-        xs, ys = [cell % stride for cell in turns], [cell // stride for cell in turns]
-        kept, at, last = [], 0, len(turns) - 1
-        while at < last:
-            here, x, y, so_far = turns[at], xs[at], ys[at], along[at]
-            kept.append(here)
-            best, saving, failures = None, 0.0, 0
-            for ahead in range(at + 2, min(at + LOOKAHEAD, last) + 1):
-                dx, dy = abs(xs[ahead] - x), abs(ys[ahead] - y)
-                to_beat = (along[ahead] - so_far) - saving - along[ahead] * WORTHWHILE
-                if cheapest * (dx + dy * aside if dx > dy else dy + dx * aside) >= to_beat:
-                    continue
-                cost, bend = self.shortcut(here, xs[ahead] - x, ys[ahead] - y, to_beat)
-                if cost < to_beat:
-                    best, saving, failures = (ahead, bend), along[ahead] - so_far - cost, 0
-                elif (failures := failures + 1) == PATIENCE:
-                    break
-            if best is None:
-                at += 1
-                continue
-            self.taken += 1
-            ahead, bend = best
-            if bend in (here, turns[ahead]):
-                at = ahead
-            else:
-                at = ahead - 1
-                turns[at], xs[at], ys[at] = bend, bend % stride, bend // stride
-                along[at] = along[ahead] - self.run_cost(
-                    bend, turns[ahead], self.step(bend, turns[ahead])
-                )
-            if len(kept) % 128 == 0:
-                yield
-        kept.append(turns[-1])
-        return kept
-
-    def shortcut(self, here: int, dx: int, dy: int, to_beat: float) -> tuple[float, int]:
-        self.tried += 1
-        across, down = (1 if dx > 0 else -1), (self.stride if dy > 0 else -self.stride)
-        dx, dy = abs(dx), abs(dy)
-        there = here + dx * across + dy * down
-        if self.board.rule == "never":
-            one, count, other = across, dx, down
-        elif dx > dy:
-            one, count, other = across + down, dy, across
-        else:
-            one, count, other = across + down, dx, down
-        moves, forbidding = self.board.moves, self.forbidding
-        best = math.inf, here
-        for first, bend, second in (
-            (one, here + one * count, other),
-            (other, there - one * count, one),
-        ):
-            if 1 in moves[here:bend:first].translate(forbidding[first]):
-                continue
-            if 1 in moves[bend:there:second].translate(forbidding[second]):
-                continue
-            cost = self.run_cost(here, bend, first) + self.run_cost(bend, there, second)
-            if self.is_uniform:
-                return cost, bend
-            best = min(best, (cost, bend))
-        return best
+    def __init__(self, board: Board) -> None:
+        self.board, self.stride, self.is_uniform = board, board.stride, board.is_uniform
+        self._forbidding = dict(zip(board.offsets, _masks_forbidding(), strict=True))
 
     def step(self, here: int, there: int) -> int:
-        stride = self.stride
-        return (there - here) // (abs(there // stride - here // stride) or abs(there - here))
+        rows_apart = abs(there // self.stride - here // self.stride)
+        return (there - here) // (rows_apart or abs(there - here))
 
-    def run_cost(self, here: int, there: int, step: int) -> float:
+    def is_legal(self, here: int, there: int, step: int) -> bool:
+        return 1 not in self.board.moves[here:there:step].translate(self._forbidding[step])
+
+    def cost(self, here: int, there: int, step: int) -> float:
         length = 1 if abs(step) in (1, self.stride) else DIAGONAL
         if self.is_uniform:
             return length * self.board.cheapest * ((there - here) // step)
         return length * sum(self.board.cost[there:here:-step])
+
+    def shortcut(self, here: int, dx: int, dy: int) -> tuple[float, int]:
+        """The cost of the better pair of runs, or inf if neither is legal, and where it bends."""
+        across, down = (1 if dx > 0 else -1), (self.stride if dy > 0 else -self.stride)
+        there = here + dx + dy * self.stride
+        if self.board.rule == "never":
+            one, count, other = across, abs(dx), down
+        elif abs(dx) > abs(dy):
+            one, count, other = across + down, abs(dy), across
+        else:
+            one, count, other = across + down, abs(dx), down
+        best = math.inf, here
+        orders = (one, here + one * count, other), (other, there - one * count, one)
+        for first, bend, second in orders:
+            if self.is_legal(here, bend, first) and self.is_legal(bend, there, second):
+                cost = self.cost(here, bend, first) + self.cost(bend, there, second)
+                best = min(best, (cost, bend))
+                if self.is_uniform:
+                    break
+        return best
+
+
+class _Turns:
+    """A path's turning points, and its cost as far as each."""
+
+    def __init__(self, runs: _Runs, path: list[int]) -> None:
+        threes = zip(path, path[1:], path[2:], strict=False)
+        cells = [path[0], *[at for last, at, then in threes if at - last != then - at], path[-1]]
+        legs = [runs.cost(here, there, runs.step(here, there)) for here, there in pairwise(cells)]
+        self.runs, self.cells, self.so_far = runs, cells, [0.0, *accumulate(legs)]
+        self.tried = 0
+
+    def best_shortcut(self, at: int) -> tuple[int, int | None]:
+        """The turn to make for from this one, and the bend of the shortcut there if one pays."""
+        cells, so_far, board = self.cells, self.so_far, self.runs.board
+        stride, aside = board.stride, 1 if board.rule == "never" else DIAGONAL - 1
+        y, x = divmod(cells[at], stride)
+        best: tuple[int, int | None] = at + 1, None
+        saving, failures = 0.0, 0
+        for ahead in range(at + 2, min(at + LOOKAHEAD + 1, len(cells))):
+            dx, dy = cells[ahead] % stride - x, cells[ahead] // stride - y
+            wide, tall = abs(dx), abs(dy)
+            length = wide + tall * aside if wide > tall else tall + wide * aside
+            as_it_is = so_far[ahead] - so_far[at]
+            to_beat = as_it_is - saving - so_far[ahead] * ROUNDING
+            if length * board.cheapest >= to_beat:
+                continue
+            self.tried += 1
+            cost, bend = self.runs.shortcut(cells[at], dx, dy)
+            if cost < to_beat:
+                best, saving, failures = (ahead, bend), as_it_is - cost, 0
+            elif (failures := failures + 1) == PATIENCE:
+                break
+        return best
+
+    def move(self, at: int, cell: int) -> None:
+        """Put a turn at `cell`, which is one run away from the next turn."""
+        runs, following = self.runs, self.cells[at + 1]
+        leg = runs.cost(cell, following, runs.step(cell, following))
+        self.cells[at], self.so_far[at] = cell, self.so_far[at + 1] - leg
 
 
 @cache
