@@ -1,0 +1,203 @@
+"""The arguments that commands share: which map, how to read it, and what to search for."""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+from pathcore.cli.output import tell
+from pathcore.formats.guarded import as_text, parse_json
+from pathcore.formats.loading import Source, read_file, source_at
+from pathcore.formats.notes import Caution
+from pathcore.formats.scene import Scene
+from pathcore.formats.values import as_object, inside
+from pathcore.limits import MAX_FILE_BYTES
+from pathcore.search.catalogue import ALGORITHMS
+from pathcore.search.comparison import METHOD_OPTIONS
+from pathcore.search.options import OPTIONS, Option, checked
+from pathcore.world.cells import Cell
+
+SEARCH_OPTIONS = tuple(name for name in OPTIONS if name != "trace")
+
+
+def add_command(
+    commands: Any, name: str, run: Callable[[argparse.Namespace], int], about: str, *examples: str
+) -> argparse.ArgumentParser:
+    """A subcommand that opens a map. The first line of `about` is its summary."""
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name,
+        help=about[0].lower() + about.partition("\n")[0][1:].rstrip("."),
+        description=about,
+        usage="%(prog)s MAP [options]",
+        epilog="\n  ".join(["examples:", *(f"pathcore {name} {rest}" for rest in examples)]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.set_defaults(run=run)
+    parser.add_argument(
+        "source",
+        metavar="MAP",
+        help="a Tiled, Moving AI, text, CSV, PNG or scene file; a link; or - for standard input",
+    )
+    reading = parser.add_argument_group("reading the map")
+    reading.add_argument(
+        "--map",
+        metavar="KEY=TERRAIN",
+        type=_pair,
+        action="append",
+        default=[],
+        help="take a Tiled layer or tile as a terrain, a cost or ignore; inspect lists the keys",
+    )
+    reading.add_argument("--mapping", metavar="FILE", type=Path, help="many of those, as JSON")
+    reading.add_argument(
+        "--zero-is", choices=("wall", "open"), help="what 0 means in a table of only 0 and 1"
+    )
+    reading.add_argument(
+        "--cell-size", metavar="N", type=int, help="a picture's pixels to the side of a cell"
+    )
+    return parser
+
+
+def add_query(parser: argparse.ArgumentParser, with_algorithm: bool = True) -> None:
+    group = parser.add_argument_group("the search (defaults come from the file or link)")
+    group.add_argument("--from", dest="start", metavar="X,Y", type=_cell, help="the start")
+    group.add_argument(
+        "--to", metavar="X,Y", type=_cell, action="append", help="the goal; of many, the cheapest"
+    )
+    group.add_argument(
+        "--cost",
+        metavar="TERRAIN=N",
+        type=_priced,
+        action="append",
+        default=[],
+        help="what a terrain costs; 0 is impassable",
+    )
+    if with_algorithm:
+        add_algorithm(group)
+    add_options(group, SEARCH_OPTIONS)
+
+
+def add_algorithm(group: Any) -> None:
+    group.add_argument(
+        "-a",
+        "--algorithm",
+        metavar="NAME",
+        type=str.lower,
+        choices=ALGORITHMS,
+        help=", ".join(ALGORITHMS),
+    )
+
+
+def add_options(group: Any, names: Collection[str]) -> None:
+    for option in OPTIONS.values():
+        if option.name in names:
+            flag = "--" + option.name.replace("_", "-")
+            group.add_argument(flag, help=option.help.replace("%", "%%"), **_spelling(option))
+
+
+def _spelling(option: Option) -> dict[str, Any]:
+    match option.kind:
+        case "choice" | "movement":
+            return {"choices": option.choices, "type": str.lower}
+        case "flag":
+            return {"action": argparse.BooleanOptionalAction}
+        case "whole" | "number":
+            return {"type": int if option.kind == "whole" else float, "metavar": "N"}
+        case "cells":
+            return {"type": _cell, "metavar": "X,Y", "action": "append"}
+        case "cell costs":
+            return {"type": _priced_cell, "metavar": "X,Y=N", "action": "append"}
+
+
+def options_given(args: argparse.Namespace) -> dict[str, Any]:
+    given = {name: getattr(args, name, None) for name in SEARCH_OPTIONS}
+    if given["extra_costs"]:
+        given["extra_costs"] = dict(given["extra_costs"])
+    checked(given)
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def source_of(args: argparse.Namespace) -> Source:
+    if args.source == "-":
+        return Source("", sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+    return source_at(args.source)
+
+
+def mapping_of(args: argparse.Namespace) -> dict[str, Any]:
+    mapping = {}
+    if args.mapping:
+        data = read_file(args.mapping)
+        with inside(str(args.mapping)):
+            mapping = as_object(parse_json(as_text(data)))
+    return mapping | dict(args.map)
+
+
+def open_map(args: argparse.Namespace, source: Source | None = None) -> Scene:
+    """The map as its file has it. What the user must not miss goes to standard error."""
+    source = source or source_of(args)
+    scene = source.read(mapping=mapping_of(args), zero_is=args.zero_is, cell_size=args.cell_size)
+    for note in scene.notes:
+        if isinstance(note, Caution):
+            tell(f"warning: {note}")
+    return scene
+
+
+def open_scene(args: argparse.Namespace) -> Scene:
+    """The map, with what the command line says laid over what the file says."""
+    scene = open_map(args)
+    grid = scene.grid
+    for terrain, cost in args.cost:
+        grid.set_cost(terrain, cost)
+    if args.start:
+        scene.start = grid.cell(args.start, "start")
+    if args.to:
+        scene.goal, *scene.more_goals = (grid.cell(goal, "goal") for goal in args.to)
+
+    if name := getattr(args, "algorithm", None):
+        scene.algorithm = name
+        for option in METHOD_OPTIONS & scene.options.keys() - set(ALGORITHMS[name].options):
+            tell(f"note: The scene's {option} was left out, as {name} has no such option.")
+            del scene.options[option]
+    given = options_given(args)
+    if "algorithm" in args:
+        ALGORITHMS[scene.algorithm].check(checked(given), ALGORITHMS[scene.algorithm].rules[0])
+    scene.waypoints = [grid.cell(c, "waypoint") for c in given.pop("waypoints", scene.waypoints)]
+    scene.blocked += [grid.cell(cell, "blocked cell") for cell in given.pop("blocked", ())]
+    scene.extra_costs |= {grid.cell(c): extra for c, extra in given.pop("extra_costs", {}).items()}
+    scene.options |= given
+    return scene
+
+
+def positive(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text) or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def _cell(text: str) -> Cell:
+    found = re.fullmatch(r"\s*\(?\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*\)?\s*", text)
+    if not found:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a cell: give two whole numbers, as 3,12")
+    return int(found[1]), int(found[2])
+
+
+def _pair(text: str) -> tuple[str, str]:
+    key, _, value = text.rpartition("=")
+    if not (key and value):
+        raise argparse.ArgumentTypeError(f"{text!r} needs something on each side of an =")
+    return key.strip(), value.strip()
+
+
+def _priced(text: str) -> tuple[str, float]:
+    name, cost = _pair(text)
+    try:
+        return name, float(cost)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{cost!r} is not a number") from None
+
+
+def _priced_cell(text: str) -> tuple[Cell, float]:
+    cell, extra = _priced(text)
+    return _cell(cell), extra

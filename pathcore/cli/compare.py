@@ -1,0 +1,90 @@
+"""`pathcore compare`: every algorithm that applies, on one query."""
+
+import argparse
+import json
+from dataclasses import asdict
+from typing import Any
+
+from pathcore.cli.arguments import add_command, add_query, open_scene, options_given
+from pathcore.cli.output import Exit, figure, print_table, tell
+from pathcore.errors import InputError
+from pathcore.search.catalogue import ALGORITHMS, algorithm_named
+from pathcore.search.comparison import METHOD_OPTIONS, Row, compare, to_csv
+from pathcore.search.result import Status
+
+HEADINGS = (
+    "algorithm",
+    "status",
+    "cost",
+    "gap %",
+    "expanded",
+    "scanned",
+    "turns",
+    "build ms",
+    "query ms",
+)
+
+
+def add_parser(commands: Any) -> None:
+    parser = add_command(
+        commands,
+        "compare",
+        run,
+        "Run every algorithm on one query, as a table.\n"
+        "The gap is the cost above the grid's optimum; an any-angle route can be below it.",
+        "level.tmx --from 2,3 --to 40,17",
+        "den520d.map --algorithms astar,jps,hpa --csv > table.csv",
+    )
+    parser.add_argument(
+        "-a", "--algorithms", "--algorithm", metavar="A,B", action="append", help="only these"
+    )
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--csv", action="store_true", help="print the table as CSV")
+    form.add_argument("--json", action="store_true", help="print the table as JSON")
+    add_query(parser, with_algorithm=False)
+
+
+def run(args: argparse.Namespace) -> int:
+    names = ",".join(args.algorithms or ALGORITHMS).lower().split(",")
+    algorithms = [algorithm_named(name.strip()) for name in names]
+    for option in METHOD_OPTIONS & options_given(args).keys():
+        if not any(option in algorithm.options for algorithm in algorithms):
+            raise InputError(f"None of these algorithms has the option {option}. Leave it out.")
+    scene = open_scene(args)
+    options = scene.search_options() | ({"waypoints": scene.waypoints} if scene.waypoints else {})
+    rows = compare(scene.grid, scene.start, scene.goals, [a.name for a in algorithms], **options)
+
+    if args.csv:
+        print(to_csv(rows), end="")
+    elif args.json:
+        print(json.dumps([asdict(row) for row in rows], indent=2))
+    else:
+        print(f"From {scene.start} to {' or '.join(map(str, scene.goals))}")
+        _print_rows(rows)
+
+    statuses = {row.status for row in rows} - {"refused"}
+    if not statuses:
+        raise InputError("None of these algorithms can honour this search. Try auto.")
+    if Status.FOUND in statuses:
+        return Exit.DONE
+    return Exit.GAVE_UP if statuses == {Status.GAVE_UP} else Exit.NO_PATH
+
+
+def _print_rows(rows: list[Row]) -> None:
+    lines = [
+        [
+            row.algorithm,
+            row.status,
+            figure(row.cost, ",.2f"),
+            figure(row.gap_percent, ",.2f"),
+            *map(figure, (row.expanded, row.scanned, row.turns)),
+            figure(row.build_ms, ",.1f"),
+            figure(row.query_ms, ",.1f"),
+        ]
+        for row in rows
+        if row.status != "refused"
+    ]
+    print_table(HEADINGS, lines, "<<>>>>>>>")
+    for row in rows:
+        if row.status == "refused":
+            tell(f"note: {row.reason}")

@@ -1,0 +1,81 @@
+"""`pathcore solve`: one route, drawn or as JSON."""
+
+import argparse
+import math
+from pathlib import Path
+from typing import Any
+
+from pathcore.cli.arguments import add_command, add_query, open_scene, positive
+from pathcore.cli.bench import scenarios_for
+from pathcore.cli.drawing import draw
+from pathcore.cli.output import exit_for
+from pathcore.errors import InputError
+from pathcore.formats.export import describe, json_by_lines
+from pathcore.formats.movingai import Scenario
+from pathcore.formats.scene import Scene
+from pathcore.search.result import Result
+
+
+def add_parser(commands: Any) -> None:
+    parser = add_command(
+        commands,
+        "solve",
+        run,
+        "Find a route and draw it.\nExits with 1 if there is no path, 2 for bad input, "
+        "and 3 if the search gave up.",
+        "level.tmx --from 2,3 --to 40,17",
+        "maze.txt --algorithm astar --diagonals never --json",
+        "arena.map --scenarios arena.map.scen --row 100",
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--scenarios", metavar="SCEN", type=Path, help="a Moving AI .scen file")
+    parser.add_argument(
+        "--row", metavar="N", type=positive, help="take the start and goal from its Nth scenario"
+    )
+    add_query(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    scene = open_scene(args)
+    scenario = _chosen_scenario(args, scene)
+    if scenario:
+        scene.start, scene.goal, scene.more_goals = scenario.start, scenario.goal, []
+    result = scene.solve()
+
+    if args.json:
+        values = describe(scene, result)
+        if scenario:
+            values["published"] = scenario.length if scenario.length < math.inf else None
+        print(json_by_lines(values), end="")
+    else:
+        print(draw(scene, result.cells), _summary(scene, result), sep="\n")
+        if scenario:
+            verdict = "the same" if scenario.agrees(result.cost) else "different"
+            print(f"The published length is {scenario.length:g}: {verdict}.")
+    return exit_for(result.status)
+
+
+def _chosen_scenario(args: argparse.Namespace, scene: Scene) -> Scenario | None:
+    if not (args.scenarios or args.row):
+        return None
+    if not args.row or args.start or args.to:
+        raise InputError("Pick a scenario with --row N, and leave out --from and --to.")
+    scenarios = scenarios_for(scene.grid, args.scenarios, args.source)
+    if args.row > len(scenarios):
+        raise InputError(f"There is no row {args.row}: the scenarios run to {len(scenarios)}.")
+    return scenarios[int(args.row) - 1]
+
+
+def _summary(scene: Scene, result: Result) -> str:
+    stats = result.stats
+    chosen = "" if result.method == result.algorithm else f" ({result.method})"
+    milliseconds = 1000 * (stats.build_seconds + stats.query_seconds)
+    work = f"{result.algorithm}{chosen} expanded {stats.expanded:,} in {milliseconds:.1f} ms."
+    if not result.cells:
+        ends = f"from {scene.start} to {' or '.join(map(str, scene.goals))}"
+        return f"No path {ends}: {result.status}. {result.reason}\n{work}"
+    route = (
+        f"Cost {result.cost:.2f} from {scene.start} to {result.cells[-1]}: "
+        f"{len(result.cells):,} cells, {result.turns:,} turns. {result.reason}"
+    )
+    return f"{route.rstrip()}\n{work}"

@@ -1,0 +1,215 @@
+"""Every way to take a scene or its route away. Each says what it cannot hold."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pathcore.formats import scene_json
+from pathcore.formats.guarded import check_bytes
+from pathcore.formats.notes import listed, printable
+from pathcore.formats.scene import Scene
+from pathcore.formats.values import plain_number
+from pathcore.search.result import Result
+from pathcore.world.cells import Cell
+from pathcore.world.grid import Grid
+from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, GROUND, PLAIN, WALL
+
+
+class Exported(NamedTuple):
+    text: str
+    left_out: list[str]  # a sentence each
+
+
+@dataclass(frozen=True)
+class Export:
+    """`write(scene, result)`. A result of None is worked out, if this export needs one."""
+
+    label: str
+    suffix: str
+    mime_type: str
+    write: Callable[[Scene, Result | None], Exported]
+
+
+def scene_file(scene: Scene, result: Result | None = None) -> Exported:
+    return Exported(scene_json.dumps(scene), [])
+
+
+def text_map(scene: Scene, result: Result | None = None) -> Exported:
+    grid, left_out = _in_built_in_terrains(scene.grid)
+    plain = grid.kinds == PLAIN
+    digits = np.clip(grid.costs.round(), 1, 9)
+    if rounded := int(np.count_nonzero(plain & (digits != grid.costs))):
+        left_out.append(
+            f"The exact cost of {rounded:,} cells: text has only the digits 1 to 9, so they are "
+            "rounded, and routes may change. CSV keeps them."
+        )
+    rows = Grid.from_kinds(grid.kinds, plain_costs=digits).to_text().splitlines()
+    for (x, y), letter in _markers(scene, grid, left_out).items():
+        rows[y] = rows[y][:x] + letter + rows[y][x + 1 :]
+    return Exported("\n".join([*rows, ""]), left_out + _beyond_the_map(scene))
+
+
+def csv_map(scene: Scene, result: Result | None = None) -> Exported:
+    grid, left_out = _in_built_in_terrains(scene.grid)
+    markers = _markers(scene, grid, left_out)
+    # A spreadsheet would take = for the start of a formula.
+    spellings = [t.name if t.symbol == "=" else t.symbol for t in DEFAULT_TERRAINS]
+    lines, size = [], 0
+    for y in range(grid.height):
+        row = [
+            str(plain_number(cost)) if kind == PLAIN else spellings[kind]
+            for kind, cost in zip(grid.kinds[y].tolist(), grid.costs[y].tolist(), strict=True)
+        ]
+        for (x, marker_y), letter in markers.items():
+            if marker_y == y:
+                row[x] = letter
+        lines.append(",".join(row) + "\n")
+        size += len(lines[-1])
+        check_bytes(size, "The CSV file for this map")
+    return Exported("".join(lines), left_out + _beyond_the_map(scene))
+
+
+def moving_ai_map(scene: Scene, result: Result | None = None) -> Exported:
+    from pathcore.formats.movingai import write_map
+
+    costs = scene.grid.costs
+    left_out = ["The start and the goal."]
+    if priced := int(np.count_nonzero((costs != 1) & (costs != BLOCKED))):
+        left_out.append(
+            f"The cost of {priced:,} cells: in this format every passable cell costs 1, so routes "
+            "may change."
+        )
+    if len(scene.grid.terrains) > len(DEFAULT_TERRAINS):
+        left_out.append("Your own terrains.")
+    return Exported(write_map(scene.grid), left_out + _beyond_the_map(scene))
+
+
+def tiled_map(scene: Scene, result: Result | None = None) -> Exported:
+    from pathcore.formats.tiled.writing import write_tmx
+
+    return Exported(write_tmx(scene), [])
+
+
+def path_csv(scene: Scene, result: Result | None = None) -> Exported:
+    result = result or scene.solve()
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    left_out = ["The cost and the search's counts. The path as JSON has them."]
+    if result.any_angle:
+        writer.writerows([("x", "y"), *(map(plain_number, point) for point in result.waypoints)])
+        left_out.append("The cells crossed: the rows are the points at which the route turns.")
+    else:
+        writer.writerow(("x", "y", "terrain"))
+        writer.writerows((*cell, _inert(scene.grid.terrain_at(cell))) for cell in result.cells)
+    if not result.found:
+        left_out.append(f"A route to the goal. {result.reason}")
+    return Exported(text.getvalue(), left_out)
+
+
+def path_json(scene: Scene, result: Result | None = None) -> Exported:
+    return Exported(json_by_lines(describe(scene, result or scene.solve())), [])
+
+
+def python_script(
+    scene: Scene, result: Result | None = None, expression: str | None = None
+) -> Exported:
+    """`expression` is the text of a heuristic in dx and dy that this user typed."""
+    from pathcore.formats.script import write_script
+
+    return Exported(*write_script(scene, result, expression))
+
+
+EXPORTS = {
+    "scene": Export("Scene (everything)", ".json", "application/json", scene_file),
+    "text": Export("Text map", ".txt", "text/plain", text_map),
+    "csv": Export("CSV map", ".csv", "text/csv", csv_map),
+    "movingai": Export("Moving AI map", ".map", "text/plain", moving_ai_map),
+    "tiled": Export("Tiled map", ".tmx", "application/xml", tiled_map),
+    "path-csv": Export("Path as CSV", ".path.csv", "text/csv", path_csv),
+    "path-json": Export("Path as JSON", ".path.json", "application/json", path_json),
+    "python": Export("Python script", ".py", "text/x-python", python_script),
+}
+
+
+def describe(scene: Scene, result: Result) -> dict[str, Any]:
+    """A result as JSON values. With no path, the cost is null."""
+    return {
+        "status": result.status.value,
+        "found": result.found,
+        "cost": result.cost if result.cost < BLOCKED else None,
+        "reason": result.reason,
+        "algorithm": result.algorithm,
+        "method": result.method,
+        "start": scene.start,
+        "goals": scene.goals,
+        "any_angle": result.any_angle,
+        "waypoints": list(result.waypoints),
+        "cells": result.cells,
+        "stats": asdict(result.stats),
+    }
+
+
+def json_by_lines(values: dict[str, Any]) -> str:
+    """A field a line, where `indent` would give every number its own."""
+    lines = (f'  "{name}": {json.dumps(v, default=_item)}' for name, v in values.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _item(number: np.generic) -> Any:
+    return number.item()
+
+
+def _inert(name: str) -> str:
+    """A name that a spreadsheet will show, and not run as a formula."""
+    name = printable(name)
+    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
+
+
+def _in_built_in_terrains(grid: Grid) -> tuple[Grid, list[str]]:
+    """The same costs, with each added or repriced terrain turned into its plain cost."""
+    kinds, names = grid.kinds.copy(), []
+    for kind, terrain in enumerate(grid.terrains):
+        if terrain not in DEFAULT_TERRAINS:
+            kinds[grid.kinds == kind] = PLAIN
+            names.append(printable(terrain.name))
+    kinds[(kinds == PLAIN) & (grid.costs == BLOCKED)] = WALL
+    left_out = [f"These terrains, whose cells keep only their cost: {listed(names)}."]
+    return Grid.from_kinds(kinds, plain_costs=grid.costs), left_out if names else []
+
+
+def _markers(scene: Scene, grid: Grid, left_out: list[str]) -> dict[Cell, str]:
+    """Where S and G can be written. They read back as ground, so they hide no other terrain."""
+    markers: dict[Cell, str] = {}
+    for cell, letter in [(scene.start, "S"), *((goal, "G") for goal in scene.goals)]:
+        is_ground = grid.kinds[cell[::-1]] in (GROUND, PLAIN) and grid.cost_at(cell) == 1
+        if not is_ground or markers.setdefault(cell, letter) != letter:
+            role = "start" if letter == "S" else "goal"
+            left_out.append(f"The {role} at {cell}: {letter} can stand only on free ground.")
+    return markers
+
+
+def _beyond_the_map(scene: Scene) -> list[str]:
+    """What a file of bare cells cannot hold."""
+    parts: Iterable[tuple[str, object]] = (
+        ("algorithm", scene.algorithm != "auto"),
+        ("options", scene.options),
+        ("waypoints", scene.waypoints),
+        ("blocked cells", scene.blocked),
+        ("extra costs", scene.extra_costs),
+        ("units", scene.units),
+        ("guards", scene.guards),
+        ("panes", scene.panes),
+        ("view", scene.view != "top" or scene.mode != "explore" or scene.fog or scene.show_field),
+        ("lesson", scene.lesson),
+    )
+    left_out = []
+    if scene.grid.tiling != "square":
+        left_out.append("The hexagons: it opens as a square grid, so routes will change.")
+    if names := [name for name, is_set in parts if is_set]:
+        left_out.append(f"The scene's {listed(names)}. A scene file keeps everything.")
+    return left_out

@@ -1,0 +1,154 @@
+"""A short Python program that repeats a scene's search with the library.
+
+Whatever came from a file reaches the program only as a literal, spelled by `repr`.
+"""
+
+import ast
+import dataclasses
+import math
+from contextlib import suppress
+from typing import Any
+
+from pathcore.errors import InputError
+from pathcore.formats import link
+from pathcore.formats.scene import Scene
+from pathcore.search.catalogue import algorithm_named
+from pathcore.search.pathfinder import Pathfinder
+from pathcore.search.result import Result
+from pathcore.tactics.units import Guard
+from pathcore.world.grid import Grid
+from pathcore.world.terrain import DEFAULT_TERRAINS, MovementType
+
+LARGEST_SPELLED = 80 * 80  # cells. A larger map goes in as a link's code.
+LARGEST_REHEARSED = 128 * 128  # cells
+
+
+def write_script(
+    scene: Scene, result: Result | None = None, expression: str | None = None
+) -> tuple[str, list[str]]:
+    """The program, and what it cannot repeat. `expression` is a heuristic in dx and dy."""
+    imports: list[str] = []
+    body = _grid_lines(scene.grid)
+    unwatched = dataclasses.replace(scene, guards=[]).search_options()
+    options = {name: _literal(value) for name, value in unwatched.items()}
+    if expression:
+        options["heuristic"], imports = _heuristic(expression)
+    elif callable(scene.options.get("heuristic")):
+        raise InputError("A heuristic that is a function cannot be written out. Give its text.")
+    if scene.guards:
+        body += _watch_lines(scene)
+        options["extra_costs"] = "extra_costs"
+
+    method = [repr(scene.algorithm), *(f"{name}={value}" for name, value in options.items())]
+    body += ["", _call("finder = pathcore.Pathfinder", ["grid", *method])]
+    needs_tables = _needs_tables(scene, result)
+    if needs_tables:
+        body.append("finder.prepare()")
+    goal = scene.goals if scene.more_goals else scene.goal
+    body += [
+        _call("result = finder.find", [_literal(scene.start), _literal(goal)]),
+        "print(result.status, result.cost)",
+        "print(result.waypoints)  # the turning points; result.cells has every cell",
+    ]
+    left_out = []
+    if needs_tables is None:
+        left_out.append(
+            f"The searches that came before: {scene.algorithm} gives the same cost, but may pick "
+            "another of the equally cheap routes."
+        )
+    return "\n".join([*imports, "import pathcore", "", *body, ""]), left_out
+
+
+def _needs_tables(scene: Scene, result: Result | None) -> bool | None:
+    """Whether `prepare()` must come first to give these very cells. None if neither way will.
+
+    The route that `auto` picks among equals depends on which tables it has.
+    """
+    if result is None or not result.cells or algorithm_named(scene.algorithm).repeatable:
+        return False
+    if scene.grid.width * scene.grid.height <= LARGEST_REHEARSED:
+        for prepared in (False, True):
+            finder = Pathfinder(scene.grid.copy(), scene.algorithm, **scene.search_options())
+            if prepared:
+                finder.prepare()
+            if finder.find(scene.start, scene.goals).cells == result.cells:
+                return prepared
+    return None
+
+
+def _grid_lines(grid: Grid) -> list[str]:
+    rows = None
+    if grid.width * grid.height <= LARGEST_SPELLED and len(grid.terrains) == len(DEFAULT_TERRAINS):
+        with suppress(InputError):  # a cost that is not a digit
+            rows = grid.to_text().splitlines()
+    if rows is None:
+        code = link.encode(Scene(grid))
+        return [
+            "# The map, packed as in a link. pathcore.load also takes the name of a file.",
+            "grid = pathcore.load(",
+            *(f'    "{code[i : i + 92]}"' for i in range(0, len(code), 92)),
+            ").grid",
+        ]
+    tiling = "" if grid.tiling == "square" else f", tiling={grid.tiling!r}"
+    repriced = [ours for ours in grid.terrains if ours not in DEFAULT_TERRAINS]
+    return [
+        'grid = pathcore.Grid.from_text("""',
+        *rows,
+        f'"""{tiling})',
+        *(f"grid.set_cost({terrain.name!r}, {_literal(terrain.cost)})" for terrain in repriced),
+    ]
+
+
+def _watch_lines(scene: Scene) -> list[str]:
+    lines = [
+        "",
+        "guards = [",
+        *(f"    {_literal(guard)}," for guard in scene.guards),
+        "]",
+        f"extra_costs = pathcore.watch_costs(grid, guards, {_literal(scene.seen_cost)})",
+    ]
+    if scene.extra_costs:
+        lines += [
+            f"for cell, extra in {_literal(scene.extra_costs)}.items():",
+            "    extra_costs[cell] = extra_costs.get(cell, 0) + extra",
+        ]
+    return lines
+
+
+def _heuristic(expression: str) -> tuple[str, list[str]]:
+    """The expression as a lambda, and the imports that give it the names of `math`."""
+    try:
+        tree = ast.parse(expression.strip(), mode="eval")
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"The heuristic is not an expression: {error.args[0]}.") from None
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    from_math = sorted(name for name in used & vars(math).keys() if name[0] != "_")
+    imports = ["import math"] if "math" in used else []
+    if from_math:
+        imports.append(f"from math import {', '.join(from_math)}")
+    return f"lambda dx, dy: {ast.unparse(tree)}", [*imports, ""] if imports else []
+
+
+def _call(function: str, arguments: list[str]) -> str:
+    line = f"{function}({', '.join(arguments)})"
+    one_a_line = "".join(f"    {argument},\n" for argument in arguments)
+    return line if len(line) <= 100 else f"{function}(\n{one_a_line})"
+
+
+def _literal(value: Any) -> str:
+    match value:
+        case MovementType():
+            arguments = map(_literal, (value.name, dict(value.costs), value.default))
+            return f"pathcore.MovementType({', '.join(arguments)})"
+        case Guard():
+            named = (f"{name}={_literal(part)}" for name, part in vars(value).items())
+            return f"pathcore.Guard({', '.join(named)})"
+        case dict():
+            return f"{{{', '.join(f'{_literal(k)}: {_literal(v)}' for k, v in value.items())}}}"
+        case list():
+            return f"[{', '.join(map(_literal, value))}]"
+        case (x, y):
+            return f"({int(x)}, {int(y)})"
+        case float() if value == math.inf:
+            return 'float("inf")'
+    return repr(value.item() if hasattr(value, "item") else value)
