@@ -12,41 +12,29 @@ from pathcore.world import segments
 from pathcore.world.cells import Cell, Point
 from pathcore.world.sight import cells_along
 from pathcore.world.terrain import BLOCKED
+from pathcore.world.views import Views
 
 P = TypeVar("P", Cell, Point)
 
 ROUNDING = 1 + 1e-12  # costs within this ratio of each other count as equal
+SHORT = 6  # a line no longer than this is quicker walked than looked up
 
 
 def sight_checker(query: Query) -> Callable[[int, int], float]:
-    """A function giving the cost of the line from `source` to `cell`, or inf. It counts its calls.
-
-    Most lines need not be walked. A line runs between the lines to the two cells just before its
-    end, and those are less than a cell apart, so whatever it meets, one of them meets too.
-    If both are known to stay on one terrain, so does this one.
-    """
+    """A function giving the cost of the line from `source` to `cell`, or inf. It counts calls."""
     board, stats = query.board, query.stats
-    stride, cost, is_uniform = board.stride, board.cost, board.is_uniform
+    stride, cost = board.stride, board.cost
     record = query.trace.record if query.trace else None
-    seen_from: dict[int, int] = {}  # a source whose line to this cell stays on one terrain
-    who_sees, hypot = seen_from.get, math.hypot
+    is_plain = Views(board).is_plain
 
     def line_cost(source: int, cell: int) -> float:
         stats.sight_checks += 1
         dx, dy = cell % stride - source % stride, cell // stride - source // stride
-        back_x = 1 if dx < 0 else -1 if dx else 0
-        back_y = stride if dy < 0 else -stride if dy else 0
-        beside = cell + (back_x if dx * dx > dy * dy else back_y)
-        is_even = who_sees(cell + back_x + back_y) == source == who_sees(beside)
-        if is_even and cost[cell] == cost[source] and dx * dx != dy * dy:
-            price = cost[cell] * hypot(dx, dy)
-        elif is_uniform:
-            is_even = segments.is_clear(board, source, cell)
-            price = cost[cell] * hypot(dx, dy) if is_even else BLOCKED
+        length = math.hypot(dx, dy)
+        if length > SHORT and dy and is_plain(source, dx, dy):
+            price = cost[source] * length
         else:
-            price, is_even = segments.survey(board, source, cell)
-        if is_even:
-            seen_from[cell] = source
+            price = segments.line_cost(board, source, cell)
         if record:
             record(SIGHT if price < BLOCKED else NO_SIGHT, cell, source)
         return price

@@ -50,11 +50,10 @@ def line_cost(board: Board, a: int, b: int) -> float:
     """Each cell's cost times the length of the line inside it, or inf if it is not legal."""
     if board.is_uniform:
         return board.cheapest * length(board, a, b) if is_clear(board, a, b) else BLOCKED
-    return survey(board, a, b)[0]
+    return _summed_cost(board, a, b)
 
 
-def survey(board: Board, a: int, b: int) -> tuple[float, bool]:
-    """The line's cost, added up cell by cell, and whether all of it is on one terrain."""
+def _summed_cost(board: Board, a: int, b: int) -> float:
     stride, cost = board.stride, board.cost
     dx, dy = b % stride - a % stride, b // stride - a // stride
     step_x, step_y = (1 if dx > 0 else -1), (stride if dy > 0 else -stride)
@@ -76,7 +75,7 @@ def survey(board: Board, a: int, b: int) -> tuple[float, bool]:
             next_row += per_row
         else:
             if not board.moves[cell] >> board.offsets.index(step_x + step_y) & 1:
-                return BLOCKED, False
+                return BLOCKED
             now = next_row
             cell += step_x + step_y
             next_column += per_column
@@ -85,5 +84,5 @@ def survey(board: Board, a: int, b: int) -> tuple[float, bool]:
             total += terrain * ((now - since) / end)
             terrain, since = cost[cell], now
             if terrain == BLOCKED:
-                return BLOCKED, False
-    return (total + terrain * ((end - since) / end)) * math.hypot(dx, dy), since == 0
+                return BLOCKED
+    return (total + terrain * ((end - since) / end)) * math.hypot(dx, dy)
