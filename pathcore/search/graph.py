@@ -99,8 +99,12 @@ def search_graph(
     stats: Stats,
     budget: float = math.inf,
     listener: Listener[Node] | None = None,
+    get_ready: Callable[[Node], Slices[None]] | None = None,
 ) -> Slices[GraphResult[Node]]:
-    """The loop itself, in slices. It trusts its arguments, and adds its work to `stats`."""
+    """The loop itself, in slices. It trusts its arguments, and adds its work to `stats`.
+
+    `get_ready(node)` runs before `edges_of(node)`, for edges that take more than a slice to find.
+    """
     cost_so_far, came_from = {start: 0.0}, {start: start}
     frontier = [(remaining(start), 0, 0.0, start)]
     stats.generated += 1
@@ -124,6 +128,8 @@ def search_graph(
                 nodes.append(came_from[nodes[-1]])
             return GraphResult(Status.FOUND, so_far, nodes[::-1], stats)
 
+        if get_ready:
+            yield from get_ready(current)
         for neighbour, cost in edges_of(current):
             new_cost, known = so_far + cost, cost_so_far.get(neighbour, inf)
             if new_cost < known * CHEAPER:

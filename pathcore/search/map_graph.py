@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,6 +21,7 @@ Edge = tuple[Point, float]
 
 MAX_DRAWN = 50_000  # of each kind of shape
 MAX_NODES_DRAWN_WHOLE = 1_200  # of a larger graph, only the lines that were searched are drawn
+DRAWING_SECONDS = 0.5  # at most, on finding lines that the search did not need
 
 
 @dataclass
@@ -30,6 +32,7 @@ class MapGraph:
     node_count: int
     nodes: Callable[[], Iterator[Point]]
     edges_of: Callable[[Point], Iterable[Edge]]
+    get_ready: Callable[[Point], Slices[None]] | None = None  # as in search_graph
 
 
 def shared_table(job: Job, build: Callable[[Board], Slices[T]]) -> Slices[T]:
@@ -62,13 +65,13 @@ def search_map_graph(query: Query, graph: MapGraph) -> Slices[GraphResult[Point]
         if event == EXPAND and node != goal:
             expanded.append(node)
 
-    listener = record if trace else None
+    listener, stats = record if trace else None, query.stats
     route = yield from search_graph(
-        graph.edges_of, start, goal, remaining, query.stats, query.budget(), listener
+        graph.edges_of, start, goal, remaining, stats, query.budget(), listener, graph.get_ready
     )
     if trace:
         trace.points = np.array(list(numbers), np.float32)
-        yield from query.building(_draw(trace, graph, start, expanded))
+        yield from query.building(_draw(trace, graph, expanded))
     return route
 
 
@@ -76,20 +79,23 @@ def no_route(query: Query, route: GraphResult[Point]) -> Result:
     return query.gave_up() if route.status is Status.GAVE_UP else query.unreachable()
 
 
-def _draw(trace: Trace, graph: MapGraph, start: Point, expanded: list[Point]) -> Slices[None]:
-    nodes = list(islice(graph.nodes(), MAX_DRAWN))
+def _draw(trace: Trace, graph: MapGraph, expanded: list[Point]) -> Slices[None]:
     is_whole = graph.node_count <= MAX_NODES_DRAWN_WHOLE
     lines: dict[tuple[float, ...], None] = {}  # as a set, but in order
-    for node in [start, *nodes] if is_whole else expanded:
-        for other, _ in graph.edges_of(node):
-            lines[(*node, *other) if node < other else (*other, *node)] = None
-        if len(lines) > MAX_DRAWN:
+    deadline = perf_counter() + DRAWING_SECONDS
+    for node in dict.fromkeys([*expanded, *graph.nodes()]) if is_whole else expanded:
+        if len(lines) > MAX_DRAWN or perf_counter() > deadline:
             is_whole = False
             break
+        if graph.get_ready:
+            yield from graph.get_ready(node)
+        for other, _ in graph.edges_of(node):
+            lines[(*node, *other) if node < other else (*other, *node)] = None
         yield
     label = "lines" if is_whole else "some of the lines"
     trace.draw(label, "lines", "graph", list(islice(lines, MAX_DRAWN)))
+    yield
     if graph.node_count > MAX_DRAWN:
         trace.draw(f"{graph.name} searched", "points", "graph", expanded[:MAX_DRAWN])
     else:
-        trace.draw(graph.name, "points", "graph", nodes)
+        trace.draw(graph.name, "points", "graph", list(graph.nodes()))

@@ -130,7 +130,7 @@ def search(query: Query) -> Slices[Result]:
             yield there, rate * math.dist(node, border) + other_rate * math.dist(border, there)
 
     def nodes() -> Iterator[Point]:
-        return (node_of(tuple(square)) for square in squares.passable[:MAX_DRAWN].tolist())
+        return (node_of(tuple(square)) for square in squares.passable.tolist())
 
     if query.trace:
         query.trace.draw(

@@ -30,6 +30,7 @@ def smoothed(query: Query, result: Result) -> Slices[Result]:
     smooth = found_through(query, (yield from without_needless_bends(query, path)))
     smooth.cost += query.options.turn_cost * smooth.turns
     if smooth.cost > result.cost * ROUNDING:
+        result.reason = "The path was not smoothed: on this terrain straight lines would cost more."
         return result
     smooth.cost, smooth.method = min(smooth.cost, result.cost), result.method
     return smooth

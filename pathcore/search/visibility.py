@@ -14,7 +14,15 @@ from itertools import pairwise, product
 
 from pathcore.errors import UnsupportedError
 from pathcore.search.any_angle import bends
-from pathcore.search.map_graph import Edge, MapGraph, no_route, search_map_graph, shared_table
+from pathcore.search.components import components_of
+from pathcore.search.map_graph import (
+    MAX_NODES_DRAWN_WHOLE,
+    Edge,
+    MapGraph,
+    no_route,
+    search_map_graph,
+    shared_table,
+)
 from pathcore.search.query import Job, Query, Slices
 from pathcore.search.result import Result, Status
 from pathcore.world.board import Board
@@ -29,16 +37,16 @@ MAX_CORNERS = 10_000
 class _Corners:
     def __init__(self, board: Board) -> None:
         self.outline, self._rate = Outline(board), board.cheapest
-        self._edges: dict[Point, list[Edge]] = {}
+        self.edges: dict[Point, list[Edge]] = {}
 
-    def lines_from(self, point: Point) -> list[Edge]:
-        seen = self.outline.seen_from(point)
+    def lines_from(self, point: Point) -> Slices[list[Edge]]:
+        seen = yield from self.outline.seen_from(point)
         return [(corner, self._rate * math.dist(point, corner)) for corner in seen]
 
-    def edges_of(self, corner: Point) -> list[Edge]:
-        if corner not in self._edges:
-            self._edges[corner] = self.lines_from(corner)
-        return self._edges[corner]
+    def find_edges(self, node: Point) -> Slices[None]:
+        is_corner = node[0] % 1
+        if is_corner and node not in self.edges:
+            self.edges[node] = yield from self.lines_from(node)
 
 
 def _find_corners(board: Board) -> Slices[_Corners]:
@@ -55,7 +63,7 @@ def _find_corners(board: Board) -> Slices[_Corners]:
 def prepare(job: Job) -> Slices[None]:
     corners = yield from shared_table(job, _find_corners)
     for corner in corners.outline.corners():
-        corners.edges_of(corner)
+        yield from corners.find_edges(corner)
         yield
 
 
@@ -63,16 +71,23 @@ def search(query: Query) -> Slices[Result]:
     board = query.board
     corners = yield from shared_table(query, _find_corners)
     start, goal = board.cell(query.start), board.cell(query.goal)
-    from_start = corners.lines_from(start)
-    to_goal = dict(corners.lines_from(goal))
+    outline = corners.outline
+    # Searching a large graph to its end would take far longer than asking this.
+    if outline.corner_count > MAX_NODES_DRAWN_WHOLE:
+        components = yield from query.building(components_of(board))
+        if not components.joins(query.start, query.targets):
+            return query.unreachable()
+
+    from_start = yield from corners.lines_from(start)
+    to_goal = dict((yield from corners.lines_from(goal)))
     if (direct := line_cost(board, query.start, query.goal)) < BLOCKED:
         to_goal[start] = direct
 
     def edges_of(node: Point) -> list[Edge]:
-        edges = from_start if node == start else corners.edges_of(node)
+        edges = from_start if node == start else corners.edges[node]
         return [*edges, (goal, to_goal[node])] if node in to_goal else edges
 
-    graph = MapGraph("corners", corners.outline.corner_count, corners.outline.corners, edges_of)
+    graph = MapGraph("corners", outline.corner_count, outline.corners, edges_of, corners.find_edges)
     route = yield from search_map_graph(query, graph)
     if not route.found:
         return no_route(query, route)

@@ -14,7 +14,7 @@ wall or a terrain, and are joined unless another lies between them. That makes a
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -29,6 +29,7 @@ from pathcore.world.segments import line_cost
 from pathcore.world.terrain import BLOCKED
 
 MAX_PLACED = 1_000  # each is tried against all the others
+MAX_KEPT = 100_000  # automatic waypoints whose lines are kept, at about a kilobyte each
 
 OPEN, WALL, WAYPOINT = range(3)
 
@@ -36,7 +37,7 @@ OPEN, WALL, WAYPOINT = range(3)
 def prepare(job: Job) -> Slices[None]:
     if not job.options.waypoints:
         automatic = yield from shared_table(job, _place)
-        for cell in automatic.cells():
+        for cell in islice(automatic.cells(), MAX_KEPT):
             automatic.edges_of(job.board, job.board.index(cell))
             yield
 
@@ -112,7 +113,7 @@ class _Automatic:
         edges = self._edges.get(cell)
         if edges is None:
             edges = _lines(board, cell, self.near(board, cell))
-            if self._marks[cell] == WAYPOINT:  # and not just some query's start
+            if self._marks[cell] == WAYPOINT and len(self._edges) < MAX_KEPT:
                 self._edges[cell] = edges
         return edges
 

@@ -5,7 +5,7 @@ A line here may graze a wall. It passes between two that touch at a corner only 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from pathcore.world.terrain import BLOCKED
 
 SHIFT = 1.5  # from the map's coordinates to this module's
 NEARLY = 1e-7  # far more than rounding, and far less than a line can miss a corner by
+BEAMS_PER_SLICE = 2048
 
 
 class Outline:
@@ -50,20 +51,18 @@ class Outline:
         ys, xs = np.nonzero(self._lean)
         return zip((xs - SHIFT).tolist(), (ys - SHIFT).tolist(), strict=True)
 
-    def seen_from(self, point: Point) -> list[Point]:
+    def seen_from(self, point: Point) -> Generator[None, None, list[Point]]:
         """The corners grazed by a line from `point`, which is a cell's centre or is grazed too.
 
         Of several on one line, only the nearest is given: the rest are seen from that one.
+        It yields now and then, as a wide view takes long.
         """
         x, y = point[0] + SHIFT, point[1] + SHIFT
-        if x % 1:
-            seen = [*self._sweep(x, y, 0, 1), *self._sweep(x, y, 0, -1)]
-        else:
-            lean = self._lean.item(int(y), int(x))
-            seen = [*self._sweep(x, y, lean, 1), *self._sweep(x, y, -lean, -1)]
+        lean = 0 if x % 1 else self._lean.item(int(y), int(x))
+        seen = (yield from self._sweep(x, y, lean, 1)) + (yield from self._sweep(x, y, -lean, -1))
         return [(at % self._stride - SHIFT, at // self._stride - SHIFT) for at in seen]
 
-    def _sweep(self, x: float, y: float, east: int, south: int) -> Iterator[int]:
+    def _sweep(self, x: float, y: float, east: int, south: int) -> Generator[None, None, list[int]]:
         """Shine a light up or down (`south` is -1 or 1), and to one side (`east`) or both (0).
 
         A beam is a range of slopes inside one run of open cells. It narrows to fit the run, lights
@@ -75,19 +74,23 @@ class Outline:
         base = row * stride
         cell = base + math.floor(x + east / 4)
         left, right = is_open.rfind(0, base, cell) + 1 - base, is_open.find(0, cell) - base
-        if east:  # no slope describes the level line
+        nearest: dict[float, int] = {}  # the corner seen at each slope
+        if east:  # the level line is in no beam
             origin = int(y) * stride
             if east > 0:
                 level = is_corner.find(1, origin + int(x) + 1, origin + right + 1)
             else:
                 level = is_corner.rfind(1, origin + left, origin + int(x))
             if level >= 0:
-                yield level
+                nearest[math.inf] = level
 
-        slopes_taken = set()
+        followed = 0
         beams = [(row, left, right, 0.0 if east > 0 else -math.inf, 0.0 if east < 0 else math.inf)]
         while beams:
             row, left, right, low, high = beams.pop()
+            followed += 1
+            if followed % BEAMS_PER_SLICE == 0:
+                yield
             line = far_side[row]
             depth = (line - y) * south
             # Equal fractions divide to equal floats, so slopes compare exactly.
@@ -103,9 +106,8 @@ class Outline:
             corner = is_corner.find(1, base + first, base + last + 1)
             while corner >= 0:
                 slope = (corner - base - x) / depth
-                if slope * south * lean_at(corner) >= 0 and slope not in slopes_taken:
-                    slopes_taken.add(slope)
-                    yield corner
+                if slope * south * lean_at(corner) >= 0:
+                    nearest.setdefault(slope, corner)
                 corner = is_corner.find(1, corner + 1, base + last + 1)
 
             row = line if south > 0 else line - 1
@@ -117,3 +119,4 @@ class Outline:
                 lowest, highest = (left - x) / depth, (right - x) / depth
                 beams.append((row, left, right, max(low, lowest), min(high, highest)))
                 cell = is_open.find(1, base + right, end)
+        return list(nearest.values())

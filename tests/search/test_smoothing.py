@@ -65,3 +65,4 @@ def test_a_shortcut_through_a_swamp_is_not_taken():
 def test_steps_are_kept_where_a_line_would_cost_more():
     result = find_path(Grid.from_text("~.."), (0, 0), (2, 0), smooth=True)
     assert (result.cost, result.any_angle) == (2, False)
+    assert "not smoothed" in result.reason

@@ -41,3 +41,11 @@ def test_what_it_cannot_honour_is_refused_in_favour_of_theta():
         find_path(noise, (0, 0), (9, 9), "visibility")
     with pytest.raises(UnsupportedError, match="Use theta"):
         find_path(Grid.from_text("S~G"), (0, 0), (2, 0), "visibility")
+
+
+def test_a_large_graph_is_not_searched_for_a_goal_that_is_walled_in():
+    grid = Grid(99, 99)
+    grid.paint([(x, y) for x in range(1, 99, 3) for y in range(1, 99, 3)], "wall")
+    grid.paint([(97, 98), (98, 97)], "wall")
+    result = find_path(grid, (0, 0), (98, 98), "visibility")
+    assert (result.status, result.stats.expanded) == ("unreachable", 0)
