@@ -10,13 +10,22 @@ most 1, the route is the cheapest; with a larger weight it costs at most that ma
 
 from pathcore.search.best_first import best_first
 from pathcore.search.heuristics import estimate_for
-from pathcore.search.query import Query, Slices
+from pathcore.search.landmarks import build_landmarks, complete_estimate, full_count
+from pathcore.search.query import Job, Query, Slices
 from pathcore.search.result import Result
 from pathcore.search.turning import best_first_with_turns
 
 
+def prepare(job: Job) -> Slices[None]:
+    if job.options.heuristic == "landmarks":
+        yield from build_landmarks(job.board, full_count(job.board))
+
+
 def search(query: Query) -> Slices[Result]:
     options = query.options
-    estimate = estimate_for(query, options.heuristic, options.weight)
+    if options.heuristic == "landmarks":
+        estimate = yield from complete_estimate(query, options.weight)
+    else:
+        estimate = estimate_for(query, options.heuristic, options.weight)
     loop = best_first_with_turns if options.turn_cost else best_first
     return (yield from loop(query, estimate))

@@ -1,11 +1,134 @@
-"""The cheapest route, by the fastest exact method for the map."""
+"""The cheapest route, by the fastest exact method for the map. `result.method` says which.
 
-from pathcore.search import astar
-from pathcore.search.query import Query, Slices
-from pathcore.search.result import Result
+    The map and the query            At first                   With tables
+    uniform ground and one goal      jps                        jps+, then with landmarks
+    noise, mixed costs or hexagons   astar, or else wavefront   bidirectional+landmarks
+    several targets, or turn_cost    the same                   astar+landmarks
+    no route                         the same                   components
+
+`prepare` builds the tables at once. Otherwise `ledger.py` says when each has been paid for.
+"""
+
+import math
+
+from pathcore.search.best_first import best_first
+from pathcore.search.both_ways import both_ways
+from pathcore.search.components import known_components
+from pathcore.search.heuristics import estimate_for
+from pathcore.search.jps import jump_search
+from pathcore.search.jump_tables import known_jumps
+from pathcore.search.landmarks import balanced_estimate, known_landmarks, landmark_estimate
+from pathcore.search.ledger import CELLS_FLOODED, LEAST_PRICE, Ledger, ledger_of
+from pathcore.search.pruning import fewest_moves
+from pathcore.search.query import Job, Query, Slices
+from pathcore.search.result import Result, Status
+from pathcore.search.turning import best_first_with_turns
+from pathcore.search.wavefront import wavefront
+from pathcore.world.rules import steps_apart
+
+NEARBY = 8  # steps: so near a goal, a few expansions of A* are quicker than any scan
+PATIENCE_NEARBY = 48  # expansions
+CELLS_SCANNED = 40  # in the time of one expansion
+
+
+def prepare(job: Job) -> Slices[None]:
+    return ledger_of(job.board).build(job.board, everything=True)
 
 
 def search(query: Query) -> Slices[Result]:
-    result = yield from astar.search(query)
-    result.method = "astar"
+    board = query.board.beneath or query.board
+    components = known_components(board)
+    if components and not components.joins(query.start, query.targets):
+        return _named("components", query.unreachable())
+
+    ledger = ledger_of(board)
+    if not ledger.is_complete and ledger.work > LEAST_PRICE:
+        yield from query.building(ledger.build(board))
+    result = yield from _by_best_method(query, ledger)
+
+    if not ledger.is_complete:
+        ledger.work += _work_that_tables_save(query, result)
+        if result.status is Status.UNREACHABLE:  # it may well be asked again
+            yield from query.building(ledger.build_components(board))
+    return result
+
+
+def _by_best_method(query: Query, ledger: Ledger) -> Slices[Result]:
+    board = query.board
+    if query.options.turn_cost:
+        landmarks = known_landmarks(board)
+        result = yield from best_first_with_turns(query, landmark_estimate(query, landmarks))
+        return _named("astar+landmarks" if landmarks.all else "astar", result)
+
+    if board.is_uniform and not board.is_overlay and query.targets == {query.goal}:
+        if table := known_jumps(board):
+            landmarks = known_landmarks(board)
+            result = yield from jump_search(query, landmark_estimate(query, landmarks), table)
+            return _named("jps+ with landmarks" if landmarks.all else "jps+", result)
+        if _steps_to_goal(query) <= NEARBY:
+            result = yield from best_first(
+                query, estimate_for(query), pruning=fewest_moves(board), patience=PATIENCE_NEARBY
+            )
+            if not _starts_over(query, result, "The way is not direct, so it starts over."):
+                return _named("astar", result)
+        if ledger.suits_jumps(board):
+            return _named("jps", (yield from jump_search(query, estimate_for(query))))
+
+    result = yield from _cell_by_cell(query, ledger)
+    if _starts_over(query, result, "The estimate is too weak here, so it floods the map instead."):
+        return _named("wavefront", (yield from wavefront(query)))
+    return result
+
+
+def _cell_by_cell(query: Query, ledger: Ledger) -> Slices[Result]:
+    board, landmarks = query.board, known_landmarks(query.board)
+    pruning = (None if board.is_overlay else ledger.pruning) or fewest_moves(board)
+    patience = _patience(query, len(landmarks.all))
+    if len(landmarks.all) > 1 and len(query.targets) == 1:
+        balance = balanced_estimate(query, landmarks)
+        # Where the way may be straight, one search that the distance formula steers is quicker.
+        if balance.lower_bound > estimate_for(query).at(query.start):
+            result = yield from both_ways(query, balance, pruning, patience)
+            return _named("bidirectional+landmarks", result)
+    estimate = landmark_estimate(query, landmarks)
+    result = yield from best_first(query, estimate, pruning=pruning, patience=patience)
+    return _named("astar+landmarks" if landmarks.all else "astar", result)
+
+
+def _patience(query: Query, landmark_count: int) -> float:
+    """After how many expansions a wavefront is likely to finish sooner."""
+    board = query.board
+    if query.options.max_expansions is not None:
+        return math.inf  # a wavefront would use the budget up
+    if board.is_uniform and board.rule != "never" and not board.is_hex:
+        return math.inf  # canonical moves are nearly as quick
+    patience = 1024 + 8 * _steps_to_goal(query) + landmark_count * board.passable_count // 64
+    return patience if 4 * patience < board.passable_count else math.inf
+
+
+def _steps_to_goal(query: Query) -> int:
+    board = query.board
+    return int(steps_apart(board.rule, *board.cell(query.start), *board.cell(query.goal)))
+
+
+def _starts_over(query: Query, result: Result, caption: str) -> bool:
+    """Whether a method only ran out of patience. If so, the trace is told."""
+    if result.status is not Status.GAVE_UP or query.budget() <= 0:
+        return False
+    if query.trace:
+        query.trace.phase("start over", caption, fresh=True)
+    return True
+
+
+def _work_that_tables_save(query: Query, result: Result) -> float:
+    stats = query.stats
+    if result.method == "wavefront":
+        return _patience(query, 0) + stats.expanded / CELLS_FLOODED
+    if result.method.startswith("jps"):
+        return 2 * max(stats.expanded - len(result.waypoints), 0) + stats.scanned / CELLS_SCANNED
+    return max(stats.expanded - 2 * len(result.cells), 0)
+
+
+def _named(method: str, result: Result) -> Result:
+    result.method = method
     return result

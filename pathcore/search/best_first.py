@@ -9,7 +9,7 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 
 from pathcore.search.heuristics import Estimate
-from pathcore.search.pruning import AT_START, Onward, useful_moves
+from pathcore.search.pruning import Pruning, useful_moves
 from pathcore.search.query import SLICE, Query, Slices
 from pathcore.search.result import Result
 from pathcore.search.scratch import borrowed
@@ -26,17 +26,17 @@ def best_first(
     estimate: Estimate = NO_ESTIMATE,
     rank: Callable[[int, int], float] | None = None,
     *,
-    onward: Onward | None = None,
+    pruning: Pruning | None = None,
     patience: float = math.inf,
 ) -> Slices[Result]:
     """Search in order of f = cost so far + estimate.
 
     With `rank(parent, cell)`, order by that alone: the search is then blind to costs, and keeps
-    the first route that it finds to each cell. `onward` narrows the moves tried from a cell.
+    the first route that it finds to each cell. `pruning` narrows the moves tried from a cell.
     After `patience` expansions it gives up, as it does when the query's budget runs out.
     """
     board, start, targets, stats = query.board, query.start, query.targets, query.stats
-    cost, moves, onward = board.cost, board.moves, onward or useful_moves(board)
+    cost, (masks, onward) = board.cost, pruning or useful_moves(board)
     record = query.trace.record if query.trace else None
     remaining, everywhere, consistent = estimate
     budget = min(query.budget(), patience)
@@ -46,8 +46,7 @@ def best_first(
     with borrowed(board) as scratch:
         cost_so_far, arrived_by = scratch.cost_so_far, scratch.arrived_by
         is_queued, touch = scratch.is_queued, scratch.touched.append
-        cost_so_far[start], arrived_by[start], is_queued[start] = 0.0, AT_START, True
-        touch(start)
+        scratch.begin(start)
 
         # Many cells share an f, so the heap holds each f once, and a stack holds its cells.
         f = remaining(start) if rank is None else rank(start, start)
@@ -86,7 +85,7 @@ def best_first(
                 result = query.found(scratch.path_to(current, start, board))
                 break
 
-            for offset, length, direction in onward[arrived_by[current]][moves[current]]:
+            for offset, length, direction in onward[arrived_by[current]][masks[current]]:
                 neighbour = current + offset
                 new_cost = so_far + length * cost[neighbour]
                 if new_cost < cost_so_far[neighbour]:

@@ -11,7 +11,7 @@ from functools import cache
 from heapq import heapify, heappop, heappush
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pathcore.search.query import Slices
 from pathcore.world.board import Board, move_table
@@ -44,7 +44,7 @@ class Flood:
         self._lengths = (1.0, 1.0 if board.is_hex else diagonal) * 4
         self._place = np.empty(board.area, np.int32)  # of a cell in the frontier
 
-    def run(self, until: Sequence[int] = ()) -> Slices[None]:
+    def run(self, until: ArrayLike = ()) -> Slices[None]:
         """Flood everything, or just until the cheapest of the cells `until` is known."""
         ends = np.array(until, np.intp)
         while self._frontier.size:

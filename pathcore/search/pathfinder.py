@@ -102,7 +102,8 @@ class Pathfinder:
         while version != self.grid.version:
             version = self.grid.version
             board = self.current_board()
-            if prepare and not board.is_overlay:
+            board = board.beneath or board  # an overlay lasts for one query only
+            if prepare:
                 with self._memory() as memory:
                     for _ in prepare(Job(board=board, options=self.options, memory=memory)):
                         yield

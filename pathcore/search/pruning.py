@@ -1,26 +1,38 @@
 """Moves that a search can leave out, given the direction in which it arrived at a cell.
 
-Each table is `[arrival][move mask]`, and gives the moves to try. Directions run clockwise, so
-`arrival + 1` is 45° to the right, `arrival + 2` a right angle and `arrival + 4` the way back.
+Directions run clockwise, so `arrival + 1` is 45° to the right, `arrival + 2` is a right angle
+and `arrival + 4` is the way back.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
 
 from pathcore.world.board import Board, Move, move_table
 from pathcore.world.rules import HEX_TILINGS, step_lengths
+from pathcore.world.terrain import BLOCKED
 
 AT_START = 8  # the arrival at a cell that has no parent
+EVEN = 256  # added to the mask of a cell whose neighbours all cost the same as it does
 Onward = list[list[tuple[Move, ...]]]
 
 
-def useful_moves(board: Board) -> Onward:
+class Pruning(NamedTuple):
+    """The moves to try from `cell` are `onward[arrival][masks[cell]]`."""
+
+    masks: Sequence[int]
+    onward: Onward
+
+
+def useful_moves(board: Board) -> Pruning:
     """All moves but those to cells that the parent has already reached more cheaply.
 
     Such a move never succeeds, so leaving it out changes nothing but the time taken.
     """
     keep = _useful_on_uniform if board.is_uniform else _useful
-    return _table(keep, board.rule, board.offsets)
+    return Pruning(board.moves, _table(keep, board.rule, board.offsets))
 
 
 def canonical_moves(board: Board) -> Onward:
@@ -30,6 +42,29 @@ def canonical_moves(board: Board) -> Onward:
     otherwise only where a wall forces it to. Without diagonals, vertical moves come first.
     """
     return _table(_canonical, board.rule, board.offsets)
+
+
+def fewest_moves(board: Board, mark_even_ground: bool = False) -> Pruning:
+    """Canonical moves where they are sound, and useful ones elsewhere. Some cheapest route is left.
+
+    On mixed costs they are sound inside each patch of one cost, but to `mark_even_ground` takes
+    a pass over the map.
+    """
+    if board.is_hex or board.rule == "never":  # whose masks do not show the walls just passed
+        return useful_moves(board)
+    if board.is_uniform:
+        return Pruning(board.moves, canonical_moves(board))
+    if not mark_even_ground:
+        return useful_moves(board)
+    costs, margin = board.cost_array.ravel(), board.stride + 1
+    masks = board.move_array.ravel().astype(np.uint16)
+    is_even, is_wall = np.ones(board.area - 2 * margin, np.bool_), costs == BLOCKED
+    for offset in board.offsets:
+        beside = slice(margin + offset, board.area - margin + offset)
+        is_even &= (costs[beside] == costs[margin:-margin]) | is_wall[beside]
+    masks[margin:-margin] += is_even * np.uint16(EVEN)
+    tables = zip(useful_moves(board).onward, canonical_moves(board), strict=True)
+    return Pruning(masks.data, [uneven + even for uneven, even in tables])
 
 
 def branches(rule: str, arrival: int) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from pathcore.search.pruning import AT_START
 from pathcore.world.board import Board
 
 SPARES_KEPT = 2
@@ -19,6 +20,11 @@ class Scratch:
         # These two are only read where they have been written, so they need no cleaning.
         self.arrived_by = bytearray(area)  # a direction: one byte in place of a parent's index
         self.is_queued = bytearray(area)
+
+    def begin(self, start: int) -> None:
+        """Mark the first cell of a search as reached and queued."""
+        self.cost_so_far[start], self.arrived_by[start], self.is_queued[start] = 0.0, AT_START, True
+        self.touched.append(start)
 
     def path_to(self, end: int, start: int, board: Board) -> list[int]:
         offsets, arrived_by = board.offsets, self.arrived_by

@@ -52,6 +52,7 @@ class Board:
         self.passable_count = 0
         self._cheapest_count = 0
         self.version = 0  # counts changes of cost
+        self.cheapened_at = 0  # the last version in which some cell got cheaper
         self.tables: dict[Any, Any] = {}  # whatever searches derive from this board and share
         self.beneath: Board | None = None  # of an overlay: the board that it makes dearer
         self._journal: deque[list[int] | None] = deque(maxlen=JOURNAL_LENGTH)
@@ -147,6 +148,8 @@ class Board:
             ys, xs = np.nonzero(changed)
             listed = (ys * self.stride + xs + self.index((box.left, box.top))).tolist()
         self._journal.append(listed)
+        if (after < before).any():
+            self.cheapened_at = self.version + 1
         self.version += 1
 
     def _footprint_costs(

@@ -1,0 +1,122 @@
+"""A* from both ends at once, steered by landmarks: `auto`'s method for noise and mixed costs.
+
+It is the search of `bidirectional.py`, tuned. The two halves take turns, and share one estimate,
+added to the keys of one and taken from those of the other. So when their lowest keys together
+reach the cost of the best route seen, no cheaper route is left.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from heapq import heappop, heappush
+
+from pathcore.search.landmarks import Balance
+from pathcore.search.pruning import Pruning
+from pathcore.search.query import Query, Slices
+from pathcore.search.result import Result
+from pathcore.search.scratch import Scratch, borrowed
+from pathcore.search.trace import BACKWARD, EXPAND, GENERATE, NO_PARENT, RELAX
+
+TURN = 32  # cells that one half takes from its queue before the other has its turn
+TURNS_A_SLICE = 32
+KEYS_A_STEP = 32  # keys are rounded down to this fraction of a step, so that many cells share one
+
+
+def both_ways(
+    query: Query, balance: Balance, pruning: Pruning, patience: float = math.inf
+) -> Slices[Result]:
+    """Search for the one target, giving up after `patience` expansions."""
+    board, stats, start = query.board, query.stats, query.start
+    (goal,) = query.targets
+    shared = _Shared(query, pruning, balance.at, stats.expanded + min(query.budget(), patience))
+
+    with borrowed(board) as outward, borrowed(board) as inward:
+        outward.begin(start)
+        inward.begin(goal)
+        halves = _half(shared, outward, inward, False), _half(shared, inward, outward, True)
+        for turn, (ahead, behind) in enumerate(zip(*halves, strict=True), 1):
+            is_settled = ahead + behind >= shared.best_cost + balance.error
+            if is_settled or stats.expanded == shared.stop_at:
+                break
+            if turn % TURNS_A_SLICE == 0:
+                yield
+
+        stats.generated += len(outward.touched) + len(inward.touched)
+        if not is_settled:
+            return query.gave_up()
+        if shared.best_cost == math.inf:
+            return query.unreachable()
+        first_half = outward.path_to(shared.meeting, start, board)
+        second_half = inward.path_to(shared.meeting, goal, board)
+    return query.found(first_half + second_half[-2::-1])
+
+
+@dataclass
+class _Shared:
+    query: Query
+    pruning: Pruning
+    steer: Callable[[int], float]
+    stop_at: float  # the count of expansions at which to give up
+    best_cost: float = math.inf
+    meeting: int = NO_PARENT  # a cell of the best route, which both halves have reached
+
+
+def _half(shared: _Shared, own: Scratch, other: Scratch, backward: bool) -> Iterator[float]:
+    """Take one turn at each call, and give the lowest key still queued."""
+    query, steer, (masks, onward) = shared.query, shared.steer, shared.pruning
+    cost, stats, inf = query.board.cost, query.stats, math.inf
+    cost_so_far, arrived_by, is_queued = own.cost_so_far, own.arrived_by, own.is_queued
+    cost_beyond, touch = other.cost_so_far, own.touched.append
+    record = query.trace.record if query.trace else None
+    sign, marker = (-1.0, BACKWARD) if backward else (1.0, 0)
+    grain = max(query.board.cheapest / KEYS_A_STEP, math.ulp(0))
+
+    (source,) = own.touched
+    h = sign * steer(source)
+    key = h - h % grain
+    frontier, lowest_first = {key: [source]}, [key]
+    if record:
+        record(GENERATE + marker, source, NO_PARENT, 0.0, h, key)
+
+    while True:
+        expanded = 0
+        for _ in range(int(min(TURN, shared.stop_at - stats.expanded))):
+            if not lowest_first:
+                break
+            stack = frontier[lowest_first[0]]
+            current = stack.pop()
+            if not stack:
+                del frontier[heappop(lowest_first)]
+            if not is_queued[current]:
+                continue  # an older entry for a cell that was since reached more cheaply
+            is_queued[current] = False
+            expanded += 1
+            if record:
+                record(EXPAND + marker, current)
+
+            so_far, own_cost = cost_so_far[current], cost[current]
+            for offset, length, direction in onward[arrived_by[current]][masks[current]]:
+                neighbour = current + offset
+                # The unit will walk the backward half in reverse, entering the cell left here.
+                new_cost = so_far + length * (own_cost if backward else cost[neighbour])
+                if new_cost < cost_so_far[neighbour]:
+                    h = sign * steer(neighbour)
+                    key = new_cost + h
+                    key -= key % grain
+                    if record:
+                        event = GENERATE if cost_so_far[neighbour] == inf else RELAX
+                        record(event + marker, neighbour, current, new_cost, h, key)
+                    cost_so_far[neighbour] = new_cost
+                    arrived_by[neighbour] = direction
+                    is_queued[neighbour] = True
+                    touch(neighbour)
+                    if key in frontier:
+                        frontier[key].append(neighbour)
+                    else:
+                        frontier[key] = [neighbour]
+                        heappush(lowest_first, key)
+                    if new_cost + cost_beyond[neighbour] < shared.best_cost:
+                        shared.best_cost = new_cost + cost_beyond[neighbour]
+                        shared.meeting = neighbour
+        stats.expanded += expanded
+        yield lowest_first[0] if lowest_first else inf
