@@ -51,7 +51,7 @@ def decode(text: str, max_side: int = MAX_SIDE) -> Scene:
     check_bytes(len(text), "This link")
     # Mail wraps long lines, and sentences put punctuation round a link.
     fragment = "".join(text.rpartition("#")[2].split()).strip("<>()\"'.,;!?")
-    version = re.match(r"v([0-9]{1,9})\.", fragment, re.IGNORECASE)
+    version = re.match(r"v([0-9]{1,9})(\.|$)", fragment, re.IGNORECASE)
     if not version:
         raise InputError(
             "This link holds no scene: a pathcore link ends in #v1. and a long code. "

@@ -86,13 +86,15 @@ def kind_of(name: str, data: bytes) -> str:
     check_bytes(len(data))
     text, suffix = as_text(data), PureWindowsPath(name).suffix.lower()
     head = text[:4096].lstrip().lower()
+    if not head and not text.strip():
+        raise InputError("This is empty: there is no map in it.")
     if "\0" in head:
         raise InputError("This is not a map in any format that pathcore reads.")
     if suffix in (".tsx", ".tsj", ".tx", ".tj"):
         return "tileset"
     if re.match(r"<[?!]|<(map|tileset)\b", head) or suffix == ".tmx":
         return "tiled"
-    if head.startswith(("{", "[")) or suffix in (".json", ".tmj"):
+    if re.match(r'\{|\[\s*[\[{"0-9]', head) or suffix in (".json", ".tmj"):
         if '"pathcore-scene"' in text or '"layers"' not in text:
             return "tileset" if '"tilewidth"' in text and '"map"' not in text else "scene"
         return "tiled"
@@ -221,9 +223,10 @@ def read_file(path: Path) -> bytes:
     """A file's bytes, or an InputError that says why not."""
     name = printable(str(path))
     try:
-        check_bytes(path.stat().st_size, name)
+        size = path.stat().st_size
+        check_bytes(size, name)
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check first
+            data = file.read(size or MAX_FILE_BYTES + 1)  # a pipe has no size to check first
     except InputError:
         raise
     except (OSError, ValueError) as error:

@@ -30,6 +30,9 @@ _WORDS = {"s": _START, "start": _START, "g": _GOAL, "goal": _GOAL, "": _BLANK, "
     for spelling in (terrain.name, terrain.symbol)
 }
 _NUMBER = re.compile(r"\+?(([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[-+]?[0-9]+)?|inf|infinity)")
+_GROUPED = re.compile(  # 1 200, or 1,200.5 and 1.200,5
+    r"[0-9]{1,3}(?:(\s)[0-9]{3}(?:[.,][0-9]+)?|([.,])[0-9]{3}(?!\2)[.,][0-9]+)"
+)
 _MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -44,6 +47,8 @@ class _Values(dict[str, float]):
     def __missing__(self, cell: str) -> float:
         word = cell.strip().lower()
         value = _WORDS.get(word, _UNREADABLE)
+        if grouped := _GROUPED.fullmatch(word):
+            word = word.replace(grouped[1] or grouped[2], "")
         if _NUMBER.fullmatch(word):
             value = float(word.replace(",", "."))
             if mark := "," * ("," in word) or "." * ("." in word):
@@ -169,7 +174,8 @@ def _is_heading(cells: list[str], width: int) -> bool:
         has_letters = sum(any(map(str.isalpha, word)) for word in set(words))
         return 2 * has_letters > width and not is_one_slip
     is_lone_word = len(filled) == 1 and len(filled[0]) > 2 and filled[0].isalpha()
-    return is_lone_word or any(len(word) > 2 for word in words)
+    begins_with_word = any(cell in words for cell in filled[: 1 + (filled[:1] == ["#"])])
+    return is_lone_word or (begins_with_word and len("".join(words)) > 2)
 
 
 def _without_margins(

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Any
 
 from pathcore.formats.notes import printable
-from pathcore.formats.tiled.model import Properties
+from pathcore.formats.tiled.model import SCENE_PROPERTY, Properties
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, GROUND, MOUNTAIN, PLAIN, ROAD, SWAMP, WALL, WATER
 
@@ -38,6 +38,7 @@ _COSTS = ("cost", "movecost", "movementcost", "walkcost", "pathcost")
 _OPEN_FLAGS = ("walkable", "passable", "traversable")
 _SHUT_FLAGS = ("collides", "collision", "collidable", "solid", "blocked", "impassable", "wall")
 _FLAGS = _OPEN_FLAGS + _SHUT_FLAGS
+KNOWN_PROPERTIES = {*_COSTS, *_FLAGS, *(f"is{flag}" for flag in _FLAGS), "terrain", SCENE_PROPERTY}
 
 # The first that a name mentions counts, so "water floor" is water.
 _WORDS = {

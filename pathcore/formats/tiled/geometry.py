@@ -93,7 +93,7 @@ class Layout:
         on_map = (left <= xs) & (xs < right) & (top <= ys) & (ys < bottom)
         return ys[on_map] - top, xs[on_map] - left
 
-    def box_round(self, shape: Shape) -> Box:
+    def _box_round(self, shape: Shape) -> Box:
         """The file's cells that a shape may cover."""
         xs, ys = zip(*shape.points, strict=True)
         (across, down), (left, top, right, bottom) = self.pitch, self.bounds
@@ -105,7 +105,7 @@ class Layout:
         """The cells with their centres in a shape, and those that a thin one runs through."""
         if shape.kind != "area":
             return self._along(shape.points)
-        left, top, right, bottom = self.box_round(shape)
+        left, top, right, bottom = self._box_round(shape)
         xs, ys = self.centres(np.arange(left, right), np.arange(top, bottom)[:, None])
         within = np.zeros((bottom - top, right - left), bool)
         ring = [*shape.points, shape.points[0]]
@@ -136,11 +136,24 @@ class Layout:
         return ring if is_thin else []
 
     def _along(self, points: list[Point]) -> Cells:
-        samples = [np.array(points, float).reshape(-1, 2)]
-        for here, there in pairwise(points):
-            count = min(4 * math.dist(here, there) / min(self.pitch), 8 * sum(self.shape))
-            samples.append(np.linspace(here, there, int(count) + 2))
-        return self.cells_under(np.concatenate(samples))
+        edges = [np.linspace(*edge, self._samples(*edge)) for edge in pairwise(points)]
+        ys, xs = zip(*map(self.cells_under, edges or [np.array(points)]), strict=True)
+        return np.concatenate(ys), np.concatenate(xs)
+
+    def _samples(self, here: Point, there: Point) -> int:
+        return 2 + int(min(4 * math.dist(here, there) / min(self.pitch), 8 * sum(self.shape)))
+
+    def work_to_cover(self, shape: Shape) -> int:
+        """The time and memory that `covered` takes, in tests of a cell against an edge."""
+        left, top, right, bottom = self._box_round(shape)
+        area = (right - left) * (bottom - top) if shape.kind == "area" else 0
+        samples = sum(self._samples(*edge) for edge in pairwise(shape.points))
+        is_traced = shape.kind == "line" or len(shape.points) != 4
+        return (
+            (len(shape.points) + 30) * area
+            + 20_000 * len(shape.points)
+            + 2000 * samples * is_traced
+        )
 
     # A staggered map is a square one turned by 45 degrees: its rows are the grid's diagonals.
 

@@ -21,7 +21,7 @@ def read_gids(layer: Node, holder: Node, width: int, height: int) -> NDArray[np.
     """`gids[y, x]` from the data of `holder`, which is the layer or one of its chunks."""
     data, count = holder.fields.get("data"), width * height
     if isinstance(data, list):
-        if not set(map(type, data)) <= {int} or not all(0 <= gid < 2**32 for gid in set(data)):
+        if not set(map(type, data)) <= {int, float} or not all(map(_is_gid, set(data))):
             raise InputError("Its data must be tile numbers, from 0 to 4294967295.")
         gids = np.array(data, np.uint32)
     elif not isinstance(data, str):
@@ -33,6 +33,10 @@ def read_gids(layer: Node, holder: Node, width: int, height: int) -> NDArray[np.
     if gids.size != count:
         raise InputError(f"It has {gids.size:,} cells, but {width} × {height} needs {count:,}.")
     return (gids & np.uint32(GID_MASK)).reshape(height, width)
+
+
+def _is_gid(number: float) -> bool:
+    return 0 <= number < 2**32 and number == int(number)
 
 
 def _from_csv(text: str) -> NDArray[np.uint32]:

@@ -7,6 +7,9 @@ from xml.parsers import expat
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import check_shape, parse_json
+from pathcore.formats.tiled.clues import KNOWN_PROPERTIES
+
+MAX_POINTS = 10_000  # of one polygon
 
 # XML elements that the JSON has as items of a list, and the names of those lists.
 _LISTS = dict.fromkeys(("layer", "objectgroup", "group"), "layers") | {
@@ -109,9 +112,13 @@ class _Builder:
         elif tag == "tile" and parent_tag in ("data", "chunk"):
             _append(parent, "#gids", fields.get("gid", "0"))
         elif tag in ("polygon", "polyline"):
-            pairs = (pair.partition(",") for pair in fields.get("points", "").split(None, 10_000))
+            pairs = (
+                pair.partition(",") for pair in fields.get("points", "").split(None, MAX_POINTS)
+            )
             parent[tag] = [{"x": x, "y": y} for x, _, y in pairs]
             self.count += len(parent[tag])
+            if len(parent[tag]) > MAX_POINTS:
+                raise InputError(f"A {tag} has more points than the limit of {MAX_POINTS:,}.")
         elif tag in _LISTS and not (parent_tag == "tile" and tag == "objectgroup"):
             _append(parent, _LISTS[tag], fields)
             if _LISTS[tag] == "layers":
@@ -167,7 +174,7 @@ def _from_xml(text: str) -> dict[str, Any]:
 
 
 def properties_of(node: Node) -> dict[str, Any]:
-    """By name, with the members of a custom class beside the rest."""
+    """Those that bear on walking, with the members of a custom class beside the rest."""
     given = node.fields.get("properties")
     if isinstance(given, dict):  # before Tiled 1.2, and the members of a class
         items = [Node({"name": name, "value": value}) for name, value in given.items()]
@@ -178,7 +185,8 @@ def properties_of(node: Node) -> dict[str, Any]:
         value = item.fields.get("value")
         if isinstance(value, dict) or "properties" in item:
             members = Node({"properties": value}) if isinstance(value, dict) else item
-            found = properties_of(members) | found
+            for name, member in properties_of(members).items():
+                found.setdefault(name, member)
         else:
             found["".join(filter(str.isalnum, item.text("name")[:100])).lower()] = value
-    return found
+    return {name: value for name, value in found.items() if name in KNOWN_PROPERTIES}

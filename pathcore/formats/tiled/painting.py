@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pathcore.errors import InputError
 from pathcore.formats import fields
@@ -20,7 +21,7 @@ from pathcore.world.cells import Box, Cell
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, GROUND, PLAIN, WALL
 
-MAX_SHAPE_WORK = 400_000_000  # tests of a cell against an object's edge
+MAX_SHAPE_WORK = 4_000_000_000  # a few seconds
 START_NAMES, GOAL_NAMES = ("start", "spawn"), ("goal", "exit")
 
 
@@ -64,6 +65,10 @@ def _markers(level: TiledMap, words: tuple[str, ...], notes: list[str]) -> list[
             Caution(f"An object that marks a {words[0]} is off the map, and was left out.")
         )
     return [cell for cell in cells if cell]
+
+
+def _count_distinct(indices: NDArray[np.intp]) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(indices), prepend=-1)))
 
 
 class _Canvas:
@@ -137,17 +142,14 @@ class _Canvas:
         is_marker = marker_rank(item.names, START_NAMES + GOAL_NAMES) is not None
         count = 0
         if verdict.kind is not None and not is_marker:
-            left, top, right, bottom = self.level.layout.box_round(item.shape)
-            width, height = right - left, bottom - top
-            edge_work = (width + 100) * (height + 100) if item.shape.kind == "area" else 10_000
-            self._work += len(item.shape.points) * edge_work // 8 + 4 * width * height
+            self._work += self.level.layout.work_to_cover(item.shape)
             if self._work > MAX_SHAPE_WORK:
                 raise InputError(
                     f"The objects of {layer.key} are past the limit of what can be laid on a "
                     "grid. Map that layer to ignore, or paint it as tiles."
                 )
             ys, xs = self.level.layout.covered(item.shape)
-            count = np.unique(ys * self.kinds.shape[1] + xs).size
+            count = _count_distinct(ys * self.kinds.shape[1] + xs)
             covers, firmness = self._strength(verdict)
             painted = self.firmness[ys, xs] <= covers
             cells = ys[painted], xs[painted]

@@ -21,6 +21,8 @@ from pathcore.world.cells import Box, Point
 
 MAX_LAYERS = 1000
 MAX_OBJECTS = 50_000
+USUAL_CHUNK = 16 * 16  # cells. A smaller one is as much work, so it counts as this many.
+MAX_PALETTES = 500_000  # different tiles in each layer, added up
 FARTHEST_CHUNK = 2**28  # cells from the origin
 
 
@@ -79,7 +81,7 @@ class _Reader:
         self.tilesets = Tilesets(root, self.files)
         self.layers: list[TileLayer | ObjectLayer] = []
         self._names: Counter[str] = Counter()
-        self._cells = self._objects = 0
+        self._cells = self._objects = self._palettes = 0
 
     def read_group(self, group: Node, outer: Layer, outer_offset: Point) -> None:
         for node in group.children("layers"):
@@ -115,7 +117,8 @@ class _Reader:
         box = _union(boxes) if boxes else Box(0, 0, 0, 0)
         width, height = box.right - box.left, box.bottom - box.top
         check_size(max(width, 1), max(height, 1), self.max_side)
-        self._cells += max(width * height, sum((b[2] - b[0]) * (b[3] - b[1]) for b in boxes))
+        areas = (max((b.right - b.left) * (b.bottom - b.top), USUAL_CHUNK) for b in boxes)
+        self._cells += max(width * height, sum(areas))
         check_bytes(4 * self._cells, "This map, with its layers unpacked,")
 
         gids = np.zeros((height, width), np.uint32)
@@ -124,6 +127,11 @@ class _Reader:
             with inside(holder.place):
                 gids[within.slices] = read_gids(node, holder, right - left, bottom - top)
         palette, counts = np.unique(gids, return_counts=True)
+        self._palettes += palette.size
+        if self._palettes > MAX_PALETTES:
+            raise InputError(
+                f"The layers use more tiles than the limit of {MAX_PALETTES:,} in all."
+            )
         for gid in filter(None, map(int, palette)):
             self.tilesets.use(gid)
 

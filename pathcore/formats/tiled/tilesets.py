@@ -36,32 +36,33 @@ class Files:
 
     def __init__(self, neighbours: Callable[[str], bytes | None], notes: list[str]) -> None:
         self._neighbours, self._notes = neighbours, notes
-        self._known: dict[tuple[str, str], Node | None] = {}
+        self._known: dict[tuple[str, str], tuple[Node | None, int]] = {}
         self._bytes = 0
 
     def open(self, reference: str, kind: str) -> Node | None:
         if (reference, kind) not in self._known:
             self._known[reference, kind] = self._read(reference, kind)
-        return self._known[reference, kind]
+        node, size = self._known[reference, kind]
+        self._bytes += size  # at every use, since each is work
+        check_bytes(self._bytes, "The total of this map's tilesets and templates")
+        return node
 
-    def _read(self, reference: str, kind: str) -> Node | None:
+    def _read(self, reference: str, kind: str) -> tuple[Node | None, int]:
         name = printable(reference)
         if _REMOTE.match(reference) or not reference.lower().endswith(_SUFFIXES[kind]):
             problem = f"was not read, as it is not a local {kind} file"
         elif (data := self._neighbours(reference)) is None:
             problem = "is missing"
         else:
-            self._bytes += len(data)
-            check_bytes(self._bytes, "The total of this map's tilesets and templates")
             with inside(name):
-                return parse_document(as_text(data), kind)
+                return parse_document(as_text(data), kind), len(data)
         self._notes.append(
             Caution(
                 f"The {kind} {name} {problem}. It would add {_WOULD_ADD[kind]}, so walls may be "
                 "missing. Put the file where the map expects it, or drop both on the page together."
             )
         )
-        return None
+        return None, 0
 
 
 @dataclass
@@ -136,10 +137,11 @@ class Tilesets:
             raise InputError(f"This map has more tilesets than the limit of {MAX_TILESETS:,}.")
         taken: Counter[str] = Counter()
         for entry in sorted(entries, key=lambda entry: entry.whole("firstgid", 1)):
-            source = PureWindowsPath(entry.text("source"))
+            reference = entry.text("source")
+            source = PureWindowsPath(reference)
             # Named for its file, so that a mapping holds whether or not the file is at hand.
             name = unique(printable(source.stem or entry.text("name")) or "tileset", taken)
-            node = files.open(entry.text("source"), "tileset") if source.name else entry
+            node = files.open(reference, "tileset") if reference else entry
             self.sets.append(
                 Tileset(name, entry.whole("firstgid", 1), source.name, node or Node({}))
             )

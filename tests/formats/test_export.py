@@ -1,0 +1,154 @@
+import csv
+import json
+import runpy
+import subprocess
+import sys
+from dataclasses import replace
+from math import hypot
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from pathcore import ALGORITHMS, Grid, InputError, Pathfinder, generate
+from pathcore.formats.export import EXPORTS, python_script
+from pathcore.formats.loading import Caution, read
+from pathcore.formats.scene import Scene
+from tests.formats.scenes import contents, full_scene, scenes
+
+PLAIN = Scene(Grid.from_text("..#.\n.w#.\n...."), (0, 0), (3, 0))
+NASTY = '=1+1"""\nraise SystemExit #\\'
+
+
+def reopened(key, scene):
+    export = EXPORTS[key]
+    text, left_out = export.write(scene, None)
+    return read(f"a{export.suffix}", text.encode()), " ".join(left_out)
+
+
+@given(scenes())
+def test_a_tiled_map_opens_again_the_same(scene):
+    again, left_out = reopened("tiled", scene)
+    assert contents(again) == contents(scene)
+    assert not left_out
+    assert not any(isinstance(note, Caution) for note in again.notes)
+
+
+def test_pytmx_reads_our_tiled_map(tmp_path):
+    import pytmx
+
+    (tmp_path / "a.tmx").write_text(EXPORTS["tiled"].write(PLAIN, None).text)
+    level = pytmx.TiledMap(str(tmp_path / "a.tmx"))
+    terrains = [level.get_tile_properties(x, 1, 0)["terrain"] for x in range(4)]
+    assert terrains == ["ground", "water", "wall", "ground"]
+
+
+def test_an_edit_made_in_tiled_counts():
+    text = EXPORTS["tiled"].write(PLAIN, None).text
+    edited = text.replace('name="cost" type="float" value="1.0"', 'name="cost" value="4"', 1)
+    assert read("", edited.encode()).grid.to_text() == "44#4\n4w#4\n4444"
+
+
+@pytest.mark.parametrize("key", ["text", "csv", "movingai"])
+@given(scenes())
+def test_what_changes_is_said(key, scene):
+    again, left_out = reopened(key, scene)
+    assert np.array_equal(np.isinf(again.grid.costs), np.isinf(scene.grid.costs))
+    same_costs = np.array_equal(again.grid.costs, scene.grid.costs)
+    assert same_costs == ("routes may change" not in left_out)
+    assert same_costs or key != "csv"
+    assert again.start == scene.start or "start" in left_out
+    assert set(again.goals) == set(scene.goals) or "goal" in left_out
+    assert ("hexagons" in left_out) == (scene.grid.tiling != "square")
+    assert ("units" in left_out) == bool(scene.units)
+
+
+@pytest.mark.parametrize("key", ["scene", "text", "csv", "tiled"])
+def test_a_plain_scene_loses_nothing(key):
+    again, left_out = reopened(key, PLAIN)
+    assert (contents(again), left_out) == (contents(replace(PLAIN, title="a")), "")
+
+
+def test_the_path_as_csv_and_json():
+    result = PLAIN.solve()
+    rows = list(csv.DictReader(EXPORTS["path-csv"].write(PLAIN, result).text.splitlines()))
+    assert [(int(row["x"]), int(row["y"])) for row in rows] == result.cells
+    values = json.loads(EXPORTS["path-json"].write(PLAIN, result).text)
+    assert (values["cost"], list(map(tuple, values["cells"]))) == (result.cost, result.cells)
+
+
+def test_no_path_is_strict_json_and_is_said():
+    scene = replace(PLAIN, goal=(2, 0))
+    assert json.loads(EXPORTS["path-json"].write(scene, None).text)["cost"] is None
+    assert "The goal is blocked" in EXPORTS["path-csv"].write(scene, None).left_out[-1]
+
+
+def nasty_scene():
+    grid = Grid.from_text("..=")
+    grid.add_terrain(NASTY, 2, "@")
+    grid.paint((1, 0), NASTY)
+    boat = replace(full_scene().options["movement"], name=NASTY, costs={NASTY: 3}, default=None)
+    return Scene(grid, goal=(2, 0), title=NASTY, options={"movement": boat})
+
+
+@pytest.mark.parametrize("key", ["csv", "path-csv"])
+def test_no_cell_of_a_csv_is_a_formula(key):
+    rows = csv.reader(EXPORTS[key].write(nasty_scene(), None).text.splitlines())
+    assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
+
+
+def assert_script_repeats(tmp_path, scene, result, expression=None):
+    text, left_out = python_script(scene, result, expression)
+    (tmp_path / "route.py").write_text(text, "utf-8")
+    again = runpy.run_path(str(tmp_path / "route.py"))["result"]
+    assert (again.status, again.cost, again.cells) == (result.status, result.cost, result.cells)
+    assert not left_out
+    return again
+
+
+def cave(side):
+    grid = generate("caves", side, side, seed=3)
+    return read("", grid.to_text().encode())
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_script_gives_this_very_result(tmp_path, algorithm):
+    scene = replace(cave(24), algorithm=algorithm)
+    assert_script_repeats(tmp_path, scene, scene.solve())
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        replace(full_scene(), options={"weight": 1.5, "movement": "flier"}),
+        replace(full_scene(), start=(4, 0)),
+        replace(cave(90), algorithm="astar"),
+        nasty_scene(),
+    ],
+)
+def test_the_script_carries_all_of_the_question(tmp_path, scene):
+    assert_script_repeats(tmp_path, scene, scene.solve())
+
+
+def test_the_script_repeats_a_route_that_auto_found_with_tables(tmp_path):
+    scene = cave(60)
+    result = Pathfinder(scene.grid).prepare().find(scene.start, scene.goal)
+    assert_script_repeats(tmp_path, scene, result)
+
+
+def test_the_script_takes_a_typed_heuristic(tmp_path):
+    scene = replace(cave(24), algorithm="astar")
+    result = scene.solve(heuristic=lambda dx, dy: 3 * hypot(dx, dy))
+    again = assert_script_repeats(tmp_path, scene, result, " math.floor(3) * hypot(dx, dy) # mine")
+    assert again.stats == result.stats
+    with pytest.raises(InputError, match="not an expression"):
+        python_script(scene, result, "0)\nprint(")
+
+
+def test_the_script_runs_on_its_own():
+    grid = Grid.from_text(".~.")
+    grid.set_cost("swamp", 7)
+    text = python_script(Scene(grid, goal=(2, 0))).text
+    run = subprocess.run([sys.executable, "-c", text], capture_output=True, text=True, check=True)
+    assert run.stdout == "found 8.0\n[(0, 0), (2, 0)]\n"
+    assert len(text.splitlines()) < 15

@@ -1,0 +1,68 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+
+from pathcore import Grid, InputError, UnsupportedError
+from pathcore.formats.scene import Scene
+from pathcore.formats.scene_json import dumps, loads
+from tests.formats.scenes import SAMPLES, contents, full_scene, scenes, with_each_value_wrong
+
+
+def document(**fields):
+    return json.dumps({"format": "pathcore-scene", "version": 1, "map": ["..", ".#"]} | fields)
+
+
+def test_a_version_1_file_still_opens():
+    assert contents(loads((SAMPLES / "v1.json").read_text("utf-8"))) == contents(full_scene())
+
+
+@given(scenes())
+def test_round_trip(scene):
+    text = dumps(scene)
+    json.loads(text, parse_constant=pytest.fail)  # strict JSON has no Infinity
+    assert contents(loads(text)) == contents(scene)
+
+
+def test_defaults_are_left_out():
+    assert list(json.loads(dumps(Scene(Grid(2, 2))))) == ["format", "version", "map"]
+
+
+def test_a_scene_opens_with_options_that_its_algorithm_refuses():
+    scene = loads(document(algorithm="bfs", options={"weight": 2}))
+    with pytest.raises(UnsupportedError):
+        scene.solve()
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"version": 2}, "version 2.*newer"),
+        ({"goal": [2, 0]}, r"goal: .*\(2, 0\) is outside"),
+        ({"units": [{"cell": [-1, 0]}]}, "units: cell: .*outside"),
+        ({"units": [{}]}, "an object with cell"),
+        ({"algorithm": "os.system"}, "algorithm: .*astar"),
+        ({"options": {"heuristic": "dx + dy"}}, "options: heuristic"),
+        ({"options": {"weight": -1}}, "weight=-1"),
+        ({"panes": [{"algorithm": "bfs"}] * 4}, "at most 3"),
+        ({"title": "x" * 5000}, "at most 2,000"),
+        ({"costs": {"swamp": -1}}, "costs: -1"),
+        ({"strat": [0, 0]}, "no field 'strat'"),
+        ({"map": ["..", "."]}, "Row 2 has 1 cells"),
+        ({"map": ["..", ".?"]}, "Row 2, column 2"),
+    ],
+)
+def test_refusals_name_the_field(fields, message):
+    with pytest.raises(InputError, match=message):
+        loads(document(**fields))
+
+
+def test_any_wrong_value_is_refused_or_gives_a_scene_that_can_be_saved():
+    opened = []
+    for wrong in with_each_value_wrong(json.loads(dumps(full_scene()))):
+        with suppress(InputError):
+            opened.append(loads(json.dumps(wrong)))
+    assert opened
+    for scene in opened:
+        assert contents(loads(dumps(scene))) == contents(scene)

@@ -1,0 +1,37 @@
+"""Small Tiled maps, written out for tests."""
+
+import numpy as np
+
+from pathcore.formats.loading import read
+
+
+def tmx(body, width=3, height=1, tiles="", **attributes):
+    given = {"orientation": "orthogonal", "tilewidth": 16, "tileheight": 16} | attributes
+    spelled = " ".join(f'{name}="{value}"' for name, value in given.items())
+    tileset = "" if "<tileset" in body else f'<tileset firstgid="1" name="t">{tiles}</tileset>'
+    return f'<map width="{width}" height="{height}" {spelled}>\n{tileset}\n{body}</map>'.encode()
+
+
+def csv(gids):
+    return ",".join(map(str, np.ravel(gids)))
+
+
+def layer(name, gids, inner=""):
+    return f'<layer name="{name}">{inner}<data encoding="csv">{csv(gids)}</data></layer>'
+
+
+def properties(**values):
+    items = "".join(f'<property name="{name}" value="{value}"/>' for name, value in values.items())
+    return f"<properties>{items}</properties>"
+
+
+def tile(number, **values):
+    return f'<tile id="{number}">{properties(**values)}</tile>'
+
+
+def objects(name, *items):
+    return f'<objectgroup name="{name}">{"".join(items)}</objectgroup>'
+
+
+def drawn(data, **options):
+    return read("", data, **options).grid.to_text()
