@@ -3,6 +3,7 @@
 python -m tests.benchmarks.any_angle [MAPS] [--rows N] [--only NAME ...]
 """
 
+from math import inf
 from statistics import mean
 
 from pathcore import Pathfinder, UnsupportedError, find_path
@@ -31,15 +32,15 @@ METHODS = {
 
 def measure(grid, pairs):
     """For each method: % longer than the shortest, turns, and ms a query, to prepare and cold."""
-    peer_ms, _ = mean_ms(PathfindingPeer(grid.costs).find, pairs)
+    peer_ms, _ = mean_ms(PathfindingPeer(grid.costs).find, pairs, repeats=3)
     figures, shortest = {}, None
     for label, (algorithm, options) in METHODS.items():
         cold_ms, _ = timed(find_path, grid.copy(), *pairs[-1], algorithm, **options)
         build_ms, finder = timed(Pathfinder(grid.copy(), algorithm, **options).prepare)
-        ms, results = mean_ms(finder.find, pairs, repeats=1 if "theta" in label else 3)
+        ms, results = mean_ms(finder.find, pairs, repeats=3)
         shortest = shortest or [result.cost for result in results]
         ratios = [result.cost / best for result, best in zip(results, shortest, strict=True)]
-        assert 1 - 1e-9 < min(ratios) <= max(ratios) < float("inf"), f"{label} is wrong"
+        assert all(1 - 1e-9 < ratio < inf for ratio in ratios), f"{label} is wrong"
         figures[label] = {
             "longer": 100 * (mean(ratios) - 1),
             "turns": float(mean(result.turns for result in results)),
@@ -89,7 +90,7 @@ def main():
     args = parser.parse_args()
     by_map = {}
     for name in args.only:
-        rows = [row for row in load_rows(args.maps, name, args.rows) if row.length > 0]
+        rows = [row for row in load_rows(args.maps, name, args.rows) if 0 < row.length < inf]
         by_map[name] = measure(load_map(args.maps, name), [(row.start, row.goal) for row in rows])
     print_tables(by_map)
 
