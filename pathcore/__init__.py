@@ -7,9 +7,15 @@
 """
 
 from pathcore.errors import InputError, UnsupportedError
+from pathcore.formats.loading import MapWarning, load
+from pathcore.formats.scene import Scene
 from pathcore.search.catalogue import ALGORITHMS, Algorithm
+from pathcore.search.comparison import compare
+from pathcore.search.field import DistanceField, distance_field
+from pathcore.search.graph import GraphResult, find_graph_path
 from pathcore.search.options import OPTIONS
 from pathcore.search.pathfinder import Pathfinder, Search, find_path
+from pathcore.search.polygons import PolygonMap, find_polygon_path
 from pathcore.search.result import Result, Stats, Status
 from pathcore.search.trace import Event, Trace
 from pathcore.tactics.ranges import MovementRange, movement_range, unit_range
@@ -18,6 +24,7 @@ from pathcore.tactics.units import Guard, Unit
 from pathcore.tactics.walking import Crowd, Walk
 from pathcore.world.generators import generate
 from pathcore.world.grid import Grid
+from pathcore.world.sight import line_of_sight
 from pathcore.world.terrain import MovementType, Terrain
 
 __version__ = "0.1.0"
@@ -27,14 +34,19 @@ __all__ = [
     "OPTIONS",
     "Algorithm",
     "Crowd",
+    "DistanceField",
     "Event",
+    "GraphResult",
     "Grid",
     "Guard",
     "InputError",
+    "MapWarning",
     "MovementRange",
     "MovementType",
     "Pathfinder",
+    "PolygonMap",
     "Result",
+    "Scene",
     "Search",
     "Stats",
     "Status",
@@ -43,8 +55,14 @@ __all__ = [
     "Unit",
     "UnsupportedError",
     "Walk",
+    "compare",
+    "distance_field",
+    "find_graph_path",
     "find_path",
+    "find_polygon_path",
     "generate",
+    "line_of_sight",
+    "load",
     "movement_range",
     "unit_range",
     "watch_costs",

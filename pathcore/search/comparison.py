@@ -11,9 +11,12 @@ from pathcore.errors import UnsupportedError
 from pathcore.search.catalogue import ALGORITHMS
 from pathcore.search.options import OPTIONS
 from pathcore.search.pathfinder import Goal, Pathfinder, find_path
+from pathcore.search.query import Slices
 from pathcore.search.result import Result
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
+
+MOST_RUNS, LONG_ENOUGH = 3, 0.2  # seconds
 
 # These change how an answer is found. All other options change the question.
 METHOD_OPTIONS = frozenset(
@@ -73,13 +76,28 @@ def comparing(
         accepted = ALGORITHMS[name].options if name in ALGORITHMS else ()
         method = {key: value for key, value in options.items() if key in accepted}
         try:
-            finder = Pathfinder(grid.copy(), name, **(question | method | {"trace": False}))
-            find_path(Grid(2, 1), (0, 0), (1, 0), name)  # keeps its import out of the timing
-            result = yield from finder.search(start, goal).slices
+            chosen = question | method | {"trace": False}
+            result = yield from _quickest_cold_run(grid, start, goal, name, chosen)
         except UnsupportedError as refusal:
             yield Row(name, "refused", reason=str(refusal))
         else:
             yield _row(result, optimum)
+
+
+def _quickest_cold_run(
+    grid: Grid, start: Cell, goal: Goal, algorithm: str, options: Mapping[str, Any]
+) -> Slices[Result]:
+    """A short run is repeated, since one pause of the machine would be most of its time."""
+
+    def seconds(result: Result) -> float:
+        return result.stats.build_seconds + result.stats.query_seconds
+
+    find_path(Grid(2, 1), (0, 0), (1, 0), algorithm)  # keeps its import out of the timing
+    runs: list[Result] = []
+    while len(runs) < MOST_RUNS and sum(map(seconds, runs)) < LONG_ENOUGH:
+        finder = Pathfinder(grid.copy(), algorithm, **options)
+        runs.append((yield from finder.search(start, goal).slices))
+    return min(runs, key=seconds)
 
 
 def _row(result: Result, optimum: float) -> Row:

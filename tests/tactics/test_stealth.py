@@ -40,7 +40,7 @@ def test_the_route_trades_length_for_cover():
         find_path(grid, (0, 1), (6, 1), extra_costs=watch_costs(grid, guards, cost))
         for cost in (0.5, 5)
     )
-    assert (3, 1) in bold.cells
+    assert set(bold.cells) & watched_cells(grid, guards[0])
     assert (shy.cost, (3, 3) in shy.cells) == (10, True)
 
 

@@ -1,0 +1,108 @@
+// What must happen before Python exists: show the download's progress, say if it fails, and
+// start the worker, so that the two Pythons load side by side.
+(() => {
+  const RUNTIME_BYTES = 17.7e6;
+  const RUNTIME_FILE = /\.(wasm|whl|zip)$/;
+  const QUIET_FOR = 30e3;
+  const byId = (id) => document.getElementById(id);
+  const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  const isLoading = () => (document.body?.dataset.state ?? "loading") === "loading";
+  let shown = 0;
+  let quietTimer;
+
+  async function report(share, text) {
+    await parsed;
+    if (!isLoading() || share < shown) return;
+    byId("loading-progress").value = shown = share;
+    byId("loading-text").textContent = text;
+    clearTimeout(quietTimer);
+    quietTimer = setTimeout(() => {
+      byId("loading-text").textContent = `${text} This is taking unusually long.`;
+      byId("retry").hidden = false;
+    }, QUIET_FOR);
+  }
+
+  async function fail(cause) {
+    await parsed;
+    clearTimeout(quietTimer);
+    if (document.body.dataset.state === "failed") return;
+    document.body.dataset.state = "failed";
+    const text = `Python could not be loaded (${cause}). Check your connection and try again.`;
+    byId("loading-text").textContent = byId("message").textContent = text;
+    byId("retry").hidden = false;
+  }
+
+  // Pyodide reports neither its bytes nor a failed download, so its fetches are watched.
+  const plainFetch = window.fetch;
+  let received = 0;
+  async function watch(name, pending) {
+    try {
+      const response = await pending;
+      if (!response.ok) throw new Error(`status ${response.status}`);
+      if (!RUNTIME_FILE.test(name)) return;
+      const reader = response.clone().body.getReader();
+      for (let part; !(part = await reader.read()).done; ) {
+        received += part.value.length;
+        const share = Math.min(received / RUNTIME_BYTES, 1);
+        const text = share < 0.99 ? `Downloading Python: ${(received / 1e6).toFixed(1)} MB` : "Starting Python…";
+        report(0.05 + 0.65 * share, text);
+      }
+    } catch (error) {
+      fail(`${name}: ${error.message}`);
+    }
+  }
+  window.fetch = (resource, options) => {
+    const pending = plainFetch(resource, options);
+    watch(String(resource.url ?? resource).split("/").pop(), pending);
+    return pending;
+  };
+
+  const failIfLoading = (cause) => isLoading() && fail(cause);
+  addEventListener("error", ({ target }) => target.tagName === "SCRIPT" && failIfLoading(target.src), true);
+  addEventListener("unhandledrejection", ({ reason }) => failIfLoading(reason?.message ?? reason));
+  addEventListener("py:progress", ({ detail }) => {
+    if (detail === "Loaded interpreter") report(0.8, "Loading pathcore…");
+    if (detail === "Loaded Pyodide") report(0.9, "Drawing the map…");
+  });
+
+  let script, port, onPort;
+  function startWorker() {
+    script?.xworker?.terminate();
+    script?.remove();
+    const started = (script = document.createElement("script"));
+    started.type = "py";
+    started.setAttribute("src", "./static/workbench/worker/entry.py");
+    started.setAttribute("config", "./pyscript.toml");
+    started.setAttribute("worker", "");
+    document.body.append(started);
+    // PyScript attaches the worker once it has itself loaded.
+    const waiting = setInterval(() => {
+      if (!started.xworker) return;
+      clearInterval(waiting);
+      started.xworker.ready.then((worker) => {
+        const channel = new MessageChannel();
+        worker.postMessage("pathcore", [channel.port2]);
+        port = channel.port1;
+        onPort?.(port);
+      }, (error) => fail(`the worker: ${error.message.trim().split("\n").pop()}`));
+    }, 20);
+  }
+
+  window.pathcore = {
+    fail,
+    startWorker,
+    loaded() {
+      window.fetch = plainFetch;
+      clearTimeout(quietTimer);
+    },
+    onWorker(callback) {
+      onPort = callback;
+      if (port) callback(port);
+    },
+  };
+  parsed.then(() => {
+    byId("retry").onclick = () => location.reload();
+    report(0.02, "Loading Python…");
+    startWorker();
+  });
+})();

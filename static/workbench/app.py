@@ -1,0 +1,176 @@
+"""The workbench, assembled: after each event it sends what is to be searched and redraws."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable
+from typing import Any
+
+import js
+from pyodide.ffi import create_proxy
+
+from pathcore import InputError
+from workbench import browser
+from workbench.canvas.pointer import Pointer
+from workbench.canvas.stage import Stage
+from workbench.dom import Events, Handler, set_text
+from workbench.model.document import Document, decode
+from workbench.model.hand import Hand
+from workbench.model.lessons import opening_scene
+from workbench.model.session import Session
+from workbench.model.shelf import Shelf
+from workbench.panels.algorithm import AlgorithmPanel
+from workbench.panels.compare import Compare
+from workbench.panels.dialog import Dialog
+from workbench.panels.inspector import Inspector
+from workbench.panels.keyboard import Keyboard
+from workbench.panels.learning import Learning
+from workbench.panels.mapmaker import MapMaker
+from workbench.panels.opening import Opening
+from workbench.panels.results import Results
+from workbench.panels.sharing import Sharing
+from workbench.panels.tactics import Tactics
+from workbench.panels.toolbar import Toolbar
+
+PANELS = (
+    AlgorithmPanel,
+    Toolbar,
+    Results,
+    Inspector,
+    Compare,
+    Tactics,
+    Learning,
+    MapMaker,
+    Opening,
+    Sharing,
+    Keyboard,
+)
+LONGEST_FRAME = 0.1  # seconds: after a stall, things go on from where they were
+PULSE_MS = 250
+
+
+class Workbench:
+    def __init__(self) -> None:
+        self._worker = browser.WorkerPort()
+        document = Document(Shelf(browser.LocalStorage()), browser.show_address)
+        is_calm = js.matchMedia("(prefers-reduced-motion: reduce)").matches
+        self.session = session = Session(document, self._worker, is_calm)
+        self.stage = Stage(session, Hand(session))
+        self._tasks: set[asyncio.Future[None]] = set()
+        self._state = "loading"
+        self._frame_proxy, self._frame_is_due = create_proxy(self._guard(self._frame)), False
+        self._last_frame: float | None = None
+
+        events = Events(self._guard)
+        self._dialog = Dialog(events)
+        self._panels = [panel(self.stage, events, self._dialog) for panel in PANELS]
+        Pointer(self.stage, self.stage.hand, events)
+        events.listen(js.window, "popstate", lambda _: self._follow_address())
+        events.listen(js.window, "pagehide", lambda _: self.stage.hand.release(is_click=False))
+        events.listen(
+            js.window, "beforeunload", lambda event: document.is_at_risk and event.preventDefault()
+        )
+        events.listen(js.window, "resize", lambda _: self.stage.measure())
+        events.listen(
+            self.stage.dark_mode, "change", lambda _: session.touch("theme", "map", "marks")
+        )
+        js.ResizeObserver.new(create_proxy(self._guard(lambda _: self.stage.measure()))).observe(
+            self.stage.canvas
+        )
+        js.setInterval(
+            create_proxy(self._guard(lambda _: session.solver.check_pulse())), PULSE_MS, 0
+        )
+
+        self.stage.measure()
+        self._open_first_scene()
+        self._worker.connect(self._guard(lambda data: data and session.solver.hear(data)))
+        for node in js.document.querySelectorAll("[data-needs-python]"):
+            node.inert = False
+        js.pathcore.loaded()
+        self._settle()
+
+    def _open_first_scene(self) -> None:
+        """The address's scene, or else the one last worked on, or else the example."""
+        session, complaint = self.session, ""
+        try:
+            if js.location.hash[1:]:
+                return self._follow_address()
+        except InputError as error:
+            complaint = str(error)
+        for saved in session.document.shelf.recent():
+            try:
+                session.open(decode(saved.link), saved.id, new_entry=False)
+                break
+            except InputError:
+                continue  # it stays on the shelf: a newer pathcore may have saved it
+        else:
+            session.open(opening_scene(self.stage.size[1] > self.stage.size[0]), new_entry=False)
+        return session.say(complaint, is_error=True)
+
+    def _follow_address(self) -> None:
+        document = self.session.document
+        fragment, remembered = browser.read_address()
+        try:
+            if fragment:
+                self.session.open(*document.locate(fragment, remembered), new_entry=False)
+        finally:
+            if document.state.id:  # a bad link changes nothing, not even the address
+                document.show_address()
+
+    def _guard(self, handler: Handler) -> Handler:
+        """Wrap a handler, which may be async, to report bad input and then settle the page."""
+
+        def guarded(event: Any, *_: Any) -> None:
+            try:
+                if inspect.isawaitable(outcome := handler(event)):
+                    self._tasks.add(asyncio.ensure_future(self._finish(outcome)))
+            except InputError as error:
+                self._complain(error)
+            finally:
+                self._settle()
+
+        return guarded
+
+    async def _finish(self, work: Awaitable[object]) -> None:
+        try:
+            await work
+        except InputError as error:
+            self._complain(error)
+        finally:
+            self._tasks.discard(asyncio.current_task())
+            self._settle()
+
+    def _complain(self, error: InputError) -> None:
+        if self._dialog.is_open:
+            self._dialog.complain(str(error))
+        else:
+            self.session.say(str(error), is_error=True)
+
+    def _settle(self) -> None:
+        session = self.session
+        session.solver.flush()
+        changed, session.changed = session.changed, set()
+        if changed:
+            self.stage.refresh(changed)
+            for panel in self._panels:
+                panel.refresh(changed)
+        state = "busy" if session.solver.is_busy or self._tasks else "ready"
+        if state == "busy":
+            count = f" {session.progress:,} expanded" * bool(session.progress)
+            set_text(
+                "working-text",
+                f"Searching…{count}" if self._worker.is_ready else "Starting the search worker…",
+            )
+        if state != self._state and js.document.body.dataset.state != "failed":
+            js.document.body.dataset.state = self._state = state
+        if (self.stage.is_stale or session.is_animating) and not self._frame_is_due:
+            self._frame_is_due = True
+            js.requestAnimationFrame(self._frame_proxy)
+
+    def _frame(self, milliseconds: float) -> None:
+        self._frame_is_due = False
+        session, now = self.session, milliseconds / 1000
+        session.advance(min(now - (self._last_frame or now), LONGEST_FRAME))
+        self._last_frame = now if session.is_animating else None
+        self.stage.refresh(session.changed)
+        session.changed -= {"map", "marks"}
+        self.stage.draw()

@@ -1,0 +1,1 @@
+"""Drawing the map, and pointing at it."""

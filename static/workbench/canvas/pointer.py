@@ -1,0 +1,110 @@
+"""Mouse, pen and touch on the canvas: one pointer edits, and two fingers pinch and pan."""
+
+import math
+from typing import Any
+
+import js
+
+from pathcore.world.cells import Cell, Point
+from workbench.canvas.pieces import marker_radius
+from workbench.canvas.stage import Stage
+from workbench.dom import Events
+from workbench.model.hand import Hand
+
+MIDDLE_BUTTON, RIGHT_BUTTON = 1, 2
+CLICK_SLOP = 5  # pixels that a click may wander
+
+
+class Pointer:
+    def __init__(self, stage: Stage, hand: Hand, events: Events) -> None:
+        self.stage, self.hand, self.session, self.camera = stage, hand, stage.session, stage.camera
+        self._down: dict[int, Point] = {}
+        self._pane = 0
+        self._pressed_at: Point | None = None  # while the press may still turn out to be a click
+        self._is_panning = False
+        canvas = stage.canvas
+        events.listen(canvas, "pointerdown", self._press)
+        events.listen(canvas, "pointermove", self._move)
+        events.listen(canvas, "pointerup", self._release)
+        events.listen(canvas, "pointercancel", self._release)
+        events.listen(
+            canvas,
+            "pointerleave",
+            lambda event: hand.point_at(None) if event.pointerType != "touch" else None,
+        )
+        events.listen(canvas, "wheel", self._wheel, passive=False)
+        events.listen(canvas, "contextmenu", lambda event: event.preventDefault())
+
+    def _point(self, event: Any) -> Point:
+        box = self.stage.canvas.getBoundingClientRect()
+        return event.clientX - box.left, event.clientY - box.top
+
+    def _cell(self, point: Point) -> Cell:
+        return self.camera.pick(self.stage.in_pane(point, self._pane))
+
+    def _grabbed(self, point: Point) -> Cell:
+        """The cell pressed. On a large map a marker is wider than its cell, and counts whole."""
+        scene, radius = self.session.scene, marker_radius(self.camera)
+        if radius > self.camera.scale * 0.75:
+            pieces = [*scene.guards, *scene.units] if scene.mode == "tactics" else []
+            marked = [scene.goal, scene.start, *(piece.cell for piece in pieces)]
+            gaps = {c: math.dist(point, self.stage.screen_point(c, self._pane)) for c in marked}
+            nearest = min(gaps, key=gaps.__getitem__)
+            if gaps[nearest] <= radius and (not pieces or not self.camera.is_detailed):
+                return nearest
+        return self._cell(point)
+
+    def _press(self, event: Any) -> None:
+        point = self._down[event.pointerId] = self._point(event)
+        self.stage.canvas.setPointerCapture(event.pointerId)
+        if len(self._down) > 1:  # the first finger was the start of a pinch, not a stroke
+            self.hand.cancel()
+            self._is_panning, self._pressed_at = True, None
+            return
+        self._pane, self._pressed_at = self.stage.pane_at(point), point
+        cell = self._grabbed(point)
+        if event.button == MIDDLE_BUTTON:
+            self._is_panning, self._pressed_at = True, None
+            event.preventDefault()
+            return
+        tool = "ground" if event.button == RIGHT_BUTTON else "@inspect" if event.altKey else None
+        self._is_panning = not self.hand.press(cell, tool)
+
+    def _move(self, event: Any) -> None:
+        point, before = self._point(event), self._down.get(event.pointerId)
+        if before is None:
+            self._pane = self.stage.pane_at(point)
+            self.hand.point_at(self._cell(point), self._pane)
+            return
+        if self._pressed_at and math.dist(point, self._pressed_at) < min(
+            CLICK_SLOP, self.camera.scale
+        ):
+            return
+        self._pressed_at, self._down[event.pointerId] = None, point
+        if not self._is_panning:
+            # A fast stroke is several samples a frame, and its bends are in the ones between.
+            samples = event.getCoalescedEvents() if js.isSecureContext else ()
+            for sample in list(samples)[:-1]:
+                self.hand.drag(self._cell(self._point(sample)))
+            self.hand.drag(self._cell(point))
+            return
+        others = [at for pointer, at in self._down.items() if pointer != event.pointerId]
+        if others:
+            growth = max(math.dist(point, others[0]), 1) / max(math.dist(before, others[0]), 1)
+            middle = (before[0] + others[0][0]) / 2, (before[1] + others[0][1]) / 2
+            self.camera.zoom(growth, self.stage.in_pane(middle, self._pane))
+        share = 1 / len(self._down)
+        self.camera.pan((point[0] - before[0]) * share, (point[1] - before[1]) * share)
+        self.session.touch("map")
+
+    def _release(self, event: Any) -> None:
+        if self._down.pop(event.pointerId, None) and not self._down:
+            self.hand.release(is_click=self._pressed_at is not None and event.type == "pointerup")
+
+    def _wheel(self, event: Any) -> None:
+        event.preventDefault()
+        point = self._point(event)
+        pixels = event.deltaY * (30 if event.deltaMode else 1) * (5 if event.ctrlKey else 1)
+        factor = math.exp(-max(min(pixels, 150), -150) / 500)
+        self.camera.zoom(factor, self.stage.in_pane(point, self.stage.pane_at(point)))
+        self.session.touch("map")

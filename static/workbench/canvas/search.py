@@ -1,0 +1,247 @@
+"""One pane's search: its cells, the structures that it worked with, and its route.
+
+Everything here comes from the trace. Nothing is particular to one algorithm.
+"""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.search.trace import NO_PARENT, NO_SIGHT, SCAN, SIGHT, Shape
+from workbench.canvas import pen
+from workbench.canvas.surfaces import Bitmap, Sheet
+from workbench.canvas.theme import Theme, pixel
+from workbench.model.camera import Camera, Rect
+from workbench.model.replay import UNKNOWN, Replay
+from workbench.model.session import Outcome
+
+SCALE_FOR_ARROWS, SCALE_FOR_NUMBERS = 26, 46
+MAX_LINKS = 600  # the newest, of the long parent links
+MAX_SHAPE_ROWS = 4000  # more than this in view is a smear, so it waits for a zoom
+MAX_CASED_POINTS = 1500
+
+
+class SearchLayer:
+    def __init__(self) -> None:
+        self._cells, self._marks, self._shapes = Bitmap(), Bitmap(), Sheet()
+        self._pixels = self._palette = np.zeros(0, np.uint32)
+        self._painted: tuple[object, ...] = ()
+        self._painted_to = 0
+        self._marked: tuple[object, object] = None, None
+
+    def bitmaps(self, outcome: Outcome, camera: Camera, theme: Theme) -> list[Bitmap]:
+        bitmaps, replay = [], outcome.replay
+        if replay and replay.recording.points is None:
+            self._paint_cells(replay, camera, theme)
+            bitmaps.append(self._cells)
+        mask, colour = None, ""
+        if outcome.measures and outcome.measures.overestimates is not None:
+            mask, colour = outcome.measures.overestimates, theme.enemy + "40"
+        elif not replay or replay.is_finished:
+            mask, colour = outcome.answer.reachable, theme.start + "38"
+        if mask is not None:
+            if mask is not self._marked[0] or theme is not self._marked[1]:
+                self._marked = mask, theme
+                self._marks.show(mask * np.uint32(pixel(colour)))
+            bitmaps.append(self._marks)
+        return bitmaps
+
+    def _paint_cells(self, replay: Replay, camera: Camera, theme: Theme) -> None:
+        """Going forward, only the new events are painted, and only their rows are sent."""
+        recording, width, height = replay.recording, camera.grid.width, camera.grid.height
+        first, last = np.searchsorted(
+            recording.paint_event, np.array([replay.begin, replay.end], np.int32)
+        ).tolist()
+        is_fresh = (replay, replay.begin, theme) != self._painted or last < self._painted_to
+        if is_fresh:
+            self._pixels, self._palette = (
+                np.zeros(width * height, np.uint32),
+                theme.search_palette(),
+            )
+        else:
+            first = self._painted_to
+        self._painted, self._painted_to = (replay, replay.begin, theme), last
+        cells = recording.paint_cell[first:last]
+        self._pixels[cells] = self._palette[recording.paint_colour[first:last]]
+        rows = self._pixels.reshape(height, width)
+        if is_fresh:
+            self._cells.show(rows)
+        elif cells.size:
+            top = int(cells.min()) // width
+            self._cells.patch(rows[top : int(cells.max()) // width + 1], 0, top)
+
+    def draw(
+        self, context: Any, camera: Camera, theme: Theme, outcome: Outcome, with_route: bool
+    ) -> None:
+        replay, result = outcome.replay, outcome.result
+        if replay:
+            recording = replay.recording
+            if recording.shapes:
+                shapes = [s for s in recording.shapes if s.form != "path" or replay.is_finished]
+                key = recording, len(shapes), theme
+                self._shapes.draw(
+                    context, camera, key, partial(_paint_shapes, shapes, camera, theme)
+                )
+            if recording.has_long_links:
+                _draw_links(context, camera, theme, replay)
+            if not replay.is_finished or not (result and result.cells):
+                _draw_step(context, camera, theme, replay)
+        if outcome.measures and outcome.measures.overestimates is not None:
+            _flag(context, camera, theme, outcome.measures.overestimates)
+        if with_route and result and result.cells and (not replay or replay.is_finished):
+            follows_relief = camera.is_raised and not result.any_angle
+            by_cell = follows_relief or camera.grid.tiling != "square"
+            draw_route(context, camera, theme, result.cells if by_cell else result.waypoints)
+        if replay and replay.recording.points is None and camera.scale >= SCALE_FOR_ARROWS:
+            _annotate(context, camera, theme, replay)
+
+
+def route_width(camera: Camera) -> float:
+    return min(max(camera.scale * 0.22, 2.5), 6)
+
+
+def draw_route(context: Any, camera: Camera, theme: Theme, points: Any, colour: str = "") -> None:
+    spots = camera.spots(points)
+    if len(spots) > MAX_CASED_POINTS:  # a wanderer's scribble: a hairline is far quicker
+        in_view = (abs(spots + (camera.x, camera.y)) < (2 * camera.width, 2 * camera.height)).all(1)
+        shown = np.flatnonzero(in_view[1:])
+        shown = shown[:: 1 + len(shown) // MAX_SHAPE_ROWS]
+        pen.stroke(context, pen.segments(spots[shown], spots[shown + 1]), colour or theme.route, 1)
+        return
+    line, width = pen.polyline(spots), route_width(camera)
+    pen.stroke(context, line, theme.casing + "cc", width + 3)
+    pen.stroke(context, line, colour or theme.route, width)
+
+
+def _paint_shapes(
+    shapes: list[Shape], camera: Camera, theme: Theme, context: Any, rect: Rect
+) -> None:
+    context.lineJoin = context.lineCap = "round"
+    box = camera.cells_in(rect)
+    for shape in shapes:
+        rows = shape.coordinates
+        if shape.form == "path":
+            pen.stroke(context, pen.polyline(camera.spots(rows)), theme.route + "70", 2)
+            continue
+        one, other = rows[:, :2], rows[:, -2:]
+        if shape.form == "boxes":
+            one, other = one - 0.5, one + other - 0.5
+        in_view = (np.maximum(one, other) >= box[:2]) & (np.minimum(one, other) <= box[2:])
+        rows = rows[
+            in_view.all(axis=1) | (shape.role == "structure") & (len(rows) < MAX_SHAPE_ROWS)
+        ]
+        if len(rows) > MAX_SHAPE_ROWS:
+            continue
+        colour = {"structure": theme.graph + "80", "changed": theme.queued}.get(shape.role)
+        if shape.form == "points":
+            radius = min(max(camera.scale * 0.16, 1.2), 5)
+            pen.fill(context, pen.dots(camera.spots(rows), radius), colour or theme.graph)
+        elif shape.form == "lines" and shape.role == "graph":
+            lines = pen.segments(camera.spots(rows[:, :2]), camera.spots(rows[:, 2:]))
+            pen.stroke(context, lines, theme.graph + ("40" if len(rows) < 1000 else "26"), 1)
+        else:
+            with pen.on_plane(context, camera):
+                if shape.form == "lines":
+                    outline = pen.path_of("M%.1f %.1fL%.1f %.1f", rows)
+                else:
+                    corners = (rows - (0.5, 0.5, 0, 0))[:, [0, 1, 2, 3, 2]]
+                    outline = pen.path_of("M%.1f %.1fh%dv%dh-%dz", corners)
+                if shape.role == "changed":
+                    pen.fill(context, outline, theme.queued + "55")
+                width = 2 if shape.role == "changed" else 1
+                pen.stroke(context, outline, colour or theme.graph + "40", width / camera.scale)
+
+
+def _draw_links(context: Any, camera: Camera, theme: Theme, replay: Replay) -> None:
+    """Parents that are not next door: jumps, graph edges and lines of sight."""
+    recording, queued = replay.recording, replay.queued_events()[-MAX_LINKS:]
+    events = queued
+    if recording.is_sparse:
+        told = np.flatnonzero(recording.has_values[replay.begin : replay.end]) + replay.begin
+        events = told[replay.latest[recording.node[told]] == told][-MAX_LINKS:]
+    linked = events[recording.parent[events] != NO_PARENT]
+
+    def spots(nodes: NDArray[Any]) -> NDArray[np.float64]:
+        return camera.spots(recording.positions(nodes))
+
+    links = pen.segments(spots(recording.node[linked]), spots(recording.parent[linked]))
+    pen.stroke(context, links, theme.graph + ("99" if recording.is_sparse else "4d"), 1)
+    if recording.is_sparse:
+        radius = min(max(camera.scale * 0.22, 1.5), 6)
+        pen.fill(context, pen.dots(spots(recording.node[events]), radius), theme.graph)
+        pen.fill(context, pen.dots(spots(recording.node[queued]), radius), theme.queued)
+
+
+def _draw_step(context: Any, camera: Camera, theme: Theme, replay: Replay) -> None:
+    """What this step looked at, and the best way known to the node in hand."""
+    recording, span = replay.recording, replay.events_of_step
+    width = route_width(camera)
+    for kind, colour, dash in (
+        (SCAN, theme.queued, 0),
+        (SIGHT, theme.start, 0),
+        (NO_SIGHT, theme.enemy, 4),
+    ):
+        events = (np.flatnonzero(recording.kind[span] == kind) + span.start)[:MAX_LINKS]
+        if events.size:
+            ends = (
+                camera.spots(recording.positions(n[events]))
+                for n in (recording.parent, recording.node)
+            )
+            pen.stroke(context, pen.segments(*ends), colour, 1.5, dash)
+    if (phase := replay.phase) and len(phase.path):
+        draw_route(context, camera, theme, phase.path, theme.route + "99")
+    if replay.current is not None and not replay.is_finished:
+        pen.stroke(
+            context, pen.polyline(camera.spots(replay.trail())), theme.route + "b3", width * 0.6
+        )
+        here = camera.spots(recording.positions(np.array([replay.current])))
+        pen.stroke(context, pen.dots(here, max(camera.scale * 0.46, 4)), theme.route, 2.5)
+
+
+def _annotate(context: Any, camera: Camera, theme: Theme, replay: Replay) -> None:
+    """In each cell that is big enough: an arrow to its parent, then f above g and h."""
+    recording, grid, scale = replay.recording, camera.grid, camera.scale
+    events = replay.latest.reshape(grid.height, grid.width)[camera.cells_in(camera.window).slices]
+    events = events[events != UNKNOWN]
+    spots = camera.spots(recording.positions(recording.node[events]))
+    linked = recording.parent[events] != NO_PARENT
+    parents = camera.spots(recording.positions(recording.parent[events[linked]]))
+    children = spots[linked]
+    if scale < SCALE_FOR_NUMBERS:
+        pen.stroke(context, pen.arrows(children, parents, scale * 0.26), theme.text + "73", 1.3)
+        return
+    heading = parents - children
+    at_edge = children + heading * (scale * 0.42 / abs(heading).max(axis=1, initial=1e-9))[:, None]
+    pen.stroke(context, pen.arrows(at_edge, parents, scale * 0.11), theme.text + "b3", 1.4)
+
+    lean = 0.7 if camera.is_quarter else 1.0
+    for values, dx, dy, size in (
+        (recording.f, 0, -0.14, 0.25),
+        (recording.g, -0.2, 0.17, 0.17),
+        (recording.h, 0.2, 0.17, 0.17),
+    ):
+        known = np.isfinite(values[events])
+        texts = [_short(value) for value in values[events[known]].tolist()]
+        at = spots[known] + (dx * scale, dy * scale * lean)
+        pen.write(
+            context, texts, at, theme.text, size * scale, bold=not dx, halo=theme.casing + "b3"
+        )
+
+
+def _flag(context: Any, camera: Camera, theme: Theme, mask: NDArray[np.bool_]) -> None:
+    """A corner flag, so that a marked cell does not depend on its colour."""
+    if camera.scale >= 12:
+        box = camera.cells_in(camera.window)
+        cells = np.argwhere(mask[box.slices])[:, ::-1] + (box.left, box.top)
+        side = camera.scale * 0.24
+        flags = pen.path_of(
+            f"M%.1f %.1fh{side:.1f}v{side:.1f}z", camera.spots(cells) + (side * 0.6, -side * 1.6)
+        )
+        pen.fill(context, flags, theme.enemy)
+
+
+def _short(value: float) -> str:
+    return f"{value:.1f}".removesuffix(".0") if math.fabs(value) < 100 else f"{value:.0f}"

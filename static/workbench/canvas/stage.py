@@ -1,0 +1,149 @@
+"""The canvas: one to four panes that share a camera, each drawn layer by layer."""
+
+from typing import Any
+
+import js
+import numpy as np
+
+from pathcore.world.cells import Cell, Point
+from workbench.canvas import pen
+from workbench.canvas.marks import MarksLayer
+from workbench.canvas.pieces import draw_pieces, outline_cells
+from workbench.canvas.search import SearchLayer
+from workbench.canvas.terrain import TerrainLayer
+from workbench.canvas.theme import DARK, LIGHT, Theme
+from workbench.dom import by_id, js_object
+from workbench.model import brushes
+from workbench.model.camera import Camera
+from workbench.model.hand import Hand
+from workbench.model.session import MAX_PANES, Session
+
+LABEL_HEIGHT = 34  # of a pane's heading, when there are several
+CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
+
+
+class Stage:
+    def __init__(self, session: Session, hand: Hand) -> None:
+        self.session, self.hand, self.camera = session, hand, Camera(session.scene.grid)
+        self.canvas = by_id("map")
+        self._context = self.canvas.getContext("2d", js_object(alpha=False))
+        self.dark_mode = js.matchMedia("(prefers-color-scheme: dark)")
+        self._terrain, self._marks = TerrainLayer(), MarksLayer(session)
+        self._searches = [SearchLayer() for _ in range(MAX_PANES)]
+        self.is_stale = self._marks_are_stale = True
+        self.size = 1.0, 1.0
+        self.origins: list[Point] = [(0, 0)]  # of the panes
+
+    @property
+    def theme(self) -> Theme:
+        return DARK if self.dark_mode.matches else LIGHT
+
+    def measure(self) -> None:
+        box = self.canvas.getBoundingClientRect()
+        self.size = max(box.width, 40), max(box.height, 80)
+        self.session.touch("map", "layout")
+
+    def refresh(self, changed: set[str]) -> None:
+        self.is_stale |= bool(changed & {"map", "marks", "scene"})
+        self._marks_are_stale |= "marks" in changed
+        if changed & {"scene", "layout"} or self.camera.grid is not self.session.scene.grid:
+            self._lay_out()
+        if "opened" in changed:
+            self.camera.fit()
+
+    def _lay_out(self) -> None:
+        """Arrange the panes in whichever way shows the map largest."""
+        scene, count, (width, height) = self.session.scene, len(self.session.panes), self.size
+        label = LABEL_HEIGHT * (count > 1)
+        height -= CONTROLS_HEIGHT * (count > 1)
+        self.camera.bottom_inset = CONTROLS_HEIGHT * (count == 1)
+
+        def pane_size(columns: int) -> Point:
+            return width // columns, height // -(-count // columns) - label
+
+        aspect = 2 if scene.view == "quarter" else scene.grid.width / scene.grid.height
+        columns = max(
+            range(1, count + 1), key=lambda n: min(pane_size(n)[0], pane_size(n)[1] * aspect)
+        )
+        across, down = pane_size(columns)
+        self.origins = [
+            (index % columns * across, index // columns * (down + label) + label)
+            for index in range(count)
+        ]
+        self.camera.show(scene.grid, scene.view == "quarter", across, max(down, 20))
+
+    def pane_at(self, point: Point) -> int:
+        """The last pane that begins above and to the left of a point of the canvas."""
+        fits = [
+            i
+            for i, (x, y) in enumerate(self.origins)
+            if x <= point[0] and y - LABEL_HEIGHT <= point[1]
+        ]
+        return fits[-1] if fits else 0
+
+    def in_pane(self, point: Point, pane: int) -> Point:
+        x, y = self.origins[min(pane, len(self.origins) - 1)]
+        return point[0] - x, point[1] - y
+
+    def screen_point(self, cell: Cell, pane: int = 0) -> Point:
+        """Where on the canvas a cell is drawn."""
+        x, y = self.camera.spots(cell)[0].tolist()
+        return x + self.camera.x + self.origins[pane][0], y + self.camera.y + self.origins[pane][1]
+
+    def draw(self) -> None:
+        context, camera, theme, density = (
+            self._context,
+            self.camera,
+            self.theme,
+            js.devicePixelRatio,
+        )
+        self.is_stale = False
+        pixels = [round(side * density) for side in self.size]
+        if [self.canvas.width, self.canvas.height] != pixels:
+            self.canvas.width, self.canvas.height = pixels
+        if self._marks_are_stale:
+            self._marks.update(theme)
+            self._marks_are_stale = False
+        context.setTransform(density, 0, 0, density, 0, 0)
+        context.fillStyle, context.lineCap, context.lineJoin = theme.backdrop, "round", "round"
+        context.fillRect(0, 0, *self.size)
+        for pane, (x, y) in enumerate(self.origins):
+            context.save()
+            if len(self.origins) > 1:
+                context.clip(
+                    pen.path_of(
+                        "M%d %dh%dv%dH%dz", [(x + 2, y, camera.width - 4, camera.height, x + 2)]
+                    )
+                )
+            context.translate(
+                *(round(shift * density) / density for shift in (x + camera.x, y + camera.y))
+            )
+            self._draw_pane(context, theme, pane)
+            context.restore()
+
+    def _draw_pane(self, context: Any, theme: Theme, pane: int) -> None:
+        session, camera, search = self.session, self.camera, self._searches[pane]
+        grid, outcome = camera.grid, session.outcomes.get(pane)
+        overlays = self._marks.bitmaps
+        # The heat map takes the place of the finished search, which would only muddy it.
+        if outcome and (
+            not session.scene.show_field or session.playback.step < session.playback.steps
+        ):
+            overlays += search.bitmaps(outcome, camera, theme)
+        self._terrain.draw(context, camera, theme, overlays, (grid, grid.version))
+        self._marks.draw(context, camera, theme)
+        if outcome:
+            search.draw(context, camera, theme, outcome, with_route=session.journey is None)
+        self._draw_cursor(context, theme)
+        draw_pieces(context, camera, theme, session, pane)
+
+    def _draw_cursor(self, context: Any, theme: Theme) -> None:
+        session, camera, hover = self.session, self.camera, self.session.hover
+        mask = self.hand.preview
+        if mask is None and hover and session.brush_size > 1 and not session.tool.startswith("@"):
+            mask = brushes.line(camera.grid, hover, hover, session.brush_size)
+        if mask is not None:
+            box = camera.cells_in(camera.window)
+            outline_cells(context, camera, mask[box.slices], (box.left, box.top), theme.graph)
+        if hover:
+            outline_cells(context, camera, np.ones((1, 1), np.bool_), hover, theme.text)

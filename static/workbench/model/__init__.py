@@ -1,0 +1,1 @@
+"""What the workbench knows and does, apart from how it is shown."""

@@ -1,0 +1,365 @@
+"""The state of the workbench, and what changing it sets in motion.
+
+Views read this and call its methods. It tells them what to redraw through `changed`:
+"scene" (settings or a finished edit), "map" (anything on the canvas), "answer", "step",
+"marks" (what is laid over the cells), "tool", "hover", "table", "opened" and "notice".
+"""
+
+import math
+from dataclasses import dataclass
+
+from pathcore import ALGORITHMS, OPTIONS, Result
+from pathcore.formats.scene import Pane, Scene
+from pathcore.search.comparison import Row
+from pathcore.world.cells import Cell
+from workbench.model import remaking
+from workbench.model.document import Document
+from workbench.model.editor import Shape
+from workbench.model.journey import Journey
+from workbench.model.messages import (
+    Answer,
+    Done,
+    Field,
+    Generate,
+    Measures,
+    Reply,
+    Request,
+    Solve,
+    Tabulate,
+    Working,
+)
+from workbench.model.replay import Playback, Replay
+from workbench.model.skirmish import Skirmish, Throng
+from workbench.model.solver import Solver, Worker
+
+MAX_PANES = 4
+
+Offer = tuple[str, str, str]  # a button beside a notice: its label, its action and its value
+
+
+@dataclass
+class Outcome:
+    """All that is known of one pane's search."""
+
+    answer: Answer
+    replay: Replay | None = None
+    measures: Measures | None = None
+
+    @property
+    def result(self) -> Result | None:
+        return self.answer.result
+
+
+class Session:
+    def __init__(self, document: Document, worker: Worker, is_calm: bool = False) -> None:
+        self.document, self.solver = document, Solver(worker, self._receive)
+        self.is_calm = is_calm  # nothing moves unless the user asks
+        self.changed: set[str] = set()
+        self.notice, self.notice_is_error = "", False
+        self.offer: Offer | None = None
+
+        self.tool, self.brush_size = "wall", 1
+        self.shape: Shape = "brush"
+        self.hover: Cell | None = None
+        self.hovered_pane = 0
+        self.active = 0  # the pane that the side panel describes
+        self.expressions: dict[int, str] = {}  # typed heuristics: never part of the scene
+
+        self.outcomes: dict[int, Outcome] = {}
+        self.field: Field | None = None
+        self.table: list[Row] = []
+        self.progress = 0
+        self.playback = Playback()
+        self._arrive_at: float | None = math.inf  # the step to show on an answer; None plays
+
+        self.skirmish = Skirmish()
+        self.journey: Journey | None = None
+        self.wants_crowd = False
+        self.throng: Throng | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.document.scene
+
+    @property
+    def panes(self) -> list[Pane]:
+        scene = self.scene
+        return [Pane(scene.algorithm, scene.options), *scene.panes * (scene.mode == "compare")]
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.active]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.outcomes.get(self.active)
+
+    def touch(self, *topics: str) -> None:
+        self.changed.update(topics)
+
+    def say(self, notice: str, is_error: bool = False, offer: Offer | None = None) -> None:
+        self.notice, self.notice_is_error, self.offer = notice, is_error, offer
+        self.touch("notice")
+
+    # Changing the scene
+
+    def open(
+        self, scene: Scene, id: str | None = None, keep: bool = False, new_entry: bool = True
+    ) -> None:
+        step = scene.step
+        self.document.open(scene, id, keep, new_entry)
+        self.expressions, self.skirmish, self.active = {}, Skirmish(), 0
+        self.tool = "@select" if scene.mode == "tactics" else "wall"
+        self.say(" ".join(scene.notes))
+        self.start_over()
+        self.touch("opened")
+        if step is not None:
+            self._arrive_at = step
+
+    def start_over(self, play: bool = True) -> None:
+        """Forget all that was worked out, as it is for another map or another way of searching."""
+        self.outcomes, self.field, self.journey, self.throng = {}, None, None, None
+        self.active = min(self.active, len(self.panes) - 1)
+        self.hover, self.hovered_pane = None, 0
+        self.playback.steps = 0
+        self.edited()
+        self._arrive_at = None if play and not self.is_calm else math.inf
+        self.touch("scene", "tool", "answer", "step")
+
+    def edited(self) -> None:
+        """The scene is changing, perhaps in mid-stroke: route again at once."""
+        if self.journey:
+            self.journey.notice_edit(self.scene)
+        if self.scene.mode == "tactics":
+            self.skirmish.update(self.scene)
+        self.playback.seek(math.inf)
+        self._arrive_at = math.inf
+        self.reroute()
+        self.touch("map", "marks")
+
+    def commit(self, is_edit: bool = True) -> None:
+        was_at_risk = self.document.is_at_risk
+        self.document.commit(is_edit)
+        if self.document.is_at_risk and not was_at_risk:
+            self.say(
+                "This browser's storage is full or switched off, so the map is kept in this tab "
+                "only. Share or export it before you close the tab.",
+                is_error=True,
+            )
+        self.touch("scene")
+
+    def replace_scene(self, scene: Scene) -> None:
+        """An edit of the whole map, which Undo takes back."""
+        self.document.scene = scene
+        self.commit()
+        self.start_over(play=False)
+
+    def travel(self, forward: bool) -> None:
+        before = self.scene
+        (self.document.redo if forward else self.document.undo)()
+        if self.scene.grid is before.grid and self.scene.panes is before.panes:
+            self.edited()
+            self.touch("scene")
+        elif self.scene is not before:
+            self.expressions = {}
+            self.start_over(play=False)
+
+    def set_pane(self, pane: Pane, is_final: bool = True) -> None:
+        """Change the active pane. A slider that is still being dragged is not final."""
+        is_new = pane.algorithm != self.pane.algorithm
+        if self.active:
+            self.scene.panes[self.active - 1] = pane
+        else:
+            self.scene.algorithm, self.scene.options = pane.algorithm, pane.options
+        if is_new:
+            self.expressions.pop(self.active, None)
+            self.start_over()
+        else:
+            self.edited()
+        if is_final:
+            self.commit(is_edit=False)
+
+    def choose_algorithm(self, name: str) -> None:
+        self.set_pane(remaking.fitted(self.pane, self.scene.grid.tiling, name))
+
+    def set_option(self, name: str, value: object, is_final: bool = True) -> None:
+        option = OPTIONS[name]
+        options = {key: old for key, old in self.pane.options.items() if key != name}
+        if value is not None and option.check(value) != option.default:
+            options[name] = value
+        pane = Pane(self.pane.algorithm, options)
+        self.set_pane(remaking.fitted(pane, self.scene.grid.tiling), is_final)
+
+    def set_mode(self, mode: str) -> None:
+        scene = self.scene
+        scene.mode = mode  # type: ignore[assignment]
+        if mode == "compare" and not scene.panes:
+            self.add_pane()
+        if mode == "tactics":
+            self.tool = "@select"
+        elif self.tool.startswith("@"):
+            self.tool = "wall"
+        self.wants_crowd = False
+        self.commit(is_edit=False)
+        self.start_over()
+
+    def add_pane(self) -> None:
+        shown = {pane.algorithm for pane in self.panes}
+        name = next(n for n in ("dijkstra", "astar", "greedy", "bfs") if n not in shown)
+        self.scene.panes.append(remaking.fitted(self.panes[0], self.scene.grid.tiling, name))
+
+    def remove_pane(self) -> None:
+        first, *others = [pane for index, pane in enumerate(self.panes) if index != self.active]
+        self.scene.algorithm, self.scene.options = first.algorithm, first.options
+        self.scene.panes = others
+        self.expressions = {
+            index - (index > self.active): text
+            for index, text in self.expressions.items()
+            if index != self.active
+        }
+
+    def start_walking(self) -> None:
+        self.journey = Journey(self.scene)
+        self.edited()
+        self.touch("scene")
+
+    def stop_walking(self) -> None:
+        if self.journey:
+            self.start_over(play=False)
+
+    # Searching
+
+    def reroute(self) -> None:
+        self.progress = 0
+        self.solver.cell_count = self.scene.grid.width * self.scene.grid.height
+        self.solver.ask(self._solve_request)
+
+    def tabulate(self) -> None:
+        self.table = []
+        self.solver.ask(lambda: Tabulate(self.scene))
+        self.touch("table")
+
+    def generate(self, request: Generate) -> None:
+        self.solver.cell_count = request.width * request.height
+        self.solver.ask(lambda: request)
+
+    def stop(self) -> None:
+        self.solver.stop()
+        self._fail("Stopped. Any change searches again.")
+
+    def _solve_request(self) -> Solve:
+        scene, panes = self.scene, self.panes
+        if self.journey:
+            scene = self.journey.question(scene)
+            panes = [Pane(scene.algorithm, scene.options)]
+        return Solve(
+            scene,
+            panes,
+            {index: text for index, text in self.expressions.items() if text.strip()},
+            traced=scene.mode != "tactics",
+            wants_field=scene.show_field or self.wants_crowd,
+            wants_rival=self.journey is not None,
+        )
+
+    def _receive(self, request: Request, reply: Reply) -> None:
+        match reply:
+            case Working(expanded):
+                self.progress = expanded
+            case Answer() if isinstance(request, Solve) and self._is_current(request, reply.pane):
+                self._take(reply, request)
+            case Measures() if outcome := self.outcomes.get(reply.pane):
+                outcome.measures = reply
+                if self.journey and outcome.result and reply.rival_expanded is not None:
+                    self.journey.tally(outcome.result.stats.expanded, reply.rival_expanded)
+                self.touch("answer", "map")
+            case Field() if reply.costs.shape == self.scene.grid.kinds.shape:
+                self.field = reply
+                if self.wants_crowd:
+                    self.throng = self.throng or Throng(reply, self.scene.grid.tiling)
+                    self.throng.follow(reply)
+                self.touch("map", "marks", "hover")
+            case Row():
+                self.table.append(reply)
+                self.touch("table")
+            case Scene():
+                reply.view = self.scene.view
+                self.open(remaking.with_settings_of(self.scene, reply))
+            case Done(error) if error:
+                self._fail(error)
+                self.say(error, is_error=True)
+
+    def _is_current(self, request: Solve, index: int) -> bool:
+        """An answer that is one edit behind is still worth showing; another map's is not."""
+        return (
+            request.scene.grid.bounds == self.scene.grid.bounds
+            and index < len(self.panes)
+            and request.panes[index].algorithm == self.panes[index].algorithm
+        )
+
+    def _take(self, answer: Answer, request: Solve) -> None:
+        grid, outcome = self.scene.grid, Outcome(answer)
+        if answer.recording:
+            order = ALGORITHMS[request.panes[answer.pane].algorithm].queue
+            outcome.replay = Replay(answer.recording, grid.width * grid.height, order)
+        self.outcomes[answer.pane] = outcome
+        if self.journey and answer.result and not self.journey.follow(answer.result):
+            self.reroute()
+
+        playback = self.playback
+        playback.steps = max((r.recording.steps for r in self.replays), default=0)
+        playback.seek(0 if self._arrive_at is None else self._arrive_at)
+        if self._arrive_at is None and playback.steps:
+            playback.toggle()
+        self.wind()
+        self.touch("answer")
+
+    def _fail(self, reason: str) -> None:
+        self.outcomes = {i: Outcome(Answer(i, refusal=reason)) for i in range(len(self.panes))}
+        self.playback.steps = 0
+        self.seek(0)
+        self.touch("answer")
+
+    # Time
+
+    @property
+    def replays(self) -> list[Replay]:
+        return [outcome.replay for outcome in self.outcomes.values() if outcome.replay]
+
+    def seek(self, step: float) -> None:
+        self.playback.seek(step)
+        self._arrive_at = step
+        self.wind()
+
+    def toggle_playing(self) -> None:
+        self.playback.toggle()
+        self._arrive_at = None if self.playback.is_playing else self.playback.step
+        self.wind()
+
+    def wind(self) -> None:
+        for replay in self.replays:
+            replay.wind(self.playback.step)
+        self.touch("step", "map")
+
+    @property
+    def is_animating(self) -> bool:
+        walking = self.journey is not None and self.journey.is_moving
+        return self.playback.is_playing or walking or self.skirmish.is_moving or bool(self.throng)
+
+    def advance(self, seconds: float) -> None:
+        """One frame of whatever is moving."""
+        if self.playback.is_playing:
+            self.playback.advance(seconds)
+            self._arrive_at = None if self.playback.is_playing else math.inf
+            self.wind()
+        if (journey := self.journey) and journey.is_moving:
+            cell = journey.cell
+            if journey.advance(self.scene, seconds):
+                self.reroute()
+            self.touch("map", *["marks"] * (journey.cell != cell and self.scene.fog))
+            self.touch(*["answer"] * (not journey.is_moving))
+        if self.skirmish.is_moving:
+            self.skirmish.advance(math.inf if self.is_calm else seconds)
+            self.touch("map", "marks")
+        if self.throng:
+            self.throng.advance(self.scene, seconds)
+            self.touch("map")

@@ -1,0 +1,131 @@
+"""Results as the page words them."""
+
+import math
+
+from pathcore import Result, Status
+from pathcore.search.comparison import gap_percent
+from pathcore.world.cells import Cell
+from workbench.model.journey import Journey
+from workbench.model.replay import place
+from workbench.model.session import Outcome, Session
+
+NOTHING = "–"
+
+
+def number(value: float) -> str:
+    return f"{value:.2f}" if math.isfinite(value) else NOTHING
+
+
+def duration(seconds: float) -> str:
+    ms = seconds * 1000
+    if ms >= 1000:
+        return f"{seconds:.1f} s"
+    return "< 0.1 ms" if ms < 0.1 else f"{ms:.{int(ms < 10)}f} ms"
+
+
+def percent(gap: float | None) -> str:
+    if gap is None:
+        return NOTHING
+    return (
+        "0%"
+        if gap == 0
+        else f"{gap:+.{2 if abs(gap) < 1 else 1 if abs(gap) < 1000 else 0}f}%".replace("-", "−")
+    )
+
+
+def gap_of(outcome: Outcome) -> float | None:
+    result, measures = outcome.result, outcome.measures
+    return gap_percent(result.cost, measures.optimum) if result and measures else None
+
+
+def cost_of(result: Result | None) -> str:
+    return NOTHING if result is None else number(result.cost) if result.cells else "No path"
+
+
+def verdict(outcome: Outcome) -> str:
+    """Why there is no route, or less of one than was asked for. Empty if all is well."""
+    result, measures = outcome.result, outcome.measures
+    if result is None:
+        return outcome.answer.refusal
+    text = result.reason
+    if result.status is Status.GAVE_UP and measures:
+        known = f"There is a path, costing {measures.optimum:.2f}."
+        text = text.replace("A path may still exist.", "")
+        text += " " + (known if measures.optimum < math.inf else "In fact there is no path.")
+    if outcome.answer.reachable is not None:
+        text += f" The {outcome.answer.reachable.sum():,} cells tinted green can be reached."
+    return text
+
+
+def details(outcome: Outcome) -> dict[str, str]:
+    """The counts that are particular to this run."""
+    if not (result := outcome.result):
+        return {}
+    stats = result.stats
+    counts = {"cells scanned": stats.scanned, "sight checks": stats.sight_checks}
+    lines = {"method chosen": result.method} if result.method != result.algorithm else {}
+    lines |= {label: f"{count:,}" for label, count in counts.items() if count}
+    lines |= {label: f"{count:,}" for label, count in stats.details.items()}
+    if (rebuilt := stats.details.get("clusters rebuilt")) and (
+        total := stats.details.get("clusters")
+    ):
+        lines["work saved on a full build"] = f"{1 - rebuilt / total:.1%}"
+    if stats.build_seconds:
+        lines["time building tables"] = duration(stats.build_seconds)
+    return lines
+
+
+def heuristic_note(outcome: Outcome | None) -> tuple[str, bool]:
+    """What there is to say of a typed heuristic, and whether it is bad news."""
+    if outcome and outcome.answer.heuristic_error:
+        return outcome.answer.heuristic_error, True
+    if not outcome or not outcome.measures or outcome.measures.overestimates is None:
+        return "A Python expression in dx and dy, the distances to the goal on each axis.", False
+    count, gap = int(outcome.measures.overestimates.sum()), gap_of(outcome)
+    text = f"It overestimates at {count:,} flagged cell{'s' * (count != 1)}."
+    text = text if count else "It never overestimates on this map."
+    if gap is not None:
+        optimal = f"The path is {'still ' * bool(count)}optimal."
+        text += " " + (f"The path is not optimal: {percent(gap)}." if gap > 0 else optimal)
+    return text, bool(count)
+
+
+def journey_note(journey: Journey | None, outcome: Outcome | None, goal: object) -> str:
+    if journey is None:
+        return "Send a unit along the route, and paint walls in its way."
+    state = "Walking."
+    if journey.cell == goal:
+        state = "Arrived."
+    elif outcome and outcome.result and not outcome.result.cells:
+        state = "Cut off: it waits for a gap."
+    if journey.replans < 1:
+        return f"{state} Nothing has needed repair yet."
+    last, rival = journey.last_repair
+    return (
+        f"{state} The last repair expanded {last:,} cells, where A* from scratch would expand "
+        f"{rival:,}. In all: {journey.repaired:,} against {journey.from_scratch:,}."
+    )
+
+
+def cell_facts(session: Session, cell: Cell) -> tuple[str, str]:
+    """A heading for the cell pointed at, and what is known of it at this step."""
+    grid = session.scene.grid
+    cost = grid.cost_at(cell)
+    price = "impassable" if cost == math.inf else f"cost {cost:g}"
+    facts = []
+    outcome = session.outcomes.get(session.hovered_pane)
+    if outcome and (replay := outcome.replay) and (node := replay.node_at(cell)) is not None:
+        if known := replay.facts(node):
+            values = zip("ghf", (known.g, known.h, known.f), strict=True)
+            facts.append(", ".join(f"{name} = {v:.2f}" for name, v in values if math.isfinite(v)))
+            facts.append(f"Parent {place(known.parent)}" if known.parent else "")
+        steps = [step for step in replay.expansion_steps(node) if step <= replay.step]
+        waiting = "In the queue" if known else "Not reached" + " yet" * (not replay.is_finished)
+        facts.append(f"Expanded at step {steps[-1]}" if steps else waiting)
+    if session.scene.show_field and session.field:
+        to_goal = float(session.field.costs[cell[1], cell[0]])
+        facts.append(f"{to_goal:.2f} to the goal" if to_goal < math.inf else "No route to the goal")
+    if session.skirmish.range and cell in session.skirmish.range:
+        facts.append(f"Costs the selected unit {session.skirmish.range[cell]:g} to reach")
+    heading = f"{place(cell)} {grid.terrain_at(cell)}, {price}."
+    return heading, " ".join(f"{fact}." for fact in facts if fact)

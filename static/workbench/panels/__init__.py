@@ -1,0 +1,1 @@
+"""The controls round the map. Each refreshes itself from the session."""

@@ -1,0 +1,192 @@
+"""The picker and its options, built from the catalogue."""
+
+from itertools import groupby
+from typing import Any
+
+from pathcore import ALGORITHMS, OPTIONS, MovementType
+from pathcore.search.options import Option
+from workbench.dom import (
+    Events,
+    by_id,
+    check,
+    choices,
+    element,
+    field,
+    fill,
+    set_text,
+    slider,
+    slider_value,
+)
+from workbench.model.editor import DEARER_BY
+from workbench.panels.panel import Panel
+from workbench.panels.toolbar import tool_buttons
+
+OWN = "own"
+UP_FRONT = ("diagonals", "weight")  # with those that tune one algorithm; the rest fold away
+SLIDERS = {
+    "weight": (0, 5, 0.05),
+    "cluster_size": (2, 64, 1),
+    "levels": (1, 4, 1),
+    "within": (0, 12, 1),
+    "size": (1, 6, 1),
+    "turn_cost": (0, 5, 0.25),
+}
+LABELS = {
+    "never": "Never",
+    "clear": "No corner cutting",
+    "corner": "May cut a corner",
+    "always": "Always",
+    "straight-first": "Straight ones first",
+}
+MARK_TOOLS = {
+    "@goal": ("Place more goals", "The route goes to the cheapest. Click one again to remove it."),
+    "@blocked": (
+        "Block cells for this search",
+        "The map stays as it is. Paint over marks to remove them.",
+    ),
+    "@dearer": (
+        f"Make cells dearer by {DEARER_BY:g}",
+        "The map stays as it is. Paint over marks to remove them.",
+    ),
+}
+
+
+class AlgorithmPanel(Panel):
+    def bind(self, events: Events) -> None:
+        session = self.session
+        self._built: object = None
+        events.on(
+            "input",
+            option=lambda control: self._set(control, is_final=False),
+            expression=self._type,
+        )
+        events.on(
+            "change",
+            algorithm=lambda control: session.choose_algorithm(control.value),
+            option=self._set,
+            fog=self._switch_fog,
+        )
+        events.on(
+            "click",
+            walk=lambda _: session.stop_walking() if session.journey else session.start_walking(),
+        )
+        families = groupby(ALGORITHMS.values(), lambda entry: entry.family)
+        fill(
+            "algorithm",
+            (
+                element(
+                    "optgroup", *choices({a.name: a.title for a in entries}, None), label=family
+                )
+                for family, entries in families
+            ),
+        )
+
+    def _set(self, control: Any, is_final: bool = True) -> None:
+        session, option = self.session, OPTIONS[control.name]
+        value: Any = control.value or None
+        if control.type == "checkbox":
+            value = control.checked
+        elif value and option.kind in ("whole", "number"):
+            value = slider_value(control) if control.type == "range" else float(value)
+            value = int(value) if option.kind == "whole" and value.is_integer() else value
+        elif option.name == "heuristic":
+            session.expressions.pop(session.active, None)
+            if value == OWN:
+                session.expressions[session.active], value = "", None
+        session.set_option(option.name, value, is_final)
+        if control.value == OWN:
+            self.refresh({"scene"})
+            by_id("expression").focus()
+
+    def _type(self, control: Any) -> None:
+        self.session.expressions[self.session.active] = control.value
+        self.session.edited()
+
+    def _switch_fog(self, control: Any) -> None:
+        session = self.session
+        session.scene.fog = control.checked
+        session.commit(is_edit=False)
+        if session.journey:
+            session.start_walking()
+
+    def refresh(self, changed: set[str]) -> None:
+        if "scene" not in changed:
+            return
+        session, pane = self.session, self.session.pane
+        entry, expression = ALGORITHMS[pane.algorithm], session.expressions.get(session.active)
+        by_id("algorithm").value = entry.name
+        by_id("walking").hidden = entry.name != "dstar-lite" or session.scene.mode != "explore"
+        by_id("fog").checked = session.scene.fog
+        set_text("walk", "Stop walking" if session.journey else "Walk")
+        by_id("own-heuristic").hidden = expression is None
+        if by_id("expression").value != (expression or ""):
+            by_id("expression").value = expression or ""
+
+        shown = pane.algorithm, dict(pane.options), session.scene.grid.tiling, expression is None
+        if shown == self._built:
+            return
+        self._built = shown
+        set_text("promise", entry.promise)
+        by_id("about").href = f"docs/algorithms/{entry.name}.md"
+        offered = [OPTIONS[name] for name in entry.options if self._applies(OPTIONS[name])]
+        up_front = [option for option in offered if option.tuning or option.name in UP_FRONT]
+        folded = [option for option in offered if option not in up_front]
+        fill("options", map(self._control, up_front))
+        fill("more-options", map(self._control, folded))
+        in_use = sum(option.name in pane.options for option in folded)
+        set_text("more-summary", "More options" + f" ({in_use} set)" * bool(in_use))
+        able = {"@goal": entry.many_goals} | dict.fromkeys(
+            ("@blocked", "@dearer"), "blocked" in entry.options
+        )
+        fill("mark-tools", tool_buttons({tool: MARK_TOOLS[tool] for tool in able if able[tool]}))
+
+    def _applies(self, option: Option) -> bool:
+        if option.kind in ("cells", "cell costs") or option.name == "trace":
+            return False
+        if self.session.scene.grid.tiling != "square":
+            return option.name not in ("diagonals", "size", "smooth")
+        return option.name != "smooth" or self.session.pane.options.get("diagonals") != "never"
+
+    def _control(self, option: Option) -> Any:
+        value = self.session.pane.options.get(option.name, option.default)
+        id = f"option-{option.name}"
+        if option.kind == "flag":
+            return check(option.label, "option", id, value, name=option.name, title=option.help)
+        if option.name in SLIDERS:
+            control = slider("option", id, value, SLIDERS[option.name], name=option.name)
+        elif option.kind == "whole":
+            control = element(
+                "input",
+                type="number",
+                id=id,
+                name=option.name,
+                min=int(option.low),
+                value=value,
+                placeholder="none",
+                data_change="option",
+            )
+        else:
+            control = element(
+                "select",
+                *self._choices(option, value),
+                id=id,
+                name=option.name,
+                data_change="option",
+            )
+        return field(option.label, control, option.help)
+
+    def _choices(self, option: Option, value: Any) -> list[Any]:
+        session, names = self.session, list(option.choices)
+        if option.name == "diagonals":
+            names = [rule for rule in names if rule in ALGORITHMS[session.pane.algorithm].rules]
+            value = value or "clear"
+        if option.name == "heuristic" and session.scene.grid.tiling != "square":
+            names = [name for name in names if name not in ("octile", "manhattan", "chebyshev")]
+        labels = {name: LABELS.get(name, name.capitalize()) for name in names}
+        if option.name == "heuristic":
+            labels = {"": "Best fit"} | labels | {OWN: "Your own…"}
+            value = OWN if session.active in session.expressions else value or ""
+        if isinstance(value, MovementType):
+            value = value.name
+            labels.setdefault(value, value)
+        return choices(labels, value)

@@ -1,0 +1,53 @@
+"""The one modal dialog, which each panel fills with what it needs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from workbench.dom import Events, by_id, fill, set_text
+
+
+class Dialog:
+    def __init__(self, events: Events) -> None:
+        self._node = by_id("dialog")
+        self._on_close: Callable[[], object] | None = None
+        events.on("click", close=lambda _: self.close())
+        events.listen(self._node, "close", lambda _: self.is_open or self._closed())
+        events.listen(self._node, "pointerdown", self._press)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._node.open)
+
+    def show(
+        self,
+        title: str,
+        *children: Any,
+        wide: bool = False,
+        on_close: Callable[[], object] | None = None,
+    ) -> None:
+        self._on_close = on_close
+        set_text("dialog-title", title)
+        self.complain("")
+        fill("dialog-body", children)
+        self._node.className = "wide" * wide
+        if not self.is_open:
+            self._node.showModal()
+
+    def complain(self, text: str) -> None:
+        set_text("dialog-error", text)
+
+    def close(self) -> None:
+        self._node.close()
+        self._closed()
+
+    def _closed(self) -> None:
+        on_close, self._on_close = self._on_close, None
+        fill("dialog-body", ())
+        if on_close:
+            on_close()
+
+    def _press(self, event: Any) -> None:
+        box = self._node.getBoundingClientRect()
+        inside = box.left <= event.clientX <= box.right and box.top <= event.clientY <= box.bottom
+        if event.target.id == "dialog" and not inside:
+            self.close()

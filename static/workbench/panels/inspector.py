@@ -1,0 +1,88 @@
+"""The playback controls, and what the search knew at the step that they are on."""
+
+import time
+from typing import Any
+
+import js
+
+from workbench.dom import Events, by_id, element, set_text
+from workbench.model import wording
+from workbench.model.replay import Replay, place
+from workbench.panels.panel import Panel
+
+QUEUE_ROWS = 6
+CHIP_ROOM = 90  # pixels
+READING_PACE = 0.2  # seconds: while playing, words that change faster are of no use
+
+
+class Inspector(Panel):
+    def bind(self, events: Events) -> None:
+        session = self.session
+        self._worded_at = 0.0
+        self._cells = [[element("td") for _ in range(4)] for _ in range(QUEUE_ROWS)]
+        by_id("queue-rows").append(*(element("tr", *cells) for cells in self._cells))
+        events.on(
+            "click",
+            play=lambda _: session.toggle_playing(),
+            seek=lambda control: session.seek(session.playback.step + float(control.value)),
+        )
+        events.on("input", scrub=self._scrub, speed=self._set_speed)
+        events.on("change", scrub=self._scrub)
+
+    def _scrub(self, control: Any) -> None:
+        self.session.seek(int(float(control.value or 0)))
+        control.value = self.session.playback.step
+
+    def _set_speed(self, control: Any) -> None:
+        self.session.playback.speed = int(control.value)
+        self.session.touch("step")
+
+    def refresh(self, changed: set[str]) -> None:
+        session, playback = self.session, self.session.playback
+        is_early = playback.is_playing and time.monotonic() < self._worded_at + READING_PACE
+        if changed == {"step"} and is_early and by_id("play").ariaLabel == "Pause":
+            by_id("scrub").value = playback.step
+        elif changed & {"step", "answer"}:
+            self._worded_at = time.monotonic()
+            self._show_transport()
+            self._show_step(session.outcome.replay if session.outcome else None)
+            self._show_cell()
+        elif "hover" in changed:
+            self._show_cell()
+
+    def _show_cell(self) -> None:
+        session, chip = self.session, by_id("cell")
+        chip.hidden = session.hover is None
+        if session.hover:
+            heading, facts = wording.cell_facts(session, session.hover)
+            set_text("cell-name", heading)
+            set_text("cell-facts", facts)
+            # It gets out of the way of the cell that it describes.
+            _, y = self.stage.screen_point(session.hover, session.hovered_pane)
+            chip.className = "cell above" if y > self.stage.size[1] - CHIP_ROOM else "cell"
+
+    def _show_transport(self) -> None:
+        playback = self.session.playback
+        by_id("scrub").max, by_id("scrub").value = playback.steps, playback.step
+        if js.document.activeElement.id != "step" or not playback.is_playing:
+            by_id("step").value = playback.step
+        by_id("play").ariaLabel = "Pause" if playback.is_playing else "Play"
+        set_text("steps", str(playback.steps))
+        set_text("rate", f"{playback.rate:,.{int(playback.rate < 1)}f} steps/s")
+
+    def _show_step(self, replay: Replay | None) -> None:
+        sentence = replay.sentence() if replay else ""
+        if replay and replay.recording.is_cut:
+            sentence += f" The replay is cut after step {replay.recording.steps:,}."
+            sentence += " The figures above are for the whole run."
+        set_text("sentence", sentence)
+        by_id("queue").hidden = not replay or replay.queue_order == "none"
+        if not replay:
+            return
+        head, length = replay.queue(QUEUE_ROWS)
+        rows = [[place(n.position), *map(wording.number, (n.g, n.h, n.f))] for n in head]
+        rows += [["\N{NO-BREAK SPACE}"] * 4] * (QUEUE_ROWS - len(rows))
+        for cells, texts in zip(self._cells, rows, strict=True):
+            for cell, text in zip(cells, texts, strict=True):
+                cell.textContent = text
+        set_text("queue-caption", f"{length:,} in the queue")

@@ -1,0 +1,179 @@
+"""The dialogs that make or remake a whole map: generate, resize, clear and terrain costs."""
+
+import math
+from random import randrange
+from typing import Any
+
+from pathcore import Grid, generate
+from pathcore.limits import MAX_PAGE_SIDE, check_size
+from pathcore.world.generators import GENERATORS
+from pathcore.world.terrain import WALL
+from workbench.canvas.surfaces import Bitmap
+from workbench.canvas.terrain import cell_colours
+from workbench.canvas.theme import Theme
+from workbench.dom import Events, button, by_id, choices, element, field, hint, number_in, row
+from workbench.model import remaking
+from workbench.model.messages import Generate
+from workbench.panels.panel import Panel
+from workbench.panels.toolbar import brush_order, swatch
+
+TILING_LABELS = {
+    "square": "Squares",
+    "pointy-odd": "Pointy hexagons, odd rows shifted",
+    "pointy-even": "Pointy hexagons, even rows shifted",
+    "flat-odd": "Flat hexagons, odd columns shifted",
+    "flat-even": "Flat hexagons, even columns shifted",
+}
+
+
+def thumbnail(grid: Grid, theme: Theme) -> Any:
+    bitmap = Bitmap()
+    bitmap.show(cell_colours(grid, theme, grid.bounds))
+    return bitmap.canvas
+
+
+class MapMaker(Panel):
+    def bind(self, events: Events) -> None:
+        events.on(
+            "click",
+            show_generate=self._show_generate,
+            generate=self._generate,
+            show_resize=self._show_resize,
+            resize=self._resize,
+            clear=self._clear,
+            show_costs=self._show_costs,
+            add_terrain=self._add_terrain,
+        )
+        events.on("change", terrain_cost=self._set_cost)
+
+    def _shape_fields(self, *more: Any) -> Any:
+        grid = self.session.scene.grid
+        sides = [
+            field(
+                name.title(),
+                element(
+                    "input", type="number", id=f"map-{name}", min=1, max=MAX_PAGE_SIDE, value=value
+                ),
+            )
+            for name, value in (("width", grid.width), ("height", grid.height))
+        ]
+        tiling = element("select", *choices(TILING_LABELS, grid.tiling), id="map-tiling")
+        return element("div", *sides, field("Cells", tiling), *more, class_="fields")
+
+    def _shape(self) -> tuple[int, int, str]:
+        width, height = number_in("map-width", "The width"), number_in("map-height", "The height")
+        check_size(width, height, MAX_PAGE_SIDE)
+        return width, height, by_id("map-tiling").value
+
+    def _show_generate(self, _: Any) -> None:
+        cards = [
+            button(
+                "generate",
+                thumbnail(generate(name, 39, 26, 3), self.stage.theme),
+                name.title(),
+                value=name,
+                id=f"generate-{name}",
+                title=generator.__doc__,
+            )
+            for name, generator in GENERATORS.items()
+        ]
+        blank = button(
+            "generate",
+            thumbnail(Grid(39, 26), self.stage.theme),
+            "Blank",
+            value="",
+            id="generate-blank",
+        )
+        seed = element(
+            "input", type="number", id="map-seed", min=0, placeholder="a new one each time"
+        )
+        self.dialog.show(
+            "Generate a map",
+            self._shape_fields(field("Seed", seed)),
+            element("div", *cards, blank, class_="cards", style="--card:140px"),
+        )
+
+    def _generate(self, control: Any) -> None:
+        width, height, tiling = self._shape()
+        seed = number_in("map-seed", "The seed") if by_id("map-seed").value else randrange(10_000)
+        if control.value:
+            self.session.generate(Generate(control.value, width, height, seed, tiling))
+        else:
+            self.session.open(remaking.blank(self.session.scene, width, height, tiling))
+        self.dialog.close()
+
+    def _show_resize(self, _: Any) -> None:
+        self.dialog.show(
+            "Size and shape",
+            self._shape_fields(),
+            hint("The top left corner stays where it is. Undo brings back whatever is cropped."),
+            row(button("resize", "Apply", id="apply-size", class_="primary"), class_="end"),
+        )
+
+    def _resize(self, _: Any) -> None:
+        self.session.replace_scene(remaking.reshaped(self.session.scene, *self._shape()))
+        self.dialog.close()
+
+    def _clear(self, _: Any) -> None:
+        scene = self.session.scene
+        cleared = remaking.blank(scene, scene.grid.width, scene.grid.height, scene.grid.tiling)
+        cleared.start, cleared.goal = scene.start, scene.goal
+        self.session.open(cleared)
+        self.session.say("Cleared. Undo brings the map back.")
+
+    def _show_costs(self, _: Any = None) -> None:
+        scene = self.session.scene
+
+        def cost_box(cost: float, **attributes: object) -> Any:
+            value = f"{cost:g}" if cost < math.inf else ""
+            return element(
+                "input",
+                type="number",
+                min=0,
+                step="any",
+                value=value,
+                placeholder="impassable",
+                **attributes,
+            )
+
+        rows = [
+            element(
+                "label",
+                swatch(kind, terrain, self.stage.theme),
+                element("span", terrain.name.capitalize(), class_="grow"),
+                cost_box(
+                    terrain.cost, id=f"cost-{kind}", name=terrain.name, data_change="terrain_cost"
+                ),
+                class_="row",
+            )
+            for kind in brush_order(scene)
+            if kind != WALL and (terrain := scene.grid.terrains[kind])
+        ]
+        name = element(
+            "input",
+            id="terrain-name",
+            class_="grow",
+            maxlength=24,
+            placeholder="New terrain's name",
+            aria_label="New terrain's name",
+        )
+        cost = cost_box(4, id="terrain-cost", aria_label="New terrain's cost", style="width:110px")
+        self.dialog.show(
+            "Terrain costs",
+            hint("A step costs the cell entered, times √2 if diagonal. Empty is impassable."),
+            element("div", *rows, class_="list"),
+            row(name, cost, button("add_terrain", "Add", id="add-terrain", class_="outlined")),
+        )
+
+    def _set_cost(self, control: Any) -> None:
+        self.session.scene.grid.set_cost(control.name, float(control.value or 0))
+        self.dialog.complain("")
+        self.session.edited()
+        self.session.commit()
+
+    def _add_terrain(self, _: Any) -> None:
+        name = by_id("terrain-name").value.strip().lower().lstrip("@")
+        self.session.scene.grid.add_terrain(name, float(by_id("terrain-cost").value or 0))
+        self.session.tool = name
+        self.session.commit()
+        self._show_costs()

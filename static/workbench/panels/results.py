@@ -1,0 +1,134 @@
+"""The four figures, what went wrong if anything did, and the legend."""
+
+from dataclasses import replace
+from typing import Any
+
+from pathcore import ALGORITHMS
+from workbench.dom import Events, button, by_id, element, fill, set_text
+from workbench.model import remaking, wording
+from workbench.model.session import Outcome
+from workbench.model.wording import NOTHING
+from workbench.panels.panel import Panel
+
+
+class Results(Panel):
+    def bind(self, events: Events) -> None:
+        session = self.session
+        self._legend: object = None
+        self._announced: Outcome | None = None
+        events.on(
+            "click",
+            flatten=lambda _: session.replace_scene(remaking.flattened(session.scene)),
+            unmark=lambda _: session.replace_scene(
+                replace(session.scene, more_goals=[], blocked=[], extra_costs={}, guards=[])
+            ),
+            use_astar=lambda _: session.choose_algorithm("astar"),
+            search_again=lambda _: session.edited(),
+        )
+
+    def refresh(self, changed: set[str]) -> None:
+        if not changed & {"answer", "scene", "theme"}:
+            return
+        session, outcome = self.session, self.session.outcome
+        result = outcome.result if outcome else None
+        set_text("cost", wording.cost_of(result))
+        set_text("expanded", str(result.stats.expanded) if result else NOTHING)
+        if not (outcome and result):
+            set_text("gap", NOTHING)
+            set_text("time", NOTHING)
+        elif outcome.measures:  # until they come, the last run's stay, which spares a flicker
+            set_text("gap", wording.percent(wording.gap_of(outcome)))
+            set_text("time", wording.duration(outcome.measures.seconds))
+        set_text(
+            "gap-label",
+            "Gap to best grid path" if result and result.any_angle else "Gap to optimal",
+        )
+
+        lines = wording.details(outcome) if outcome else {}
+        fill(
+            "details",
+            (
+                element(tag, text)
+                for line in lines.items()
+                for tag, text in zip(("dt", "dd"), line, strict=True)
+            ),
+        )
+        note, is_bad = wording.heuristic_note(outcome)
+        set_text("expression-note", note)
+        by_id("expression-note").className = "hint bad" if is_bad else "hint"
+        by_id("expression").ariaInvalid = str(
+            bool(outcome and outcome.answer.heuristic_error)
+        ).lower()
+        set_text("walk-note", wording.journey_note(session.journey, outcome, session.scene.goal))
+        self._show_verdict(outcome)
+        self._show_legend(outcome)
+
+    def _show_verdict(self, outcome: Outcome | None) -> None:
+        text, remedies = (wording.verdict(outcome) if outcome else ""), []
+        if outcome and outcome.answer.refusal:
+            text, remedies = self._explain(outcome.answer.refusal)
+        by_id("verdict").hidden = not text
+        fill("verdict", [element("p", text), *remedies])
+
+        is_settled = (
+            outcome and (outcome.measures or not outcome.result) and not self.stage.hand.is_pressed
+        )
+        if outcome and is_settled and outcome is not self._announced and not self.session.journey:
+            self._announced = outcome
+            figures = ", ".join(
+                f"{name} {by_id(name).textContent}" for name in ("cost", "gap", "expanded")
+            )
+            title = ALGORITHMS[self.session.pane.algorithm].title
+            set_text("announcer", f"{title}: {text or figures}")
+
+    def _explain(self, refusal: str) -> tuple[str, list[Any]]:
+        """A refusal in the page's own terms, with a button that mends it."""
+        scene, entry = self.session.scene, ALGORITHMS[self.session.pane.algorithm]
+        marked = scene.blocked or scene.extra_costs or scene.guards
+        use_astar = button("use_astar", "Use A*", class_="outlined")
+        if entry.name not in refusal:
+            return refusal, [button("search_again", "Search again", class_="outlined")]
+        if (marked and "blocked" not in entry.options) or (
+            scene.more_goals and not entry.many_goals
+        ):
+            text = (
+                f"{entry.title} cannot allow for this scene's guards, marked cells or extra goals."
+            )
+            return text, [button("unmark", "Remove them", class_="outlined")]
+        if "cost the same" in refusal:
+            text = f"{entry.title} needs all passable cells to cost the same, and these differ."
+            return text, [button("flatten", "Turn all passable cells to ground", class_="outlined")]
+        return refusal, [use_astar]
+
+    def _show_legend(self, outcome: Outcome | None) -> None:
+        theme = self.stage.theme
+
+        def gradient(stops: tuple[str, ...]) -> str:
+            return f"linear-gradient(90deg, {', '.join(stop[:7] + 'a0' for stop in stops)})"
+
+        entries = {"Route": theme.route, "In the queue": theme.queued}
+        if outcome and outcome.replay:
+            recording = outcome.replay.recording
+            if recording.is_backward.any():
+                entries["Expanded from the goal"] = gradient(theme.expanded_backward)
+            if not recording.is_backward.all():
+                entries["Expanded, first to last"] = (
+                    theme.graph if recording.points is not None else gradient(theme.expanded)
+                )
+            if outcome.result and outcome.result.stats.scanned:
+                entries["Scanned"] = theme.queued + "48"
+            colours = {"changed": theme.queued + "80", "faint": theme.route + "70"}
+            entries |= {
+                s.label.capitalize(): colours.get(s.role, theme.graph) for s in recording.shapes
+            }
+        if self.session.scene.show_field:
+            entries["Near to far"] = gradient(theme.heat)
+        if entries != self._legend:
+            self._legend = entries
+            fill(
+                "legend",
+                (
+                    element("li", element("i", style=f"background:{paint}"), label)
+                    for label, paint in entries.items()
+                ),
+            )

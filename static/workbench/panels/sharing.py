@@ -1,0 +1,145 @@
+"""Taking things away: the link, files, a picture and a Python script."""
+
+import ipaddress
+import re
+from dataclasses import replace
+from typing import Any
+
+import js
+from pyodide.ffi import JsException, create_once_callable
+
+from pathcore import InputError, Result
+from pathcore.formats import link
+from pathcore.formats.scene import Scene
+from workbench.dom import Events, button, download, element, hint
+from workbench.model.document import MAX_FRAGMENT
+from workbench.panels.panel import Panel
+
+LOCAL_ADVICE = (
+    " It is local: it opens on this computer only. To reach others, publish the page (on GitHub "
+    "Pages, or with “pathcore site DIR”) and serve with “--public-url” and its address."
+)
+NEEDS_RESULT = ("path-csv", "path-json", "python")
+
+
+def is_local(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+class Sharing(Panel):
+    def bind(self, events: Events) -> None:
+        events.on(
+            "click",
+            share=self._share,
+            show_export=self._show,
+            export=self._export,
+            picture=self._picture,
+        )
+
+    async def _share(self, control: Any) -> None:
+        session, step = self.session, int(control.value) if control.value else None
+        fragment = session.document.state.link
+        if len(fragment) > MAX_FRAGMENT:
+            session.say(
+                f"This map is too large for a link: it needs {len(fragment):,} characters, and "
+                f"{MAX_FRAGMENT:,} is the most that travel safely. Send the scene file instead.",
+                offer=("Download the scene", "export", "scene"),
+            )
+            return
+        if step is not None:
+            fragment = link.encode(replace(session.scene, step=step))
+        public = js.document.querySelector("meta[name=pathcore-public-url]").content
+        url = f"{public or js.location.href.partition('#')[0]}#{fragment}"
+        notice = "Link copied." if await self._copy(url) else "Copy the link from the box."
+        notice += f" It opens paused at step {step}." * (step is not None)
+        notice += " It leaves out your heuristic: code never travels." * bool(session.expressions)
+        notice += LOCAL_ADVICE * (not public and is_local(js.location.hostname))
+        now, offer = session.playback.step, None
+        if step is None and not session.playback.is_playing and now < session.playback.steps:
+            offer = f"Copy it with step {now}", "share", str(now)
+        session.say(notice, offer=offer)
+
+    async def _copy(self, text: str) -> bool:
+        """Where the browser forbids the clipboard, show the text to be copied by hand."""
+        try:
+            await js.navigator.clipboard.writeText(text)
+        except (JsException, AttributeError):
+            box = element(
+                "textarea", text, id="copy-box", readonly=True, rows=8, aria_label="Text to copy"
+            )
+            self.dialog.show(
+                "Copy this", hint("The browser did not let the page copy it for you."), box
+            )
+            box.select()
+            return False
+        return True
+
+    def _show(self, _: Any) -> None:
+        from pathcore.formats.export import EXPORTS
+
+        def card(action: str, key: str, label: str, note: str) -> Any:
+            return button(
+                action, label, element("span", note, class_="hint"), value=key, id=f"export-{key}"
+            )
+
+        cards = [
+            card("export", key, entry.label, entry.suffix)
+            for key, entry in EXPORTS.items()
+            if key != "python"
+        ]
+        cards += [
+            card("picture", "picture", "Picture of the view", ".png"),
+            card("export", "python", "Copy as Python", "a script that gives this result"),
+        ]
+        self.dialog.show("Export", element("div", *cards, class_="cards", style="--card:150px"))
+
+    async def _export(self, control: Any) -> None:
+        from pathcore.formats.export import EXPORTS, python_script
+
+        session, key = self.session, control.value
+        scene, result = self._shown() if key in NEEDS_RESULT else (session.scene, None)
+        if key == "python":
+            text, left_out = python_script(
+                scene, result, session.expressions.get(session.active) or None
+            )
+            self.dialog.close()
+            done = (
+                "The script is copied."
+                if await self._copy(text)
+                else "Copy the script from the box."
+            )
+        else:
+            text, left_out = EXPORTS[key].write(scene, result)
+            name = self._file_name(EXPORTS[key].suffix)
+            download(name, text, EXPORTS[key].mime_type)
+            self.dialog.close()
+            done = f"Saved {name}."
+        session.say(done + f" Left out: {' '.join(left_out)}" * bool(left_out))
+
+    def _shown(self) -> tuple[Scene, Result]:
+        """The active pane's question and its answer."""
+        session, outcome = self.session, self.session.outcome
+        if session.solver.is_busy or not (outcome and outcome.result):
+            raise InputError("There is no finished search to export. Let one finish first.")
+        scene = replace(
+            session.scene, algorithm=session.pane.algorithm, options=session.pane.options
+        )
+        if session.journey:
+            raise InputError("Stop the walk first: its route changes as it goes.")
+        return scene, outcome.result
+
+    def _picture(self, _: Any) -> None:
+        name = self._file_name(".png")
+        self.stage.canvas.toBlob(
+            create_once_callable(lambda blob: download(name, blob, "image/png"))
+        )
+        self.dialog.close()
+
+    def _file_name(self, suffix: str) -> str:
+        return (
+            re.sub(r"\W+", "-", self.session.scene.title).strip("-").lower()[:60] or "map"
+        ) + suffix

@@ -1,0 +1,110 @@
+"""The mapping step for a Tiled map: what each layer and tile was taken as, why, and a preview."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from pathcore.formats.scene import Scene
+from pathcore.limits import MAX_PAGE_SIDE
+from workbench.canvas.stage import Stage
+from workbench.dom import Events, button, choices, element, fill, hint, row
+from workbench.panels.dialog import Dialog
+from workbench.panels.mapmaker import thumbnail
+
+if TYPE_CHECKING:
+    from pathcore.formats.tiled import Decision, TiledMap
+
+MAX_ROWS = 300
+MEANINGS = ("wall", "water", "swamp", "mountain", "road", "ground", "ignore")
+
+
+class TiledStep:
+    def __init__(
+        self, stage: Stage, dialog: Dialog, events: Events, adopt: Callable[[Scene], None]
+    ) -> None:
+        self._stage, self._dialog, self._adopt = stage, dialog, adopt
+        self._title = ""
+        self._level: TiledMap
+        self._mapping: dict[str, str | float] = {}
+        events.on("change", meaning=self._remap)
+        events.on("click", open_tiled=self._finish)
+
+    def begin(self, title: str, data: bytes, siblings: dict[str, bytes]) -> None:
+        from pathcore.formats import guarded, loading, tiled
+
+        self._level = tiled.parse(guarded.as_text(data), loading.among(siblings), MAX_PAGE_SIDE)
+        self._title, self._mapping = title, {}
+        decisions = tiled.decisions(self._level)
+        heads = (
+            element("th", text, scope="col") for text in ("Layer or tile", "Cells", "Taken as")
+        )
+        rows = [self._row(index, decision) for index, decision in enumerate(decisions[:MAX_ROWS])]
+        table = element(
+            "table",
+            element("thead", element("tr", *heads)),
+            element("tbody", *rows),
+            class_="sheet",
+        )
+        left_out = [hint(f"Only the first {MAX_ROWS} of {len(decisions):,} are listed.")] * (
+            len(decisions) > MAX_ROWS
+        )
+        self._dialog.show(
+            f"What is walkable in {title or 'this map'}?",
+            element(
+                "div",
+                element("div", id="tiled-preview"),
+                element("div", table, *left_out, class_="scrolls"),
+                class_="mapping",
+            ),
+            row(
+                button("open_tiled", "Open the map", id="open-tiled", class_="primary"),
+                class_="end",
+            ),
+            wide=True,
+        )
+        self._preview()
+
+    def _row(self, index: int, decision: "Decision") -> Any:
+        taken = decision.taken_as
+        found = (
+            "no clue" if taken is None else taken if isinstance(taken, str) else f"cost {taken:g}"
+        )
+        labels = {"": found.capitalize()} | {name: name.capitalize() for name in MEANINGS}
+        labels |= {str(cost): f"Cost {cost}" for cost in range(2, 10)}
+        picker = element(
+            "select",
+            *choices(labels, ""),
+            name=decision.key,
+            id=f"meaning-{index}",
+            aria_label=decision.label,
+            data_change="meaning",
+        )
+        name = element("th", decision.label, hint(decision.why), scope="row")
+        return element(
+            "tr",
+            name,
+            element("td", f"{decision.cells:,}", style="white-space:nowrap"),
+            element("td", picker),
+        )
+
+    def _remap(self, control: Any) -> None:
+        self._mapping.pop(control.name, None)
+        if control.value:
+            self._mapping[control.name] = (
+                float(control.value) if control.value.isdigit() else control.value
+            )
+        self._preview()
+
+    def _scene(self) -> Scene:
+        from pathcore.formats import tiled
+
+        scene = tiled.to_scene(self._level, self._mapping)
+        scene.title = self._title
+        return scene
+
+    def _preview(self) -> None:
+        scene = self._scene()
+        fill("tiled-preview", [thumbnail(scene.grid, self._stage.theme), *map(hint, scene.notes)])
+
+    def _finish(self, _: Any) -> None:
+        self._adopt(self._scene())
+        self._dialog.close()

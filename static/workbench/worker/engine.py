@@ -1,0 +1,153 @@
+"""Does what the page asks, as a generator of replies with a None at each chance to pause."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pathcore import (
+    ALGORITHMS,
+    OPTIONS,
+    Grid,
+    InputError,
+    Pathfinder,
+    Result,
+    Stats,
+    Status,
+    generate,
+)
+from pathcore.formats.scene import Pane, Scene
+from pathcore.search.comparison import comparing, question_in
+from pathcore.search.components import reachable_from
+from pathcore.search.field import DistanceField, field_slices
+from pathcore.search.query import Slices
+from pathcore.world.board import board_for
+from pathcore.world.rules import rule_for
+from workbench.model.messages import (
+    Answer,
+    Field,
+    Generate,
+    Measures,
+    Reply,
+    Request,
+    Solve,
+    Tabulate,
+)
+from workbench.model.recording import Recording
+from workbench.worker.expressions import ExpressionError, heuristic_from, overestimates
+
+FIELD_OPTIONS = ("diagonals", "size", "movement", "blocked", "extra_costs")
+
+
+@dataclass
+class _Run:
+    index: int
+    pane: Pane
+    options: dict[str, Any]
+    result: Result
+
+
+class Engine:
+    """Keeps one grid and its finders, so that tables are repaired between requests, not rebuilt."""
+
+    def __init__(self) -> None:
+        self.grid = Grid(1, 1)
+        self.stats = Stats()  # of the search under way
+        self._finders: dict[tuple[int, str], tuple[object, Pathfinder]] = {}
+
+    def run(self, request: Request) -> Iterator[Reply | None]:
+        self.stats = Stats()
+        match request:
+            case Solve():
+                yield from self._solve(request, self._adopt(request.scene))
+            case Tabulate():
+                scene = self._adopt(request.scene)
+                options = question_in(scene.search_options())
+                yield from comparing(scene.grid, scene.start, scene.goals, ALGORITHMS, options)
+            case Generate(name, width, height, seed, tiling):
+                from pathcore.formats.endpoints import distant_pair
+
+                grid = generate(name, width, height, seed, tiling)
+                yield None
+                yield Scene(grid, *distant_pair(grid), title=f"{name.title()} {seed}")
+
+    def _adopt(self, scene: Scene) -> Scene:
+        if (scene.grid.bounds, scene.grid.tiling) == (self.grid.bounds, self.grid.tiling):
+            self.grid.copy_from(scene.grid)
+        else:
+            self.grid, self._finders = scene.grid, {}
+        return replace(scene, grid=self.grid)
+
+    def _solve(self, request: Solve, scene: Scene) -> Iterator[Reply | None]:
+        runs = []
+        for index, pane in enumerate(request.panes):
+            try:
+                options = scene.search_options(pane)
+                if index in request.expressions:
+                    options["heuristic"] = heuristic_from(request.expressions[index])
+                traced = options | {"trace": request.traced}
+                result = yield from self._search(scene, (index, "shown"), pane.algorithm, traced)
+            except InputError as refusal:
+                yield Answer(index, refusal=str(refusal))
+            except ExpressionError as error:
+                yield Answer(index, heuristic_error=str(error))
+            else:
+                runs.append(_Run(index, pane, options, result))
+                recording, result.trace = result.trace and Recording(result.trace), None
+                yield Answer(index, result, recording, self._reachable(scene, runs[-1]))
+
+        if request.wants_field:
+            field = yield from self._field(scene, scene.search_options(request.panes[0]))
+            yield Field(field.costs.astype("f4"), field.directions)
+        for run in runs:
+            try:
+                yield (yield from self._measure(request, scene, run))
+            except ExpressionError as error:
+                yield Answer(run.index, heuristic_error=str(error))
+
+    def _measure(self, request: Solve, scene: Scene, run: _Run) -> Slices[Measures]:
+        algorithm, options = ALGORITHMS[run.pane.algorithm], run.options
+        timed = run.result
+        if request.traced:
+            # One that learns from its last call would find nothing left to do, so it has a twin.
+            slot = run.index, "shown" if algorithm.repeatable else "timed"
+            timed = yield from self._search(scene, slot, algorithm.name, options)
+        measures = Measures(run.index, timed.stats.query_seconds, run.result.cost)
+
+        question = question_in(options)
+        if request.wants_rival:
+            rival = yield from self._search(scene, (run.index, "rival"), "astar", question)
+            measures.optimum, measures.rival_expanded = rival.cost, rival.stats.expanded
+        elif not algorithm.optimal or question != options or run.result.status is Status.GAVE_UP:
+            best = yield from self._search(scene, (run.index, "best"), "auto", question)
+            measures.optimum = best.cost
+        if run.index in request.expressions and not options.get("within"):
+            truth = yield from self._field(scene, options)
+            measures.overestimates = yield from overestimates(
+                options["heuristic"], truth.costs, scene.goals, self.grid.tiling
+            )
+        return measures
+
+    def _search(
+        self, scene: Scene, slot: tuple[int, str], algorithm: str, options: dict[str, Any]
+    ) -> Slices[Result]:
+        each = {name: value for name, value in options.items() if OPTIONS[name].per_query}
+        fixed = {name: value for name, value in options.items() if name not in each}
+        if slot not in self._finders or self._finders[slot][0] != (algorithm, fixed):
+            self._finders[slot] = (algorithm, fixed), Pathfinder(self.grid, algorithm, **fixed)
+        search = self._finders[slot][1].search(scene.start, scene.goals, **each)
+        self.stats = search.stats
+        return search.slices
+
+    def _field(self, scene: Scene, options: dict[str, Any]) -> Generator[None, None, DistanceField]:
+        chosen = {name: options[name] for name in FIELD_OPTIONS if name in options}
+        return field_slices(self.grid, scene.goals, **chosen)
+
+    def _reachable(self, scene: Scene, run: _Run) -> Any:
+        if run.result.status not in (Status.UNREACHABLE, Status.GOAL_BLOCKED):
+            return None
+        options = self._finders[run.index, "shown"][1].options
+        rule = rule_for(self.grid.tiling, options.diagonals)
+        board = board_for(self.grid, rule, options.size, options.movement)
+        if scene.blocked:
+            board = board.overlaid(self.grid, dict.fromkeys(scene.blocked, float("inf")))
+        return reachable_from(board, board.index(scene.start)).reshape(-1, board.stride)[1:-1, 1:-1]
