@@ -6,6 +6,7 @@ its difference from the row above, and noise when it is not, so both are tried.
 """
 
 import zlib
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -123,10 +124,14 @@ def _from_bytes(
     data: bytes, base: int, delta: int, per_byte: int, width: int, height: int
 ) -> NDArray[np.uint8]:
     digits_of = (np.arange(256)[:, None] // base ** np.arange(per_byte) % base).astype(np.uint8)
-    flat = digits_of[np.frombuffer(data, np.uint8)].ravel()
+    flat = digits_of.take(np.frombuffer(data, np.uint8), axis=0).ravel()
     digits: NDArray[np.uint8] = flat[: width * height].reshape(height, width)
     if delta:
-        digits = (digits.cumsum(axis=0, dtype=np.uint32) % base).astype(np.uint8)
+        sums = digits.astype(np.uint16)
+        for above, row in pairwise(sums):  # several times quicker than cumsum down the columns
+            row += above
+            np.minimum(row, row - np.uint16(base), out=row)  # modulo, as a negative wraps round
+        digits = sums.astype(np.uint8)
     return digits
 
 
