@@ -53,6 +53,10 @@ class Scene:
     def goals(self) -> list[Cell]:
         return [self.goal, *self.more_goals]
 
+    @property
+    def pieces(self) -> list[Unit | Guard]:
+        return [*self.units, *self.guards]
+
     def search_options(self, pane: Pane | None = None) -> dict[str, Any]:
         """Everything for find_path's `**options`, for the scene's own algorithm or a pane's."""
         pane = pane or Pane(self.algorithm, self.options)

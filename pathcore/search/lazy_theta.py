@@ -55,7 +55,7 @@ def search(query: Query) -> Slices[Result]:
         cost_so_far[start] = 0.0
         touch(start)
         h = cheapest * distance(board, start, goal)
-        frontier = [(h, h, start)]
+        frontier = [(h, 0, start)]
         if record:
             record(GENERATE, start, NO_PARENT, 0.0, h, h)
 
@@ -98,7 +98,7 @@ def search(query: Query) -> Slices[Result]:
                     cost_so_far[neighbour], came_from[neighbour] = new_cost, parent
                     touch(neighbour)
                     h = cheapest * hypot(x - goal_x, y - goal_y)
-                    heappush(frontier, (new_cost + h, h, neighbour))
+                    heappush(frontier, (new_cost + h, -len(scratch.touched), neighbour))
                     if record:
                         event = GENERATE if known == inf else RELAX
                         record(event, neighbour, parent, new_cost, h, new_cost + h)

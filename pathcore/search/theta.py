@@ -2,7 +2,7 @@
 
 It does so if that parent can see it and the straight line costs no more than going by the
 current cell. The route bends only at cell centres and is close to the shortest, but not always
-the shortest (Nash, Daniel, Koenig and Felner, 2007). Ties go to the cell nearer the goal.
+the shortest (Nash, Daniel, Koenig and Felner, 2007). Ties go to the cell queued last.
 
 >>> from pathcore import Grid, find_path
 >>> find_path(Grid.from_text("S.#..\\n....G"), (0, 0), (4, 1), "theta").waypoints
@@ -40,7 +40,7 @@ def search(query: Query) -> Slices[Result]:
         settled_at: dict[int, float] = {}
         offered: dict[int, int] = {}  # the last parent that a cell was offered: once is enough
         h = cheapest * distance(board, start, goal)
-        frontier = [(h, h, start)]
+        frontier = [(h, 0, start)]
         if record:
             record(GENERATE, start, NO_PARENT, 0.0, h, h)
 
@@ -84,7 +84,7 @@ def search(query: Query) -> Slices[Result]:
                     cost_so_far[neighbour], came_from[neighbour] = new_cost, via
                     touch(neighbour)
                     h = cheapest * hypot(neighbour % stride - goal_x, neighbour // stride - goal_y)
-                    heappush(frontier, (new_cost + h, h, neighbour))
+                    heappush(frontier, (new_cost + h, -len(scratch.touched), neighbour))
                     if record:
                         event = GENERATE if known == inf else RELAX
                         record(event, neighbour, via, new_cost, h, new_cost + h)

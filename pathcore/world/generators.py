@@ -19,7 +19,7 @@ def maze(kinds: Kinds, random: Random) -> None:
     height, width = kinds.shape
     kinds[:] = WALL
     trail = [(min(1, width - 1), min(1, height - 1))]
-    carved = memoryview(kinds.reshape(-1))
+    carved = kinds.reshape(-1).data
     carved[trail[0][1] * width + trail[0][0]] = GROUND
     while trail:
         x, y = trail[-1]
@@ -110,7 +110,7 @@ def generate(name: str, width: int, height: int, seed: int = 0, tiling: str = "s
 def _noise(shape: tuple[int, ...], random: Random) -> NDArray[np.floating[Any]]:
     """Numbers from 0 to 1, drawn from Python's generator, which is the same on every platform."""
     drawn = np.frombuffer(random.randbytes(2 * shape[0] * shape[1]), "<u2")
-    return drawn.reshape(shape) / np.float32(2**16)
+    return np.asarray(drawn.reshape(shape) / np.float32(2**16))
 
 
 def _hills(shape: tuple[int, ...], random: Random, octaves: int = 3) -> NDArray[np.float64]:

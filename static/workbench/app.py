@@ -82,7 +82,7 @@ class Workbench:
 
         self.stage.measure()
         self._open_first_scene()
-        self._worker.connect(self._guard(lambda data: data and session.solver.hear(data)))
+        self._worker.connect(self._guard(lambda data: session.solver.hear(data) if data else None))
         for node in js.document.querySelectorAll("[data-needs-python]"):
             node.inert = False
         js.pathcore.loaded()

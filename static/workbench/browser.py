@@ -33,8 +33,7 @@ class LocalStorage(MutableMapping[str, str]):
 
     def __iter__(self) -> Iterator[str]:
         with suppress(JsException):
-            return iter(js.Object.keys(js.localStorage).to_py())
-        return iter(())
+            yield from js.Object.keys(js.localStorage).to_py()
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

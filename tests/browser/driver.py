@@ -82,17 +82,18 @@ class Workbench:
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")
 
-    def show(self, scene):
-        self.visit(link.encode(scene))
+    def show(self, scene, wait=True):
+        self.visit(link.encode(scene), wait)
 
-    def visit(self, fragment):
+    def visit(self, fragment, wait=True):
         self.page.evaluate(
             "to => new Promise(done => {"
             " addEventListener('popstate', () => done(), { once: true });"
             " location.hash = location.hash === '#' + to ? '' : to; })",
             fragment,
         )
-        self.wait()
+        if wait:
+            self.wait()
 
     def click(self, selector):
         self.page.click(selector)

@@ -103,7 +103,7 @@ class MarksLayer:
             return camera.spots(rows[((rows >= box[:2]) & (rows < box[2:])).all(axis=1)])
 
         arm = scale * 0.16
-        for cells, strokes, colour in (
+        for marked, strokes, colour in (
             (
                 scene.blocked,
                 f"m{-arm} {-arm}l{2 * arm} {2 * arm}m0 {-2 * arm}l{-2 * arm} {2 * arm}",
@@ -111,7 +111,7 @@ class MarksLayer:
             ),
             (scene.extra_costs, f"m{-arm} 0h{2 * arm}m{-arm} {-arm}v{2 * arm}", theme.text + "99"),
         ):
-            pen.stroke(context, pen.path_of("M%.1f %.1f" + strokes, spots(cells)), colour, 1.5)
+            pen.stroke(context, pen.path_of("M%.1f %.1f" + strokes, spots(marked)), colour, 1.5)
         pen.fill(context, pen.dots(spots(self._watched), scale * 0.07), theme.text + "66")
         # Hatched, so that danger shows through the blue tiles too.
         hatch = f"M%.1f %.1fm{arm * 0.7} {arm * 1.9}l{arm * 1.2} {-arm * 1.2}"

@@ -80,7 +80,7 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
         badge(here, theme.ally, PAWN)
 
     skirmish = session.skirmish
-    if skirmish.range and not skirmish.walk and session.hover in skirmish.range:
+    if skirmish.range and not skirmish.walk and session.hover and session.hover in skirmish.range:
         draw_route(context, camera, theme, skirmish.range.path_to(session.hover), theme.ally)
     pieces: list[Unit | Guard] = [*scene.guards, *scene.units * (scene.mode == "tactics")]
     for piece in pieces:

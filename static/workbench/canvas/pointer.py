@@ -46,7 +46,7 @@ class Pointer:
         """The cell pressed. On a large map a marker is wider than its cell, and counts whole."""
         scene, radius = self.session.scene, marker_radius(self.camera)
         if radius > self.camera.scale * 0.75:
-            pieces = [*scene.guards, *scene.units] if scene.mode == "tactics" else []
+            pieces = scene.pieces if scene.mode == "tactics" else []
             marked = [scene.goal, scene.start, *(piece.cell for piece in pieces)]
             gaps = {c: math.dist(point, self.stage.screen_point(c, self._pane)) for c in marked}
             nearest = min(gaps, key=gaps.__getitem__)

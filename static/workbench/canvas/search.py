@@ -106,8 +106,8 @@ def route_width(camera: Camera) -> float:
 def draw_route(context: Any, camera: Camera, theme: Theme, points: Any, colour: str = "") -> None:
     spots = camera.spots(points)
     if len(spots) > MAX_CASED_POINTS:  # a wanderer's scribble: a hairline is far quicker
-        in_view = (abs(spots + (camera.x, camera.y)) < (2 * camera.width, 2 * camera.height)).all(1)
-        shown = np.flatnonzero(in_view[1:])
+        window, ends = camera.window, spots[1:]
+        shown = np.flatnonzero(((ends >= window[:2]) & (ends <= window[2:])).all(axis=1))
         shown = shown[:: 1 + len(shown) // MAX_SHAPE_ROWS]
         pen.stroke(context, pen.segments(spots[shown], spots[shown + 1]), colour or theme.route, 1)
         return

@@ -121,6 +121,7 @@ class TerrainLayer:
         # strips and cut to shape with one clip.
         box, is_flat = camera.cells_in(camera.window), grid.tiling.startswith("flat")
         lines = np.mgrid[box.slices][int(is_flat)]
+        strip: tuple[float, ...]
         for parity in (0, 1):
             context.save()
             context.clip(

@@ -41,7 +41,7 @@ class Hand:
         self.point_at(cell)
         if session.notice:
             session.say("")
-        if self._tool == "@select" and any(p.cell == cell for p in (*scene.units, *scene.guards)):
+        if self._tool == "@select" and any(p.cell == cell for p in scene.pieces):
             self._gesture = Carry(scene, cell, self._move_piece)
         elif self._tool not in LOOKING_TOOLS or cell in (scene.start, scene.goal):
             if cell == scene.start:
@@ -80,7 +80,7 @@ class Hand:
 
     def _move_piece(self, to: Cell) -> None:
         scene, skirmish = self.session.scene, self.session.skirmish
-        if all(piece.cell != to for piece in (*scene.units, *scene.guards)):
+        if all(piece.cell != to for piece in scene.pieces):
             skirmish.selected = self._cell
             if piece := skirmish.piece(scene):
                 skirmish.change(scene, replace(piece, cell=to))

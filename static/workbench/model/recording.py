@@ -58,7 +58,7 @@ class Recording:
 
     def positions(self, nodes: NDArray[Any]) -> NDArray[Any]:
         if self.points is not None:
-            return self.points[nodes]
+            return np.take(self.points, nodes, axis=0)
         return np.column_stack([nodes % self.width, nodes // self.width])
 
     def _next_event_of_same_node(self) -> NDArray[np.int32]:

@@ -113,7 +113,8 @@ class Replay:
 
     def trail(self) -> NDArray[Any]:
         """The way back from the node being expanded."""
-        recording, nodes, node = self.recording, [], self.current
+        recording, node = self.recording, self.current
+        nodes: list[int] = []
         if (
             node is not None
             and self.queue_order == "none"

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -29,13 +30,12 @@ class Skirmish:
         self.threatened: set[Cell] = set()
 
     def piece(self, scene: Scene) -> Unit | Guard | None:
-        pieces: list[Unit | Guard] = [*scene.units, *scene.guards]
-        return next((piece for piece in pieces if piece.cell == self.selected), None)
+        return next((piece for piece in scene.pieces if piece.cell == self.selected), None)
 
     def change(self, scene: Scene, new: Unit | Guard | None) -> None:
         """Replace the selected piece, or remove it."""
         old = self.piece(scene)
-        pieces: list = scene.units if isinstance(old, Unit) else scene.guards  # type: ignore[type-arg]
+        pieces: list[Any] = scene.units if isinstance(old, Unit) else scene.guards
         if old:
             index = pieces.index(old)
             pieces[index : index + 1] = [new] if new else []
@@ -44,7 +44,7 @@ class Skirmish:
     def click(self, scene: Scene, cell: Cell) -> bool:
         """Select a piece, or send the selected one to a cell. Says whether the scene changed."""
         piece = self.piece(scene)
-        if any(other.cell == cell for other in (*scene.units, *scene.guards)):
+        if any(other.cell == cell for other in scene.pieces):
             self.selected = None if cell == self.selected else cell
             self.spread, self.walk = 0.0, None
             self.update(scene)

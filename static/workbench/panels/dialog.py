@@ -11,7 +11,7 @@ class Dialog:
         self._node = by_id("dialog")
         self._on_close: Callable[[], object] | None = None
         events.on("click", close=lambda _: self.close())
-        events.listen(self._node, "close", lambda _: self.is_open or self._closed())
+        events.listen(self._node, "close", lambda _: None if self.is_open else self._closed())
         events.listen(self._node, "pointerdown", self._press)
 
     @property

@@ -53,7 +53,9 @@ class Keyboard(Panel):
     def bind(self, events: Events) -> None:
         self._is_dragging = False
         events.listen(js.document, "keydown", self._press)
-        events.listen(js.document, "keyup", lambda event: event.key == "Shift" and self._let_go())
+        events.listen(
+            js.document, "keyup", lambda event: self._let_go() if event.key == "Shift" else None
+        )
         events.listen(self.stage.canvas, "blur", lambda _: self._let_go())
         events.on("click", help=self._show_help)
 

@@ -248,11 +248,13 @@ async def _read_picture(file: Any) -> Scene:
 
     picture = js.Image.new()
     picture.src = url = js.URL.createObjectURL(file)
+
+    def settle(done: Any, _: Any) -> None:
+        picture.onload = picture.onerror = done
+
     try:
         # Loading gives the size without unpacking the pixels, so a huge one is refused cheaply.
-        await js.Promise.new(
-            lambda done, fail: (setattr(picture, "onload", done), setattr(picture, "onerror", done))
-        )
+        await js.Promise.new(settle)
         width, height = picture.naturalWidth, picture.naturalHeight
         if not width:
             raise InputError(f"{file.name} is damaged: the browser cannot read it as a picture.")

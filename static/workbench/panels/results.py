@@ -64,10 +64,14 @@ class Results(Panel):
         self._show_legend(outcome)
 
     def _show_verdict(self, outcome: Outcome | None) -> None:
-        text, remedies = (wording.verdict(outcome) if outcome else ""), []
+        text = wording.verdict(outcome) if outcome else ""
+        remedies: list[Any] = []
         if outcome and outcome.answer.refusal:
             text, remedies = self._explain(outcome.answer.refusal)
         by_id("verdict").hidden = not text
+        by_id("verdict").className = (
+            "card" if outcome and outcome.result and outcome.result.cells else "verdict"
+        )
         fill("verdict", [element("p", text), *remedies])
 
         is_settled = (

@@ -56,7 +56,7 @@ def tool_buttons(tools: dict[str, tuple[str, str]]) -> list[Any]:
 
 class Toolbar(Panel):
     def bind(self, events: Events) -> None:
-        session, camera = self.session, self.stage.camera
+        session = self.session
         self._built: object = None
         events.on(
             "click",
@@ -65,8 +65,7 @@ class Toolbar(Panel):
             shape=lambda control: self._choose(shape=control.value),
             undo=lambda _: session.travel(forward=False),
             redo=lambda _: session.travel(forward=True),
-            zoom=lambda control: (camera.zoom(float(control.value)), session.touch("map")),
-            fit=lambda _: (camera.fit(), session.touch("map")),
+            zoom=self._zoom,
             quarter=self._switch_view,
             field=self._switch_field,
             stop=lambda _: session.stop(),
@@ -81,6 +80,13 @@ class Toolbar(Panel):
             tool = "wall" if session.tool.startswith("@") else None
         session.tool = tool or session.tool
         session.touch("tool", "map")
+
+    def _zoom(self, control: Any) -> None:
+        if control.value:
+            self.stage.camera.zoom(float(control.value))
+        else:
+            self.stage.camera.fit()
+        self.session.touch("map")
 
     def _resize_brush(self, control: Any) -> None:
         self.session.brush_size = int(control.value)

@@ -92,7 +92,7 @@ class Engine:
                 yield Answer(index, heuristic_error=str(error))
             else:
                 runs.append(_Run(index, pane, options, result))
-                recording, result.trace = result.trace and Recording(result.trace), None
+                recording, result.trace = Recording(result.trace) if result.trace else None, None
                 yield Answer(index, result, recording, self._reachable(scene, runs[-1]))
 
         if request.wants_field:

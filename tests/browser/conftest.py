@@ -1,0 +1,49 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from pathcore.cli.runtime import fetch_runtime
+from pathcore.cli.site import site_files
+from tests.browser.driver import DESKTOP, Workbench, launch, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The self-contained site, under a sub-path."""
+    files = {f"class/7b/{name}": data for name, data in site_files(fetch_runtime()).items()}
+    with serving(files) as url:
+        yield url + "class/7b/"
+
+
+@pytest.fixture(scope="session")
+def booted(browser, site):
+    """Starting Python takes seconds, so most tests share one page."""
+    return Workbench(browser.new_context(**DESKTOP, reduced_motion="reduce"), site)
+
+
+@pytest.fixture
+def bench(booted):
+    booted.page.keyboard.press("Escape")
+    booted.click("[value=brush]")
+    yield booted
+    errors, booted.errors[:] = booted.errors[:], []
+    assert not errors
+
+
+@pytest.fixture
+def profile(browser):
+    """Makes browser profiles that have never seen the page."""
+    contexts = []
+
+    def new(device=DESKTOP, **options):
+        contexts.append(browser.new_context(**device, **options))
+        return contexts[-1]
+
+    yield new
+    for context in contexts:
+        context.close()

@@ -1,0 +1,144 @@
+"""Bringing maps in and taking results away."""
+
+import io
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+from workbench.model.lessons import opening_scene
+
+from pathcore import load
+from pathcore.formats import link
+from tests.oracle import shared_file
+from tests.page_files import ROOT
+from tests.workbench.bench import field
+
+
+def file(name, content, kind="text/plain"):
+    data = content if isinstance(content, bytes) else content.encode()
+    return {"name": name, "mimeType": kind, "buffer": data}
+
+
+def send(bench, event, text, name=None):
+    """Drop a file or paste text, which Playwright has no call for."""
+    bench.page.evaluate(
+        """([kind, text, name]) => {
+          const data = new DataTransfer(), options = { bubbles: true, cancelable: true };
+          name ? data.items.add(new File([text], name)) : data.setData("text/plain", text);
+          document.body.dispatchEvent(kind === "drop"
+            ? new DragEvent(kind, { ...options, dataTransfer: data })
+            : new ClipboardEvent(kind, { ...options, clipboardData: data }));
+        }""",
+        [event, text, name],
+    )
+    bench.wait()
+
+
+def test_button_drop_and_paste(bench):
+    bench.show(field())
+    bench.click("#open")
+    with bench.page.expect_file_chooser() as chooser:
+        bench.page.click("#choose-files")
+    chooser.value.set_files(file("<img src=x onerror=alert(1)>.txt", "S~G\r\n"))
+    bench.wait()
+    assert bench.cost == 4
+    send(bench, "drop", "S;2,5;G\n", "level.csv")
+    assert bench.cost == 3.5
+    send(bench, "paste", "S\t7\tG\n")
+    assert bench.cost == 8
+    send(bench, "paste", "https://example.org/#" + link.encode(field(4, 1)))
+    assert bench.cost == 3
+    bench.click("#open")
+    assert "<img src=x" in bench.text("dialog-body")
+
+
+def test_a_table_of_0_and_1_is_asked_about(bench):
+    bench.open(file("maze.csv", "0,0,1\n1,0,0\n"))
+    bench.click("#zero-is-open")
+    assert bench.scene.grid.to_text() == "..#\n#.."
+
+
+def test_a_picture(bench):
+    picture, png = Image.new("RGB", (5, 2), "white"), io.BytesIO()
+    picture.putpixel((2, 0), (0, 0, 0))
+    picture.save(png, "PNG")
+    bench.open(file("plan.png", png.getvalue(), "image/png"))
+    assert bench.scene.grid.to_text() == "..#..\n....."
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (file("a.txt", "S..\n.?.\n..G"), "Line 2"),
+        (file("a.map", "type octile\nheight 3000\nwidth 3000\nmap\n"), "2048"),
+        (file("a.png", b"\x89PNG broken", "image/png"), "damaged"),
+        (file("a.json", '{"format": '), "a.json"),
+    ],
+)
+def test_a_bad_file_changes_nothing(bench, bad, cause):
+    bench.show(field(7, 2))
+    address = bench.page.url
+    bench.open(bad)
+    assert cause in bench.message
+    assert (bench.page.url, bench.cost) == (address, 6)
+
+
+def test_scenarios_beside_their_published_lengths(bench):
+    bench.show(field())
+    bench.open(*(shared_file(f"data/movingai/arena.{end}") for end in ("map.scen", "map")))
+    bench.enter("#scenario-row", 100)
+    row = shared_file("data/movingai/arena.map.scen").read_text().splitlines()[100]
+    length = f"{float(row.split()[-1]):.2f}"
+    assert bench.text("scenario-note") == f"Published length: {length}. Ours: {length}, the same."
+
+
+@pytest.mark.filterwarnings("ignore::pathcore.MapWarning")
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["isometric_grass_and_water.tmx"],
+        ["isometric_staggered_grass_and_water.tmx"],
+        ["hexagonal-mini.tmx"],
+        ["desert.tsx", "desert.tmx"],
+    ],
+)
+def test_tiled_maps_open_as_in_the_library(bench, names):
+    paths = [shared_file(f"data/tiled/{name}") for name in names]
+    bench.open(*paths)
+    bench.click("#open-tiled")
+    assert bench.scene.grid.to_text() == load(paths[-1]).grid.to_text()
+
+
+def test_a_tiled_layer_is_mapped_by_hand(bench):
+    path = shared_file("data/tiled/sewers.tmx")
+    bench.open(path)
+    bench.choose("select[name='layer:Top']", "wall")
+    bench.click("#open-tiled")
+    assert bench.scene.grid.to_text() == load(path, mapping={"layer:Top": "wall"}).grid.to_text()
+
+
+def test_exports(bench, tmp_path):
+    bench.show(opening_scene())
+
+    def export(key):
+        bench.click("#export")
+        return bench.download(f"#export-{key}")
+
+    for key in ("scene", "text", "csv", "tiled"):
+        assert load(export(key)).grid.to_text() == opening_scene().grid.to_text(), key
+    export("movingai")
+    assert "Left out" in bench.message
+    assert export("path-csv").read_text().startswith("x,y")
+    assert Image.open(export("picture")).width > 500
+
+    bench.click("#export")
+    bench.click("#export-python")
+    run = subprocess.run(
+        [sys.executable, "-c", bench.clipboard],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert bench.text("cost") in run.stdout

@@ -1,0 +1,112 @@
+"""`pathcore site`, `pathcore serve` and the runtime's download."""
+
+import io
+import os
+import subprocess
+import sys
+import zipfile
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+from pathcore import InputError
+from pathcore.cli import runtime
+from pathcore.cli.main import main
+from pathcore.cli.serve import make_server
+from pathcore.cli.site import public_url, site_files
+from tests.browser.driver import serving
+from tests.page_files import ROOT
+
+
+def get(url, path):
+    connection = HTTPConnection(urlsplit(url).netloc, timeout=10)
+    connection.request("GET", path)
+    with connection.getresponse() as response:
+        answer = response.status, response.read(), response.getheader("Content-Type")
+    connection.close()
+    return answer
+
+
+def test_a_site_names_no_other_host(tmp_path):
+    assert main(["site", str(tmp_path)]) == 0
+    for name in ("index.html", "pyscript.toml"):
+        assert "https://" not in (tmp_path / name).read_text(encoding="utf-8")
+    assert (tmp_path / "runtime/pyodide/pyodide.asm.wasm").is_file()
+
+
+def test_a_site_overwrites_nothing_unasked(tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine")
+    assert main(["site", "--cdn", str(tmp_path)]) != 0
+    assert "--force" in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_the_public_address_stays_text():
+    index = site_files(None, public_url('https://example.org/"><b>#old'))["index.html"]
+    assert b'content="https://example.org/&quot;&gt;&lt;b&gt;"' in index
+    with pytest.raises(InputError, match="https://"):
+        public_url("example.org")
+
+
+def test_the_server_gives_the_site_and_nothing_else():
+    with serving(site_files(None) | {"a.wasm": b""}) as url:
+        assert b"<canvas" in get(url, "/?x=1")[1]
+        assert get(url, "/a.wasm")[2] == "application/wasm"
+        for path in (
+            "/pyproject.toml",
+            "/.git/config",
+            "/static/../Makefile",
+            "/%2e%2e/README.md",
+            "/static/",
+        ):
+            assert get(url, path)[0] == 404
+
+
+def test_it_listens_on_loopback_and_says_when_the_port_is_taken():
+    with make_server({}, 0) as server:
+        assert server.server_address[0] == "127.0.0.1"
+        with pytest.raises(InputError, match="--port 0"):
+            make_server({}, server.server_port)
+
+
+def test_a_download_with_the_wrong_checksum_is_not_used(tmp_path):
+    for name in runtime.SHA256:
+        (tmp_path / name).write_bytes(b"something else")
+    with pytest.raises(InputError, match="checksum"):
+        runtime.assemble(tmp_path)
+
+
+def test_an_installed_wheel_serves_the_page_even_without_npm(tmp_path):
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--target",
+        tmp_path,
+        ROOT,
+    ]
+    subprocess.run(install, check=True, capture_output=True)
+    bare = os.environ | {"PATH": "", "XDG_CACHE_HOME": str(tmp_path / "cache"), "PYTHONPATH": ""}
+    serve = [sys.executable, "-m", "pathcore", "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(
+        serve, cwd=tmp_path, env=bare, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            said = [server.stdout.readline() for _ in range(3)]
+            assert "npm is not installed" in said[0]
+            assert "CDN" in said[1]
+            url = said[2].split()[3]
+            assert b"pathcore" in get(url, "/static/boot.js")[1]
+            assert get(url, "/docs/algorithms/astar.md")[0] == 200
+            assert (
+                "workbench/app.py"
+                in zipfile.ZipFile(io.BytesIO(get(url, "/code.zip")[1])).namelist()
+            )
+        finally:
+            server.terminate()
+    assert (tmp_path / "pathcore/py.typed").is_file()
+    assert (tmp_path / "pathcore/page/index.html").is_file()

@@ -1,0 +1,69 @@
+"""The layout's promises: imports point one way, and the lists that mirror the tree are in step."""
+
+import ast
+import re
+import tomllib
+
+import pytest
+from workbench.model.lessons import lessons
+
+from pathcore import ALGORITHMS
+from pathcore.cli import runtime
+from tests.page_files import CONFIG, ROOT, listing
+
+LAYERS = ["world", "search", "tactics", "formats", "cli"]
+BROWSER = {"js", "pyodide", "pyscript", "polyscript"}
+
+
+def imports_under(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((path, alias.name.split(".")) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, path
+                yield from ((path, [*node.module.split("."), a.name]) for a in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way(layer):
+    allowed = {"errors", "limits", *LAYERS[: LAYERS.index(layer) + 1]}
+    for path, parts in imports_under(f"pathcore/{layer}"):
+        assert parts[0] not in {*BROWSER, "workbench"}, path
+        assert parts[0] != "pathcore" or layer == "cli" or parts[1] in allowed, (path, parts)
+
+
+def test_the_page_never_loads_the_command_line_and_its_model_never_the_dom():
+    assert not [path for path, parts in imports_under("static") if parts[:2] == ["pathcore", "cli"]]
+    for path, parts in imports_under("static/workbench/model"):
+        assert parts[0] not in BROWSER, path
+        assert parts[0] != "workbench" or parts[1] == "model", path
+
+
+def test_the_page_lists_every_module():
+    assert tomllib.loads(CONFIG.read_text())["files"] == listing(), "run `make files`"
+
+
+def test_the_page_and_the_download_pin_the_same_runtime():
+    assert runtime.PYODIDE_CDN in CONFIG.read_text()
+    assert runtime.PYSCRIPT_CDN in (ROOT / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=list(ALGORITHMS))
+def test_each_algorithm_is_in_the_docs(algorithm):
+    def words(name):
+        return " ".join((ROOT / name).read_text(encoding="utf-8").replace("\\", "").split())
+
+    assert algorithm.promise in words(f"docs/algorithms/{algorithm.name}.md")
+    assert algorithm.promise in words("docs/choosing.md")
+    assert (ROOT / f"docs/algorithms/{algorithm.name}.svg").is_file(), "run `make pictures`"
+
+
+def test_each_lesson_has_its_picture():
+    assert {path.stem for path in ROOT.glob("static/lessons/*.svg")} == set(lessons())
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page, target)

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from workbench.model import brushes, remaking
+from workbench.model.camera import Camera
+
+from pathcore import Grid, Guard, InputError, Unit
+from pathcore.world.rules import TILINGS
+from tests import oracle
+from tests.workbench.bench import Tab, field
+
+cells = st.tuples(st.integers(0, 11), st.integers(0, 11))
+
+
+@given(st.sampled_from(TILINGS), cells, cells)
+def test_a_stroke_has_no_gaps(tiling, start, end):
+    costs = np.where(brushes.line(Grid(12, 12, tiling), start, end), 1, np.inf)
+    assert oracle.optimum(costs, "always" if tiling == "square" else tiling, start, end) < np.inf
+
+
+def test_shapes_and_sizes():
+    tab = Tab(field(7, 5))
+    tab.session.shape = "rectangle"
+    tab.drag((3, 1), (6, 4), (2, -3), tool="swamp")
+    tab.session.shape = "line"
+    tab.drag((5, 0), (3, 3), (5, 4))
+    tab.session.shape = "fill"
+    tab.drag((6, 0), tool="road")
+    tab.session.shape, tab.session.brush_size = "brush", 2
+    tab.drag((0, 3), tool="mountain")
+    assert tab.scene.grid.to_text().split() == [
+        "..~~.#=",
+        "..~~.#=",
+        ".....#=",
+        "^^...#=",
+        "^^...#=",
+    ]
+
+
+def test_walls_spare_the_ends_and_the_ends_can_be_carried():
+    tab = Tab(field(5, 1))
+    tab.drag((2, 0), (9, 0))
+    assert tab.scene.grid.to_text() == "..##."
+    tab.drag((0, 0), (1, -4))
+    assert tab.scene.start == (1, 0)
+
+
+def test_pieces_are_placed_moved_and_removed():
+    tab = Tab(field())
+    tab.drag((2, 1), tool="@waypoint")
+    tab.drag((2, 1), (3, 3), tool="@waypoint")
+    assert tab.scene.waypoints == [(3, 3)]
+    tab.drag((3, 3), tool="@waypoint")
+    tab.drag((4, 0), (4, 3), tool="@guard")
+    assert (tab.scene.waypoints, tab.scene.guards) == ([], [Guard((4, 0), facing=90)])
+
+
+def test_marks_change_the_route_and_not_the_map():
+    tab = Tab(field(5, 1))
+    tab.drag((1, 0), (2, 0), tool="@dearer")
+    assert tab.result.cost == 14
+    tab.drag((3, 0), tool="@blocked")
+    assert tab.result.status == "unreachable"
+    assert tab.session.outcome.answer.reachable.tolist() == [[True] * 3 + [False] * 2]
+    tab.drag((3, 0), (1, 0), tool="@blocked")
+    assert (tab.result.cost, tab.scene.grid.to_text()) == (4, ".....")
+
+
+def test_a_unit_walks_to_a_blue_tile_and_no_farther():
+    tab = Tab(field(mode="tactics", units=[Unit((1, 0), budget=2)]))
+    tab.drag((1, 0))
+    with pytest.raises(InputError, match="out of range"):
+        tab.drag((4, 0))
+    tab.drag((2, 1))
+    assert tab.scene.units == [Unit((2, 1), budget=2)]
+
+
+def test_reshaping_drops_only_what_no_longer_fits():
+    scene = field(options={"diagonals": "never", "weight": 2.0}, waypoints=[(1, 1), (8, 4)])
+    small = remaking.reshaped(scene, 4, 3, "flat-odd")
+    assert (small.goal, small.waypoints, small.options) == ((3, 2), [(1, 1)], {"weight": 2.0})
+    assert small.solve().found
+
+
+@pytest.mark.parametrize("is_quarter", [False, True])
+@pytest.mark.parametrize("tiling", TILINGS)
+def test_pointing_at_where_a_cell_is_drawn_picks_it(tiling, is_quarter):
+    grid = Grid.from_text("......\n.#..^.\n......\n..^...\n....#.", tiling)
+    camera = Camera(grid)
+    camera.show(grid, is_quarter, 500, 400)
+    camera.zoom(1.3, (100, 90))
+    raised = [(1, 1), (4, 1), (2, 3), (4, 4)]
+    for cell in [*raised, (5, 0), (0, 4), (2, 2), (5, 4)]:
+        assert camera.pick(camera.spots(cell)[0] + (camera.x, camera.y)) == cell
