@@ -3,15 +3,14 @@
 import math
 from collections import Counter
 
-import numpy as np
-
 from pathcore import Grid, Pathfinder
 from pathcore.world.generators import generate
 from tests.benchmarks.common import load_map, markdown_table, parser_with_maps, timed
 from tests.benchmarks.hpa import with_pairs
 
 SIDE, WALKS = 256, 5
-STEPS_BETWEEN_WALLS, WALL_AHEAD, WALL_REACH = 5, 3, 2
+MOST_WALLS = 30  # in a walk, or they could herd the walker about for ever
+STEPS_BETWEEN_WALLS, WALL_AHEAD, WALL_REACH = 8, 3, 2
 
 
 def wall_across(grid, cells):
@@ -38,7 +37,7 @@ def walk(grid, start, goal):
         return results[0].cells
 
     cells = plan(start)
-    while len(cells) > STEPS_BETWEEN_WALLS + WALL_AHEAD + 1:
+    while len(cells) > STEPS_BETWEEN_WALLS + WALL_AHEAD + 1 and totals["plans"] <= MOST_WALLS:
         cells = cells[STEPS_BETWEEN_WALLS:]
         before = grid.copy()
         grid.paint(wall_across(grid, cells), "wall")

@@ -64,9 +64,9 @@ def edits(finder, pair, count=EDITS):
         cell = random.integers(1, min(grid.width, grid.height), 2)
         cell = tuple((cell if len(times) % 4 else cell // side * side).tolist())
         cost = grid.cost_at(cell)
-        if cost == np.inf or cell in pair:
+        if cell in pair:
             continue
-        grid.paint(cell, "wall")
+        grid.paint(cell, "wall" if cost < np.inf else "ground")
         times.append(timed(finder.prepare)[0])
         most = max(most, finder.find(*pair).stats.details["clusters rebuilt"])
         grid.paint(cell, cost)

@@ -5,6 +5,7 @@ from statistics import mean
 import numpy as np
 
 from pathcore import Grid, Pathfinder
+from pathcore.world.generators import generate
 from tests.benchmarks.common import markdown_table, mean_ms, timed
 from tests.benchmarks.hpa import edits, percent_over, with_pairs
 
@@ -49,8 +50,8 @@ def growing_lattice():
     return markdown_table([*header, "% over, unstraightened", "% over"], rows)
 
 
-def cluster_sizes():
-    grid, pairs = with_pairs(lattice(128, seed=0), 400)
+def cluster_sizes(grid):
+    _, pairs = with_pairs(grid, 400)
     # Far enough apart that no size of cluster takes the nearby shortcut.
     pairs = [pair for pair in pairs if np.ptp(pair, axis=0).max() >= 64]
     _, optimal = mean_ms(Pathfinder(grid, "astar").find, pairs)
@@ -69,4 +70,6 @@ def cluster_sizes():
 
 
 if __name__ == "__main__":
-    print(growing_lattice(), cluster_sizes(), sep="\n\n")
+    print("A growing lattice, corner to corner:", growing_lattice(), sep="\n")
+    print("\nThe lattice at 128 x 128:", cluster_sizes(lattice(128, seed=0)), sep="\n")
+    print("\nCaves at 128 x 128:", cluster_sizes(generate("caves", 128, 128)), sep="\n")

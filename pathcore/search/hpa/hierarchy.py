@@ -21,8 +21,8 @@ from pathcore.world.rules import step_lengths
 
 GROWTH = 4  # a cluster is this many of the level below across
 
-MAX_BYTES = 1_000_000_000
-MAX_RELAXATIONS = 5_000_000_000  # in the higher levels; about a minute
+MAX_BYTES = 1_200_000_000
+MAX_RELAXATIONS = 3_000_000_000  # steps and edges tried in a build; under a minute
 BYTES_A_CLUSTER, BYTES_A_NODE = 400, 450  # measured, beside the tables
 
 # Each of these is a few milliseconds of work.
@@ -168,7 +168,8 @@ class Hierarchy:
         for below, level in zip([None, *self.levels], self.levels, strict=False):
             counts = level.node_counts
             if below is None:
-                path_bytes = counts.sum() * level.layout.shape[0] * level.layout.shape[1]
+                path_bytes = counts.sum() * math.prod(level.layout.shape)
+                relaxations += 8 * int(path_bytes)
             else:
                 members = _totals(below.node_counts, below.layout)
                 path_bytes = 4 * counts @ members
@@ -180,7 +181,7 @@ class Hierarchy:
         if needed > MAX_BYTES:
             raise InputError(
                 f"{asked} would pass its limit of {MAX_BYTES // 10**6:,} MB on this map. "
-                "Try a cluster_size of 16 to 32, one level and a wider spacing, or use auto."
+                "Try the default options, or use auto."
             )
         if relaxations > MAX_RELAXATIONS:
             raise InputError(
