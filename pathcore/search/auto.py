@@ -2,9 +2,10 @@
 
     The map and the query            At first                   With tables
     uniform ground and one goal      jps                        jps+, then with landmarks
-    noise, mixed costs or hexagons   astar, or else wavefront   bidirectional+landmarks
-    several targets, or turn_cost    the same                   astar+landmarks
-    no route                         the same                   components
+    noise, mixed costs or hexagons   astar, or else wavefront   bidirectional with landmarks
+    several targets                  astar, or else wavefront   astar with landmarks
+    turn_cost                        astar                      astar with landmarks
+    no route                         any of those               components
 
 `prepare` builds the tables at once. Otherwise `ledger.py` says when each has been paid for.
 """
@@ -26,8 +27,8 @@ from pathcore.search.turning import best_first_with_turns
 from pathcore.search.wavefront import wavefront
 from pathcore.world.rules import steps_apart
 
-NEARBY = 8  # steps: so near a goal, a few expansions of A* are quicker than any scan
-PATIENCE_NEARBY = 48  # expansions
+NEARBY = 6  # steps: so near a goal, plain A* is done before a scan or a table would be
+SHORT_SEARCH = 128  # expansions
 CELLS_SCANNED = 40  # in the time of one expansion
 
 
@@ -54,25 +55,25 @@ def search(query: Query) -> Slices[Result]:
 
 
 def _by_best_method(query: Query, ledger: Ledger) -> Slices[Result]:
-    board = query.board
+    board, landmarks = query.board, known_landmarks(query.board)
     if query.options.turn_cost:
-        landmarks = known_landmarks(board)
         result = yield from best_first_with_turns(query, landmark_estimate(query, landmarks))
-        return _named("astar+landmarks" if landmarks.all else "astar", result)
+        return _named("astar with landmarks" if landmarks.all else "astar", result)
 
-    if board.is_uniform and not board.is_overlay and query.targets == {query.goal}:
-        if table := known_jumps(board):
-            landmarks = known_landmarks(board)
-            result = yield from jump_search(query, landmark_estimate(query, landmarks), table)
-            return _named("jps+ with landmarks" if landmarks.all else "jps+", result)
-        if _steps_to_goal(query) <= NEARBY:
-            result = yield from best_first(
-                query, estimate_for(query), pruning=fewest_moves(board), patience=PATIENCE_NEARBY
-            )
-            if not _starts_over(query, result, "The way is not direct, so it starts over."):
-                return _named("astar", result)
-        if ledger.suits_jumps(board):
-            return _named("jps", (yield from jump_search(query, estimate_for(query))))
+    may_jump = board.is_uniform and not board.is_overlay and query.targets == {query.goal}
+    jumps = known_jumps(board) if may_jump else None
+    if not jumps and (may_jump or landmarks.all) and _steps_to_goal(query) <= NEARBY:
+        estimate, pruning = estimate_for(query), fewest_moves(board)
+        result = yield from best_first(query, estimate, pruning=pruning, patience=SHORT_SEARCH)
+        if not _starts_over(
+            query, result, "The goal is near but the way is not, so it starts over."
+        ):
+            return _named("astar", result)
+    if may_jump and ledger.suits_jumps(board):
+        result = yield from jump_search(query, landmark_estimate(query, landmarks), jumps)
+        return _named(
+            ("jps+" if jumps else "jps") + " with landmarks" * bool(landmarks.all), result
+        )
 
     result = yield from _cell_by_cell(query, ledger)
     if _starts_over(query, result, "The estimate is too weak here, so it floods the map instead."):
@@ -89,10 +90,10 @@ def _cell_by_cell(query: Query, ledger: Ledger) -> Slices[Result]:
         # Where the way may be straight, one search that the distance formula steers is quicker.
         if balance.lower_bound > estimate_for(query).at(query.start):
             result = yield from both_ways(query, balance, pruning, patience)
-            return _named("bidirectional+landmarks", result)
+            return _named("bidirectional with landmarks", result)
     estimate = landmark_estimate(query, landmarks)
     result = yield from best_first(query, estimate, pruning=pruning, patience=patience)
-    return _named("astar+landmarks" if landmarks.all else "astar", result)
+    return _named("astar with landmarks" if landmarks.all else "astar", result)
 
 
 def _patience(query: Query, landmark_count: int) -> float:
@@ -100,9 +101,9 @@ def _patience(query: Query, landmark_count: int) -> float:
     board = query.board
     if query.options.max_expansions is not None:
         return math.inf  # a wavefront would use the budget up
-    if board.is_uniform and board.rule != "never" and not board.is_hex:
-        return math.inf  # canonical moves are nearly as quick
     patience = 1024 + 8 * _steps_to_goal(query) + landmark_count * board.passable_count // 64
+    if board.is_uniform:  # where pruning makes A* nearly as quick
+        patience += board.passable_count // 16
     return patience if 4 * patience < board.passable_count else math.inf
 
 
@@ -126,7 +127,7 @@ def _work_that_tables_save(query: Query, result: Result) -> float:
         return _patience(query, 0) + stats.expanded / CELLS_FLOODED
     if result.method.startswith("jps"):
         return 2 * max(stats.expanded - len(result.waypoints), 0) + stats.scanned / CELLS_SCANNED
-    return max(stats.expanded - 2 * len(result.cells), 0)
+    return max(stats.expanded - 2 * len(result.cells) - SHORT_SEARCH, 0)
 
 
 def _named(method: str, result: Result) -> Result:

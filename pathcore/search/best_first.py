@@ -16,7 +16,7 @@ from pathcore.search.scratch import borrowed
 from pathcore.search.trace import EXPAND, GENERATE, NO_PARENT, RELAX
 
 SETTLED = -math.inf  # as a cost so far, it cannot be beaten, so the cell is never queued again
-CELLS_PER_EXPANSION = 128  # numpy estimates about this many cells while Python expands one
+CELLS_PER_EXPANSION = 600  # numpy estimates about this many cells while Python expands one
 
 NO_ESTIMATE = Estimate(lambda cell: 0.0)
 
@@ -36,7 +36,7 @@ def best_first(
     After `patience` expansions it gives up, as it does when the query's budget runs out.
     """
     board, start, targets, stats = query.board, query.start, query.targets, query.stats
-    cost, (masks, onward) = board.cost, pruning or useful_moves(board)
+    cost, (masks, onward, _) = board.cost, pruning or useful_moves(board)
     record = query.trace.record if query.trace else None
     remaining, everywhere, consistent = estimate
     budget = min(query.budget(), patience)

@@ -63,7 +63,7 @@ class _Shared:
 
 def _half(shared: _Shared, own: Scratch, other: Scratch, backward: bool) -> Iterator[float]:
     """Take one turn at each call, and give the lowest key still queued."""
-    query, steer, (masks, onward) = shared.query, shared.steer, shared.pruning
+    query, steer, (masks, onward, _) = shared.query, shared.steer, shared.pruning
     cost, stats, inf = query.board.cost, query.stats, math.inf
     cost_so_far, arrived_by, is_queued = own.cost_so_far, own.arrived_by, own.is_queued
     cost_beyond, touch = other.cost_so_far, own.touched.append

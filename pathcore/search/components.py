@@ -69,7 +69,10 @@ def _label(board: Board) -> Slices[NDArray[np.unsignedinteger]]:
     count = int(np.count_nonzero(begins_run)) + 1
     root = yield from _roots(count, np.concatenate(uppers), np.concatenate(lowers))
     numbers = np.cumsum(root == np.arange(count)) - 1
-    return numbers[root].astype(np.min_scalar_type(int(numbers[-1])))[run_of]
+    label_of_run: NDArray[np.unsignedinteger] = numbers[root].astype(
+        np.min_scalar_type(numbers[-1])
+    )
+    return label_of_run[run_of]
 
 
 def _roots(

@@ -1,25 +1,28 @@
 """Dijkstra's algorithm over a whole board, a wave of cells at a time.
 
-A wave is every queued cell within about one step's cost of the cheapest, and numpy expands it
-all at once. A cell expanded too soon is simply queued again. In a corridor the waves are too
-thin to be worth numpy's overhead, so there a heap takes over, one cell at a time.
+The queued cells within a few steps' cost of the cheapest make a wave. Numpy expands it all at
+once, then the cells that it reached, and so on for a few steps. A cell that was expanded too soon
+is simply expanded again. In a corridor the waves are too thin to be worth numpy's overhead, so
+there a heap takes over, one cell at a time.
 """
 
 import math
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
 from heapq import heapify, heappop, heappush
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pathcore.search.pruning import fewest_moves
 from pathcore.search.query import Slices
-from pathcore.world.board import Board, move_table
+from pathcore.world.board import Board
 
-THIN_WAVE = 24  # cells: the heap expands about this many in the time of the smallest wave
-WAVES_A_SLICE = 12
+THIN_WAVE = 20  # cells: the heap expands about this many in the time of the smallest wave
+WAVES_A_SLICE = 4  # twice as many on uniform ground, where few cells are reached too soon
 POPS_A_SLICE = 512
 NOWHERE = -1
+
+Indices = NDArray[np.intp]
 
 
 class Flood:
@@ -42,22 +45,31 @@ class Flood:
         self._frontier = np.array(sorted(set(sources)), np.intp)
         self.costs[self._frontier] = 0
         self._lengths = (1.0, 1.0 if board.is_hex else diagonal) * 4
-        self._place = np.empty(board.area, np.int32)  # of a cell in the frontier
+        # NOWHERE, as an index, picks the pruning's last row: the moves from a start.
+        self._pruning = fewest_moves(board, mark_even_ground=True)
 
     def run(self, until: ArrayLike = ()) -> Slices[None]:
         """Flood everything, or just until the cheapest of the cells `until` is known."""
-        ends = np.array(until, np.intp)
+        ends, expand = np.array(until, np.intp), self._wave_expander()
+        waves = WAVES_A_SLICE * (2 if self.board.is_uniform else 1)
         while self._frontier.size:
             so_far = self.costs[self._frontier]
-            lowest = so_far.min()
+            lowest = so_far[so_far.argmin()]
             if ends.size and self.costs[ends].min() <= lowest:
                 return
-            steps = np.sort(self.board.cost_array.take(self._frontier))
-            depth = steps[steps.size // 2]
-            if np.count_nonzero(so_far <= lowest + depth) < THIN_WAVE:
+            steps = self.board.cost_array.take(self._frontier)
+            steps.sort()
+            is_due = so_far <= lowest + waves * steps[steps.size // 2]
+            wave = self._frontier[is_due]
+            if wave.size < THIN_WAVE:
                 self._expand_singly()
             else:
-                self._expand_in_waves(depth)
+                arrivals = self.arrived_by[wave].astype(np.intp)
+                for _ in range(waves):
+                    wave, arrivals = expand(wave, arrivals)
+                # A waiting cell that a wave reached more cheaply has been carried along with it.
+                is_waiting = ~is_due & (self.costs[self._frontier] == so_far)
+                self._frontier = np.concatenate((self._frontier[is_waiting], wave))
             yield
 
     def path_to_source(self, index: int) -> list[int]:
@@ -68,45 +80,42 @@ class Flood:
             path.append(index)
         return path
 
-    def _expand_in_waves(self, depth: float) -> None:
-        board, costs, frontier, place = self.board, self.costs, self._frontier, self._place
-        cell_costs, moves = board.cost_array.ravel(), board.move_array.ravel()
-        directions = np.arange(0, 8, 2 if board.rule == "never" else 1, np.int8)
-        offsets = np.array(board.offsets, np.intp)[directions, None]
-        lengths = _lengths_by_mask(self._lengths)[directions]
+    def _wave_expander(self) -> Callable[[Indices, Indices], tuple[Indices, Indices]]:
+        """The function from one wave to the next: its cells, and how each was arrived at."""
+        board, costs, arrived_by, outward = self.board, self.costs, self.arrived_by, self.outward
+        masks, kept = np.asarray(self._pruning.masks), self._pruning.kept
+        flat_kept, rows = kept.ravel(), np.arange(len(kept)) * kept.shape[1]
+        cell_costs, is_uniform = board.cost_array.ravel(), board.is_uniform
+        offsets = np.array(board.offsets, np.intp)
+        lengths = np.array(self._lengths) * (board.cheapest if is_uniform else 1)
 
-        for _ in range(WAVES_A_SLICE):
-            so_far = costs[frontier]
-            is_due = so_far <= so_far[so_far.argmin()] + depth
-            wave = frontier[is_due]
+        three, seven = np.array(3), np.array(7)  # numpy is slow to convert a plain int
 
-            # A row for each direction, and a column for each cell of the wave.
-            neighbours = offsets + wave
-            new_costs = lengths.take(moves[wave], axis=1)
-            new_costs *= cell_costs[neighbours if self.outward else wave]
-            new_costs += so_far[is_due]
-            steps = (new_costs < costs.take(neighbours)).ravel().nonzero()[0]
-            reached, new_costs = neighbours.take(steps), new_costs.take(steps)
+        def expand(wave: Indices, arrivals: Indices) -> tuple[Indices, Indices]:
+            # Each set bit of the wave's move masks is one step.
+            to_try = flat_kept[rows[arrivals] + masks[wave].astype(np.intp)]
+            (steps,) = np.unpackbits(to_try, bitorder="little").view(np.bool_).nonzero()
+            left, directions = wave[steps >> three], steps & seven
+            reached, new_costs = left + offsets[directions], lengths[directions]
+            if not is_uniform:
+                new_costs *= cell_costs[reached if outward else left]
+            new_costs += costs[left]
 
-            np.minimum.at(costs, reached, new_costs)  # several steps may reach one cell
-            best = (costs[reached] == new_costs).nonzero()[0]
-            reached = reached[best]
-            self.arrived_by[reached] = directions[steps[best] // wave.size]
+            # Several steps may reach one cell. Of the cheapest, the last to write its mark wins.
+            is_better = new_costs < costs[reached]
+            np.minimum.at(costs, reached, new_costs)
+            (best,) = (is_better & (costs[reached] == new_costs)).nonzero()
+            reached, directions = reached[best], directions[best]
+            arrived_by[reached] = marks = directions.astype(np.int8)
+            (won,) = (arrived_by[reached] == marks).nonzero()
+            return reached[won], directions[won]
 
-            # Of a cell's entries in the frontier, keep the one that wrote its place last.
-            frontier = np.concatenate((frontier[~is_due], reached))
-            places = np.arange(frontier.size, dtype=np.int32)
-            place[frontier] = places
-            frontier = frontier[place[frontier] == places]
-            if not frontier.size:
-                break
-        self._frontier = frontier
+        return expand
 
     def _expand_singly(self) -> None:
-        board, outward = self.board, self.outward
+        board, outward, lengths = self.board, self.outward, self._lengths
         costs, arrived_by = self.costs.data, self.arrived_by.data
-        cell_costs, moves = board.cost, board.moves
-        steps = move_table(board.offsets, self._lengths)
+        cell_costs, (masks, onward, _) = board.cost, self._pruning
         queue = [(costs[cell], cell) for cell in self._frontier.tolist()]
         heapify(queue)
         for _ in range(POPS_A_SLICE + len(queue)):
@@ -115,19 +124,12 @@ class Flood:
             so_far, current = heappop(queue)
             if so_far > costs[current]:
                 continue
-            own_cost = cell_costs[current]
-            for offset, length, direction in steps[moves[current]]:
+            for offset, _, direction in onward[arrived_by[current]][masks[current]]:
                 neighbour = current + offset
-                new_cost = so_far + length * (cell_costs[neighbour] if outward else own_cost)
+                entered = neighbour if outward else current
+                new_cost = so_far + lengths[direction] * cell_costs[entered]
                 if new_cost < costs[neighbour]:
-                    costs[neighbour] = new_cost  # type: ignore[call-overload]
+                    costs[neighbour] = new_cost
                     arrived_by[neighbour] = direction
                     heappush(queue, (new_cost, neighbour))
         self._frontier = np.array([cell for cost, cell in queue if cost == costs[cell]], np.intp)
-
-
-@cache
-def _lengths_by_mask(lengths: tuple[float, ...]) -> NDArray[np.float64]:
-    """[direction, move mask]: the length of the step, or inf where it is not legal."""
-    is_legal = np.arange(256) >> np.arange(8)[:, None] & 1
-    return np.where(is_legal, np.array(lengths)[:, None], np.inf)

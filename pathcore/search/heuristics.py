@@ -3,6 +3,8 @@
 The formulas use only arithmetic and `abs`, so each works on two numbers or on whole arrays.
 """
 
+from __future__ import annotations  # so that nested functions are quick to define
+
 import math
 from collections.abc import Callable
 from functools import reduce
@@ -19,6 +21,7 @@ from pathcore.world.board import Board
 from pathcore.world.rules import DIAGONAL, centre, steps_apart
 
 MAX_GOALS_AIMED_AT = 8  # with more, it is quicker to aim at the box round them
+BAND = 32  # rows estimated at once: the formula's temporaries then stay in the cache
 
 
 def manhattan(dx: Any, dy: Any) -> Any:
@@ -72,10 +75,9 @@ def estimate_for(
         raise UnsupportedError(
             f"heuristic={heuristic!r} counts squares. On a hex grid leave it out, or use euclidean."
         )
-    goals = board.cells(query.goals)
     stride = board.stride
 
-    if len(goals) == 1 and not query.within and not board.is_hex:
+    if len(query.goals) == 1 and not query.within and not board.is_hex:
         goal_row, goal_column = divmod(query.goal, stride)
 
         def between(column: Any, row: Any) -> Any:
@@ -96,7 +98,10 @@ def estimate_for(
 
     def everywhere() -> NDArray[np.float64]:
         rows, columns = np.ogrid[: board.height + 2, :stride]
-        return np.asarray(between(columns, rows), np.float64).ravel()
+        values = np.empty((rows.size, stride))
+        for top in range(0, rows.size, BAND):
+            values[top : top + BAND] = between(columns, rows[top : top + BAND])
+        return values.ravel()
 
     return Estimate(at, None, consistent=False) if callable(heuristic) else Estimate(at, everywhere)
 

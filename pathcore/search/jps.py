@@ -21,9 +21,10 @@ from pathcore.search.query import Job, Query, Slices
 from pathcore.search.result import Result, Status
 from pathcore.search.trace import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
 from pathcore.world.board import Board
+from pathcore.world.cells import Cell
 
 JUMPS_A_SLICE = 256  # expansions between yields
-SCANS_A_SLICE = 100_000  # cells
+SCANS_A_SLICE = 20_000  # cells
 
 
 def prepare(job: Job) -> Slices[None]:
@@ -41,20 +42,22 @@ def jump_search(query: Query, estimate: Estimate, table: JumpTable | None = None
     (goal,) = query.targets
     stops = stops_of(board)
     reaches = table.reaches if table else scanners(query, stops)
-    masks, onward = stops.masks, canonical_moves(board)
+    masks, onward, _ = canonical_moves(board, stops.masks)
     stride, unit_cost, has_diagonals = board.stride, board.cheapest, board.rule != "never"
     goal_row, goal_column = divmod(goal, stride)
     record = query.trace.record if query.trace else None
     remaining, budget, inf = estimate.at, query.budget(), math.inf
 
-    cost_so_far, came_from = {start: 0.0}, {}
+    cost_so_far = {start: 0.0}
+    came_from: dict[int, int] = {}
     f = remaining(start)
     frontier = [(f, 0, start, 0.0, AT_START)]
-    expanded, generated, scan_until = 0, 1, stats.scanned + SCANS_A_SLICE
+    already_expanded, expanded, generated = stats.expanded, 0, 1
+    scan_until = stats.scanned + SCANS_A_SLICE
     if record:
         record(GENERATE, start, NO_PARENT, 0.0, f, f)
 
-    result = None
+    result: Result | None = None
     while frontier:
         _, _, current, so_far, arrival = heappop(frontier)
         if so_far > cost_so_far[current]:
@@ -63,7 +66,7 @@ def jump_search(query: Query, estimate: Estimate, table: JumpTable | None = None
             break
         expanded += 1
         if expanded % JUMPS_A_SLICE == 0 or stats.scanned > scan_until:
-            scan_until = stats.scanned + SCANS_A_SLICE
+            stats.expanded, scan_until = already_expanded + expanded, stats.scanned + SCANS_A_SLICE
             yield
         if record:
             record(EXPAND, current)
@@ -101,7 +104,7 @@ def jump_search(query: Query, estimate: Estimate, table: JumpTable | None = None
     else:
         result = query.unreachable()
 
-    stats.expanded += expanded
+    stats.expanded = already_expanded + expanded
     stats.generated += generated
     return result or query.gave_up()
 
@@ -113,8 +116,8 @@ def _route(board: Board, came_from: dict[int, int], goal: int) -> Result:
         points.append(came_from[points[-1]])
     corners = board.cells(reversed(points))
 
-    cells, waypoints, heading = [], [], None
-    straight = diagonal = 0
+    cells: list[Cell] = []
+    waypoints, heading, diagonal = [], None, 0
     for (x, y), (to_x, to_y) in pairwise(corners):
         dx, dy = (to_x > x) - (to_x < x), (to_y > y) - (to_y < y)
         if (dx, dy) != heading:

@@ -119,11 +119,13 @@ class JumpTable:
 def known_jumps(board: Board) -> JumpTable | None:
     """The board's jump table, if it has been built since the last change."""
     table: JumpTable | None = board.tables.get(JumpTable)
-    return table if table and table.version == board.version else None
+    if table and table.version != board.version:
+        board.tables.pop(JumpTable, None)
+        return None
+    return table
 
 
 def build_jumps(board: Board) -> Slices[None]:
-    board.tables.pop(JumpTable, None)  # free the old one first
     stops = stops_of(board)
     masks = np.frombuffer(stops.masks, np.uint8)
     reaches: dict[int, NDArray[np.int16]] = {}
@@ -140,10 +142,10 @@ def build_jumps(board: Board) -> Slices[None]:
 def share_of_jump_points(board: Board) -> float:
     """Roughly what share of the passable cells would stop a straight scan."""
     sample = board.moves[:: board.area // 4096 | 1]
-    rule = "clear" if board.rule == "never" else board.rule
-    if board.rule == "never":
-        return 1 - sample.count(0b01010101) / max(len(sample) - sample.count(0), 1)
-    return sample.translate(_forces(rule, EAST)).count(1) / max(len(sample) - sample.count(0), 1)
+    passable = max(len(sample) - sample.count(0), 1)
+    if board.rule == "never":  # its masks hide the corners, so count the cells beside a wall
+        return 1 - sample.count(0b01010101) / passable
+    return sample.translate(_forces(board.rule, EAST)).count(1) / passable
 
 
 def _reaches(

@@ -7,6 +7,8 @@ distance formula, these bounds know about walls and swamps.
 A table is never changed, only replaced, so any number of searches can share it.
 """
 
+from __future__ import annotations  # so that nested functions are quick to define
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -23,7 +25,8 @@ from pathcore.search.query import Query, Slices
 from pathcore.world.board import Board
 from pathcore.world.rules import DIAGONAL
 
-MAX_FIELDS = 24  # a landmark has two, or one on uniform ground, where both ways cost the same
+# A landmark has two fields, or one on uniform ground, where both ways cost the same.
+FIELDS, FIELDS_ON_A_LARGE_MAP, LARGE_MAP = 24, 18, 2**19
 MAX_BYTES = 256 * 2**20
 FARTHEST = 2**16 - 1  # fields count whole units in 16 bits, and stop counting here
 CANDIDATES = 20_000  # cells sampled when a landmark is chosen
@@ -67,7 +70,9 @@ class Landmarks:
 
 def full_count(board: Board) -> int:
     """How many landmarks a complete table has."""
-    fields = min(MAX_FIELDS, MAX_BYTES // (2 * board.area))
+    fields = min(
+        FIELDS if board.area < LARGE_MAP else FIELDS_ON_A_LARGE_MAP, MAX_BYTES // (2 * board.area)
+    )
     return fields if board.is_uniform else fields // 2
 
 
@@ -131,11 +136,13 @@ def landmark_estimate(query: Query, table: Landmarks, weight: float = 1.0) -> Es
         for field, level in behind:
             level = max(level, 0)
             np.maximum(units, np.uint16(level) - np.minimum(field, level), out=units)
-        return units * scale
+        return units * np.float64(scale)
 
     bounds = Estimate(at, everywhere, consistent=not table.is_rounded)
     distance = estimate_for(query, weight=weight)
-    return bounds if at(start) > distance.at(start) else _higher_of(bounds, distance)
+    if at(start) > distance.at(start):
+        return bounds
+    return _higher_of(bounds, distance) if at(start) else distance
 
 
 def balanced_estimate(query: Query, table: Landmarks) -> Balance:
@@ -197,16 +204,17 @@ def _highest_bound(
 
 
 def _higher_of(one: Estimate, other: Estimate) -> Estimate:
-    at_one, at_other = one.at, other.at
+    (at_one, all_one, _), (at_other, all_other, _) = one, other
+    assert all_one is not None
+    assert all_other is not None
 
     def at(cell: int) -> float:
         first, second = at_one(cell), at_other(cell)
         return first if first > second else second
 
     def everywhere() -> NDArray[np.float64]:
-        assert one.everywhere and other.everywhere
-        values = one.everywhere()
-        return np.maximum(values, other.everywhere(), out=values)
+        values = all_one()
+        return np.maximum(values, all_other(), out=values)
 
     return Estimate(at, everywhere, one.consistent and other.consistent)
 

@@ -5,10 +5,11 @@ and `arrival + 4` is the way back.
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pathcore.world.board import Board, Move, move_table
 from pathcore.world.rules import HEX_TILINGS, step_lengths
@@ -16,14 +17,15 @@ from pathcore.world.terrain import BLOCKED
 
 AT_START = 8  # the arrival at a cell that has no parent
 EVEN = 256  # added to the mask of a cell whose neighbours all cost the same as it does
-Onward = list[list[tuple[Move, ...]]]
+Keep = Callable[[str, int, int], int]  # from a rule, an arrival and a mask, the moves to keep
 
 
 class Pruning(NamedTuple):
     """The moves to try from `cell` are `onward[arrival][masks[cell]]`."""
 
     masks: Sequence[int]
-    onward: Onward
+    onward: list[list[tuple[Move, ...]]]
+    kept: NDArray[np.uint8]  # the same table for numpy, each entry as a move mask
 
 
 def useful_moves(board: Board) -> Pruning:
@@ -32,16 +34,17 @@ def useful_moves(board: Board) -> Pruning:
     Such a move never succeeds, so leaving it out changes nothing but the time taken.
     """
     keep = _useful_on_uniform if board.is_uniform else _useful
-    return Pruning(board.moves, _table(keep, board.rule, board.offsets))
+    return Pruning(board.moves, *_tables(board.rule, board.offsets, keep))
 
 
-def canonical_moves(board: Board) -> Onward:
+def canonical_moves(board: Board, masks: Sequence[int]) -> Pruning:
     """Of the equally short routes on a uniform square grid, only those that go diagonally first.
 
     Such a route carries straight on, or leaves a diagonal along one of its two axes. It turns
     otherwise only where a wall forces it to. Without diagonals, vertical moves come first.
+    `masks` are as `forced_turns` wants them.
     """
-    return _table(_canonical, board.rule, board.offsets)
+    return Pruning(masks, *_tables(board.rule, board.offsets, _canonical))
 
 
 def fewest_moves(board: Board, mark_even_ground: bool = False) -> Pruning:
@@ -50,21 +53,20 @@ def fewest_moves(board: Board, mark_even_ground: bool = False) -> Pruning:
     On mixed costs they are sound inside each patch of one cost, but to `mark_even_ground` takes
     a pass over the map.
     """
-    if board.is_hex or board.rule == "never":  # whose masks do not show the walls just passed
+    if board.is_hex or board.rule == "never":  # their masks do not show the walls just passed
         return useful_moves(board)
     if board.is_uniform:
-        return Pruning(board.moves, canonical_moves(board))
+        return canonical_moves(board, board.moves)
     if not mark_even_ground:
         return useful_moves(board)
-    costs, margin = board.cost_array.ravel(), board.stride + 1
-    masks = board.move_array.ravel().astype(np.uint16)
-    is_even, is_wall = np.ones(board.area - 2 * margin, np.bool_), costs == BLOCKED
-    for offset in board.offsets:
-        beside = slice(margin + offset, board.area - margin + offset)
-        is_even &= (costs[beside] == costs[margin:-margin]) | is_wall[beside]
-    masks[margin:-margin] += is_even * np.uint16(EVEN)
-    tables = zip(useful_moves(board).onward, canonical_moves(board), strict=True)
-    return Pruning(masks.data, [uneven + even for uneven, even in tables])
+    costs = board.cost_array.ravel()
+    is_passable, is_uneven = costs < BLOCKED, np.zeros(board.area, np.bool_)
+    for offset in board.offsets[2:6]:  # east to south-west: each pair of neighbours once
+        differs = (costs[offset:] != costs[:-offset]) & is_passable[offset:] & is_passable[:-offset]
+        is_uneven[offset:] |= differs
+        is_uneven[:-offset] |= differs
+    masks = ~is_uneven * np.uint16(EVEN) + board.move_array.ravel()
+    return Pruning(masks.data, *_tables(board.rule, board.offsets, _useful, _canonical))
 
 
 def branches(rule: str, arrival: int) -> tuple[int, ...]:
@@ -117,13 +119,17 @@ def _useful_on_uniform(rule: str, arrival: int, mask: int) -> int:
 
 
 @lru_cache(maxsize=32)
-def _table(keep: Callable[[str, int, int], int], rule: str, offsets: tuple[int, ...]) -> Onward:
+def _tables(
+    rule: str, offsets: tuple[int, ...], *keeps: Keep
+) -> tuple[list[list[tuple[Move, ...]]], NDArray[np.uint8]]:
+    """A Pruning's `onward` and `kept`. A second rule for what to keep applies on EVEN ground."""
+    kept = np.hstack([_kept_masks(rule, keep) for keep in keeps])
     moves = move_table(offsets, step_lengths(rule))
-    return [[moves[mask] for mask in masks] for masks in _kept_masks(keep, rule)]
+    return [[moves[mask] for mask in masks] for masks in kept.tolist()], kept
 
 
-@lru_cache(maxsize=32)
-def _kept_masks(keep: Callable[[str, int, int], int], rule: str) -> list[list[int]]:
-    allowed = 0b01010101 if rule == "never" else 0b11111111
+@cache
+def _kept_masks(rule: str, keep: Keep) -> NDArray[np.uint8]:
     kept = [[mask & keep(rule, arrival, mask) for mask in range(256)] for arrival in range(8)]
-    return [[mask & allowed for mask in masks] for masks in [*kept, list(range(256))]]
+    allowed = 0b01010101 if rule == "never" else 0b11111111
+    return np.array([*kept, range(256)], np.uint8) & np.uint8(allowed)

@@ -82,7 +82,12 @@ class Query(Job):
         """The result for a chain of neighbouring cells."""
         board = self.board
         cells = board.cells(path)
-        waypoints = turning_points(cells, board.rule if board.is_hex else None)
+        if board.is_hex or len(cells) < 3:
+            waypoints = turning_points(cells, board.rule if board.is_hex else None)
+        else:  # the same, quicker: on a straight line an index is halfway between its neighbours
+            triples = zip(cells[1:], path, path[1:], path[2:], strict=False)
+            turns = [cell for cell, before, at, after in triples if at - before != after - at]
+            waypoints = [cells[0], *turns, cells[-1]]
         return Result(Status.FOUND, board.path_cost(path), cells, waypoints)
 
     def unreachable(self) -> Result:

@@ -18,11 +18,11 @@ def wavefront(query: Query) -> Slices[Result]:
 
     nearest = int(targets[flood.costs[targets].argmin()])
     is_reached = flood.costs < np.inf
-    settled = np.flatnonzero(is_reached & (flood.costs <= flood.costs[nearest]))
-    query.stats.expanded += settled.size
+    is_settled = is_reached & (flood.costs <= flood.costs[nearest])
+    query.stats.expanded += int(np.count_nonzero(is_settled))
     query.stats.generated += int(np.count_nonzero(is_reached))
     if query.trace:
-        yield from _record(query.trace, flood, settled)
+        yield from _record(query.trace, flood, np.flatnonzero(is_settled))
     if not is_reached[nearest]:
         return query.unreachable()
     return query.found(flood.path_to_source(nearest)[::-1])

@@ -131,11 +131,12 @@ class Board:
         new = self._footprint_costs(grid, box, extra_costs)
         old = self.cost_array[1:, 1:][box.slices]
         changed = new != old
-        before, after = old[changed], new[changed]
-        if not after.size:
+        count = np.count_nonzero(changed)
+        if not count:
             return
-        old[:] = new
-        self._recount(before, after)
+        if (new < old).any():
+            self.cheapened_at = self.version + 1
+        self._replace_costs(old, new)
 
         left, top, right, bottom = box.grown(1, self.width, self.height)
         passable = self.cost_array[top : bottom + 2, left : right + 2] < BLOCKED
@@ -144,12 +145,10 @@ class Board:
         )
 
         listed = None
-        if after.size <= MAX_LISTED_CHANGES:
+        if count <= MAX_LISTED_CHANGES:
             ys, xs = np.nonzero(changed)
             listed = (ys * self.stride + xs + self.index((box.left, box.top))).tolist()
         self._journal.append(listed)
-        if (after < before).any():
-            self.cheapened_at = self.version + 1
         self.version += 1
 
     def _footprint_costs(
@@ -170,18 +169,20 @@ class Board:
                 costs = sliding_window_view(costs, self.size, axis).max(axis=-1)
         return costs
 
-    def _recount(self, before: NDArray[np.float64], after: NDArray[np.float64]) -> None:
-        """Keep `cheapest` exact without reading the whole map at each edit."""
+    def _replace_costs(self, window: NDArray[np.float64], new: NDArray[np.float64]) -> None:
+        """Write into a window of the costs, keeping `cheapest` exact without reading the rest."""
 
         def count(cells: NDArray[np.bool_]) -> int:
             return int(np.count_nonzero(cells))
 
-        self.passable_count += count(after < BLOCKED) - count(before < BLOCKED)
-        lowest = float(after.min())
+        self.passable_count += count(new < BLOCKED) - count(window < BLOCKED)
+        were_cheapest = count(window == self.cheapest)
+        window[:] = new
+        lowest = float(new.min())
         if lowest < self.cheapest:
-            self.cheapest, self._cheapest_count = lowest, count(after == lowest)
+            self.cheapest, self._cheapest_count = lowest, count(new == lowest)
             return
-        self._cheapest_count += count(after == self.cheapest) - count(before == self.cheapest)
+        self._cheapest_count += count(new == self.cheapest) - were_cheapest
         if not self._cheapest_count:
             self.cheapest = float(self.cost_array.min())
             self._cheapest_count = min(count(self.cost_array == self.cheapest), self.passable_count)
