@@ -7,7 +7,7 @@
 """
 
 from pathcore.errors import InputError, UnsupportedError
-from pathcore.formats.loading import MapWarning, load
+from pathcore.formats.loading import AmbiguousTableError, MapWarning, load
 from pathcore.formats.scene import Scene
 from pathcore.search.catalogue import ALGORITHMS, Algorithm
 from pathcore.search.comparison import compare
@@ -33,6 +33,7 @@ __all__ = [
     "ALGORITHMS",
     "OPTIONS",
     "Algorithm",
+    "AmbiguousTableError",
     "Crowd",
     "DistanceField",
     "Event",

@@ -1,4 +1,4 @@
-"""The contract test again in WebAssembly, where Python is newer and numpy's integers are 32 bits."""
+"""The contract test again in WebAssembly, with a newer Python and 32-bit integers in numpy."""
 
 import shutil
 import subprocess

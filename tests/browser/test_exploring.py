@@ -62,7 +62,7 @@ def test_every_algorithm_gives_the_librarys_answer(bench):
     for name in ALGORITHMS:
         bench.choose("#algorithm", name)
         result = find_path(scene.grid, scene.start, scene.goal, name)
-        assert bench.text("cost") == (f"{result.cost:.2f}" if result.found else "No path"), name
+        assert bench.text("cost") == (f"{result.cost:.2f}" if result.found else "Gave up"), name
         bench.enter("#step", 2)
         assert bench.text("sentence"), name
         assert name == "auto" or bench.text("expanded") == str(result.stats.expanded), name
@@ -173,7 +173,7 @@ def test_waypoints_are_placed_and_kept(bench):
     bench.drag((6, 2), (6, 8))
     bench.tool("@waypoint")
     bench.drag((2, 7))
-    assert bench.text("cost") == "No path"
+    assert bench.text("cost") == "Gave up"
     bench.drag((2, 7), (6, 0))
     assert bench.scene.waypoints == [(6, 0)]
     assert bench.cost == round(np.hypot(6, 4) + np.hypot(5, 4), 2)

@@ -25,12 +25,12 @@ def wall_across(bench, cell, reach=5):
 def test_hpa_rebuilds_only_what_a_stroke_touches(bench):
     route = aftershock(bench, "hpa")
     wall_across(bench, route[len(route) // 2])
-    rebuilt = re.search(r"clusters rebuilt(\d+)", bench.text("details"))
+    rebuilt = re.search(r"rebuilt clusters(\d+)", bench.text("details"))
     assert 1 <= int(rebuilt[1]) <= 9
     assert "Rebuilt clusters" in bench.text("legend")
     assert bench.cost == round(bench.scene.solve().cost, 2)
     bench.enter("#option-cluster_size", 32)
-    assert "clusters256" in bench.text("details")
+    assert "clusters256" in bench.text("details") + bench.text("more-details")
 
 
 def test_dstar_walks_round_a_sudden_wall(bench):

@@ -63,9 +63,8 @@ def test_the_astar_lesson_worked_by_hand_from_the_documented_rule():
                 g[cell], waiting = cost, [*(other for other in waiting if other != cell), cell]
         tab.session.seek(step)
         queue, _ = tab.session.outcome.replay.queue(99)
-        assert [(n.position, n.f) for n in queue] == [
-            (c, f(c)) for c in sorted(waiting[::-1], key=f)
-        ]
+        newest_first = [(cell, f(cell)) for cell in reversed(waiting)]
+        assert [(n.position, n.f) for n in queue] == sorted(newest_first, key=lambda n: n[1])
 
 
 def test_the_inspector_knows_only_what_the_step_knew():
@@ -78,6 +77,24 @@ def test_the_inspector_knows_only_what_the_step_knew():
     assert said == ["Not reached yet.", f"{values} In the queue.", f"{values} Expanded at step 3."]
     tab.drag((1, 0), tool="@inspect")
     assert tab.session.playback.step == 2
+
+
+def test_all_the_clusters_that_one_stroke_rebuilt_light_up():
+    tab = Tab(field(32, 16, algorithm="hpa", options={"cluster_size": 8}))
+
+    def lit():
+        tab.settle()
+        return tab.session.outcome.replay.recording.changes.coordinates[:, :2].tolist()
+
+    tab.hand.press((3, 3))
+    for x in (5, 12, 20):
+        tab.settle()
+        tab.hand.drag((x, 3))
+    tab.hand.release(is_click=False)
+    assert lit() == [[0, 0], [8, 0], [16, 0]]
+    assert wording.details(tab.session.outcome, 32 * 16)["work saved on a full build"] == "62.5%"
+    tab.drag((28, 12))
+    assert lit() == [[24, 8]]
 
 
 def typed(tab, expression):

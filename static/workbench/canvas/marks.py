@@ -17,6 +17,7 @@ from workbench.model.camera import Camera, Rect
 from workbench.model.messages import Field
 from workbench.model.session import Session
 
+FOG = "#6f7791b8"
 HEAT_SHADES = 64
 ARROW_SPACING = 15  # pixels, at the least
 SCALE_FOR_GLYPHS, SCALE_FOR_COSTS = 8, 15
@@ -66,7 +67,7 @@ class MarksLayer:
         seen = session.journey.seen if session.journey else None
         self._has_fog = seen is not None
         if seen is not None:
-            self._fog.show(~seen * np.uint32(pixel(theme.backdrop + "c8")))
+            self._fog.show(~seen * np.uint32(pixel(FOG)))
 
     @property
     def bitmaps(self) -> list[Bitmap]:

@@ -141,7 +141,7 @@ def _paint_shapes(
             pen.fill(context, pen.dots(camera.spots(rows), radius), colour or theme.graph)
         elif shape.form == "lines" and shape.role == "graph":
             lines = pen.segments(camera.spots(rows[:, :2]), camera.spots(rows[:, 2:]))
-            pen.stroke(context, lines, theme.graph + ("40" if len(rows) < 1000 else "26"), 1)
+            pen.stroke(context, lines, theme.graph + ("80" if len(rows) < 200 else "38"), 1)
         else:
             with pen.on_plane(context, camera):
                 if shape.form == "lines":
@@ -191,8 +191,8 @@ def _draw_step(context: Any, camera: Camera, theme: Theme, replay: Replay) -> No
                 for n in (recording.parent, recording.node)
             )
             pen.stroke(context, pen.segments(*ends), colour, 1.5, dash)
-    if (phase := replay.phase) and len(phase.path):
-        draw_route(context, camera, theme, phase.path, theme.route + "99")
+    if len(route := replay.route_so_far):
+        draw_route(context, camera, theme, route, theme.route + "99")
     if replay.current is not None and not replay.is_finished:
         pen.stroke(
             context, pen.polyline(camera.spots(replay.trail())), theme.route + "b3", width * 0.6

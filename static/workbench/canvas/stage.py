@@ -133,7 +133,9 @@ class Stage:
         self._terrain.draw(context, camera, theme, overlays, (grid, grid.version))
         self._marks.draw(context, camera, theme)
         if outcome:
-            search.draw(context, camera, theme, outcome, with_route=session.journey is None)
+            # A walker or a selected unit has a route of its own to show.
+            with_route = session.journey is None and session.skirmish.range is None
+            search.draw(context, camera, theme, outcome, with_route)
         self._draw_cursor(context, theme)
         draw_pieces(context, camera, theme, session, pane)
 

@@ -46,7 +46,10 @@ class Theme:
 
     def search_palette(self) -> NDArray[np.uint32]:
         """By the colour numbers of a recording."""
-        first = np.array([0, pixel(self.queued + "38"), pixel(self.queued + "b4")], np.uint32)
+        first = np.array(
+            [0, pixel(self.queued + "38"), pixel(self.queued + ("8c" if self.is_dark else "b4"))],
+            np.uint32,
+        )
         return np.concatenate(
             [first, ramp(self.expanded, SHADES), ramp(self.expanded_backward, SHADES)]
         )
@@ -84,7 +87,7 @@ DARK = Theme(
     casing="#11141d",
     expanded=("#6f8cff4d", "#8f78ff5c", "#c46bff5c"),
     expanded_backward=("#2fd9a34d", "#22c3d666"),
-    heat=("#ffd84a90", "#f4795b90", "#b0459b90", "#4b3fa690"),
+    heat=("#ffd84a70", "#f4795b70", "#b0459b70", "#4b3fa670"),
     queued="#ffb13d",
     route="#ff5c8d",
     start="#34d399",

@@ -48,20 +48,20 @@ class Hand:
                 session.stop_walking()
             self._gesture = editor.begin(scene, cell, self._tool, session.shape, session.brush_size)
             if self._gesture.changes_on_press:
-                session.edited()
+                session.edited(self._gesture)
         return self._gesture is not None
 
     def drag(self, cell: Cell) -> None:
         self.point_at(cell)
         if self._gesture and self._gesture.drag(cell):
-            self.session.edited()
+            self.session.edited(self._gesture)
 
     def release(self, is_click: bool) -> None:
         session, gesture, tool = self.session, self._gesture, self._tool
         self._gesture = self._tool = None
         if gesture:
             if gesture.release():
-                session.edited()
+                session.edited(gesture)
             session.commit()
             session.touch("map")
         if is_click and tool == "@inspect":

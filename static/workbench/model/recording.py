@@ -1,5 +1,6 @@
 """A trace, indexed for replay. The worker builds it, so that the page need only slice arrays."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from pathcore.search.trace import (
     RELAX,
     SCAN,
     SIGHT,
+    Shape,
 )
 
 # What a cell can be painted. Expanded cells run through SHADES from first to last.
@@ -55,6 +57,17 @@ class Recording:
     @property
     def steps(self) -> int:
         return len(self.ends) - 1
+
+    @property
+    def changes(self) -> Shape | None:
+        """What the algorithm had to rebuild before it could search."""
+        return next((shape for shape in self.shapes if shape.role == "changed"), None)
+
+    def carry_changes_from(self, earlier: "Recording") -> None:
+        if changes := [shape for shape in (earlier.changes, self.changes) if shape]:
+            rows = np.unique(np.vstack([shape.coordinates for shape in changes]), axis=0)
+            self.shapes = [shape for shape in self.shapes if shape.role != "changed"]
+            self.shapes.append(replace(changes[0], coordinates=rows))
 
     def positions(self, nodes: NDArray[Any]) -> NDArray[Any]:
         if self.points is not None:

@@ -1,6 +1,7 @@
 """A recording wound to one step: what was queued, expanded and known at that moment."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,6 @@ from pathcore.search.trace import (
     RELAX,
     SCAN,
     SIGHT,
-    Phase,
 )
 from pathcore.world.cells import Cell, Point
 from workbench.model.recording import Recording
@@ -73,9 +73,12 @@ class Replay:
         return int(self.recording.node[first]) if is_expansion else None
 
     @property
-    def phase(self) -> Phase | None:
-        count = int(np.searchsorted(self.recording.phase_starts, self.end))
-        return self.recording.phases[count - 1] if count else None
+    def route_so_far(self) -> Sequence[Point]:
+        """The route as the last finished phase left it."""
+        recording = self.recording
+        begun = int(np.searchsorted(recording.phase_starts, self.end))
+        is_under_way = not self.is_finished and int(recording.kind[self.end]) != PHASE
+        return recording.phases[begun - is_under_way - 1].path if begun > is_under_way else ()
 
     def node_at(self, cell: Cell) -> int | None:
         points = self.recording.points

@@ -9,6 +9,7 @@ import math
 from dataclasses import dataclass
 
 from pathcore import ALGORITHMS, OPTIONS, Result
+from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Pane, Scene
 from pathcore.search.comparison import Row
 from pathcore.world.cells import Cell
@@ -44,6 +45,7 @@ class Outcome:
     answer: Answer
     replay: Replay | None = None
     measures: Measures | None = None
+    stroke: object = None  # the gesture that led to it, if one did
 
     @property
     def result(self) -> Result | None:
@@ -68,6 +70,7 @@ class Session:
         self.outcomes: dict[int, Outcome] = {}
         self.field: Field | None = None
         self.table: list[Row] = []
+        self._stroke: object = None
         self.progress = 0
         self.playback = Playback()
         self._arrive_at: float | None = math.inf  # the step to show on an answer; None plays
@@ -109,8 +112,9 @@ class Session:
         step = scene.step
         self.document.open(scene, id, keep, new_entry)
         self.expressions, self.skirmish, self.active = {}, Skirmish(), 0
+        self.wants_crowd = False
         self.tool = "@select" if scene.mode == "tactics" else "wall"
-        self.say(" ".join(scene.notes))
+        self.say(" ".join(scene.notes), any(isinstance(note, Caution) for note in scene.notes))
         self.start_over()
         self.touch("opened")
         if step is not None:
@@ -126,8 +130,9 @@ class Session:
         self._arrive_at = None if play and not self.is_calm else math.inf
         self.touch("scene", "tool", "answer", "step")
 
-    def edited(self) -> None:
+    def edited(self, stroke: object = None) -> None:
         """The scene is changing, perhaps in mid-stroke: route again at once."""
+        self._stroke = stroke
         if self.journey:
             self.journey.notice_edit(self.scene)
         if self.scene.mode == "tactics":
@@ -199,7 +204,7 @@ class Session:
             self.tool = "@select"
         elif self.tool.startswith("@"):
             self.tool = "wall"
-        self.wants_crowd = False
+        self.wants_crowd, self.skirmish = False, Skirmish()
         self.commit(is_edit=False)
         self.start_over()
 
@@ -297,10 +302,14 @@ class Session:
         )
 
     def _take(self, answer: Answer, request: Solve) -> None:
-        grid, outcome = self.scene.grid, Outcome(answer)
+        grid, outcome = self.scene.grid, Outcome(answer, stroke=self._stroke)
+        before = self.outcomes.get(answer.pane)
         if answer.recording:
             order = ALGORITHMS[request.panes[answer.pane].algorithm].queue
             outcome.replay = Replay(answer.recording, grid.width * grid.height, order)
+            # A stroke is many searches, and what they all changed is shown together.
+            if before and before.replay and self._stroke and before.stroke is self._stroke:
+                answer.recording.carry_changes_from(before.replay.recording)
         self.outcomes[answer.pane] = outcome
         if self.journey and answer.result and not self.journey.follow(answer.result):
             self.reroute()

@@ -39,7 +39,9 @@ def gap_of(outcome: Outcome) -> float | None:
 
 
 def cost_of(result: Result | None) -> str:
-    return NOTHING if result is None else number(result.cost) if result.cells else "No path"
+    if result is None or result.cells:
+        return number(result.cost if result else math.inf)
+    return "Gave up" if result.status is Status.GAVE_UP else "No path"
 
 
 def verdict(outcome: Outcome) -> str:
@@ -57,19 +59,20 @@ def verdict(outcome: Outcome) -> str:
     return text
 
 
-def details(outcome: Outcome) -> dict[str, str]:
-    """The counts that are particular to this run."""
+def details(outcome: Outcome, cell_count: int) -> dict[str, str]:
+    """The counts that are particular to this run, the most telling first."""
     if not (result := outcome.result):
         return {}
     stats = result.stats
-    counts = {"cells scanned": stats.scanned, "sight checks": stats.sight_checks}
     lines = {"method chosen": result.method} if result.method != result.algorithm else {}
-    lines |= {label: f"{count:,}" for label, count in counts.items() if count}
-    lines |= {label: f"{count:,}" for label, count in stats.details.items()}
-    if (rebuilt := stats.details.get("clusters rebuilt")) and (
-        total := stats.details.get("clusters")
-    ):
-        lines["work saved on a full build"] = f"{1 - rebuilt / total:.1%}"
+    counts = {"cells scanned": stats.scanned, "sight checks": stats.sight_checks}
+    counts = {label: count for label, count in counts.items() if count} | stats.details
+    if outcome.replay and (changes := outcome.replay.recording.changes):
+        boxes = changes.coordinates
+        lines[changes.label] = f"{len(boxes):,}"
+        lines["work saved on a full build"] = f"{1 - boxes[:, 2] @ boxes[:, 3] / cell_count:.1%}"
+        counts.pop("clusters rebuilt", None)  # by the stroke's last search alone
+    lines |= {label: f"{count:,}" for label, count in counts.items()}
     if stats.build_seconds:
         lines["time building tables"] = duration(stats.build_seconds)
     return lines
@@ -114,13 +117,15 @@ def cell_facts(session: Session, cell: Cell) -> tuple[str, str]:
     price = "impassable" if cost == math.inf else f"cost {cost:g}"
     facts = []
     outcome = session.outcomes.get(session.hovered_pane)
-    if outcome and (replay := outcome.replay) and (node := replay.node_at(cell)) is not None:
+    replay = outcome.replay if outcome else None
+    if replay and (node := replay.node_at(cell)) is not None:
         if known := replay.facts(node):
             values = zip("ghf", (known.g, known.h, known.f), strict=True)
             facts.append(", ".join(f"{name} = {v:.2f}" for name, v in values if math.isfinite(v)))
             facts.append(f"Parent {place(known.parent)}" if known.parent else "")
         steps = [step for step in replay.expansion_steps(node) if step <= replay.step]
         waiting = "In the queue" if known else "Not reached" + " yet" * (not replay.is_finished)
+        waiting *= bool(known) or cost < math.inf
         facts.append(f"Expanded at step {steps[-1]}" if steps else waiting)
     if session.scene.show_field and session.field:
         to_goal = float(session.field.costs[cell[1], cell[0]])

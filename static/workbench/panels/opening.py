@@ -216,6 +216,7 @@ class Opening(Panel):
                 element("p", id="scenario-note"),
             ],
         )
+        self.session.say("")
         self._pick_scenario()
 
     def _pick_scenario(self, _: Any = None) -> None:

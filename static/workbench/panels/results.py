@@ -10,6 +10,8 @@ from workbench.model.session import Outcome
 from workbench.model.wording import NOTHING
 from workbench.panels.panel import Panel
 
+DETAILS_UP_FRONT = 3
+
 
 class Results(Panel):
     def bind(self, events: Events) -> None:
@@ -44,15 +46,15 @@ class Results(Panel):
             "Gap to best grid path" if result and result.any_angle else "Gap to optimal",
         )
 
-        lines = wording.details(outcome) if outcome else {}
-        fill(
-            "details",
-            (
-                element(tag, text)
-                for line in lines.items()
-                for tag, text in zip(("dt", "dd"), line, strict=True)
-            ),
-        )
+        lines = wording.details(outcome, session.scene.grid.kinds.size) if outcome else {}
+        nodes = [
+            element(tag, text)
+            for line in lines.items()
+            for tag, text in zip(("dt", "dd"), line, strict=True)
+        ]
+        fill("details", nodes[: 2 * DETAILS_UP_FRONT])
+        fill("more-details", nodes[2 * DETAILS_UP_FRONT :])
+        by_id("more-details").parentElement.hidden = len(lines) <= DETAILS_UP_FRONT
         note, is_bad = wording.heuristic_note(outcome)
         set_text("expression-note", note)
         by_id("expression-note").className = "hint bad" if is_bad else "hint"

@@ -66,9 +66,11 @@ class TiledStep:
     def _row(self, index: int, decision: "Decision") -> Any:
         taken = decision.taken_as
         found = (
-            "no clue" if taken is None else taken if isinstance(taken, str) else f"cost {taken:g}"
+            "automatic" if taken is None else taken if isinstance(taken, str) else f"cost {taken:g}"
         )
         labels = {"": found.capitalize()} | {name: name.capitalize() for name in MEANINGS}
+        if decision.key == "empty":
+            del labels["ignore"]
         labels |= {str(cost): f"Cost {cost}" for cost in range(2, 10)}
         picker = element(
             "select",
@@ -106,5 +108,8 @@ class TiledStep:
         fill("tiled-preview", [thumbnail(scene.grid, self._stage.theme), *map(hint, scene.notes)])
 
     def _finish(self, _: Any) -> None:
-        self._adopt(self._scene())
+        if "pathcore" in self._level.properties:  # exported from here, with its own settings
+            self._stage.session.open(self._scene(), keep=True)
+        else:
+            self._adopt(self._scene())
         self._dialog.close()
