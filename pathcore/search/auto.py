@@ -1,11 +1,12 @@
 """The cheapest route, by the fastest exact method for the map. `result.method` says which.
 
-    The map and the query            At first                   With tables
-    uniform ground and one goal      jps                        jps+, then with landmarks
-    noise, mixed costs or hexagons   astar, or else wavefront   bidirectional with landmarks
-    several targets                  astar, or else wavefront   astar with landmarks
-    turn_cost                        astar                      astar with landmarks
-    no route                         any of those               components
+    The map and the query        At first                   With tables
+    uniform ground               direct, or else jps        jps+ with landmarks
+    light noise                  astar, or else wavefront   jps+ with landmarks
+    dense noise, mixed costs     astar, or else wavefront   bidirectional with landmarks
+    hexagons, several targets    astar, or else wavefront   astar with landmarks
+    turn_cost                    astar                      astar with landmarks
+    no route                     any of those               components
 
 `prepare` builds the tables at once. Otherwise `ledger.py` says when each has been paid for.
 """
@@ -16,19 +17,33 @@ from pathcore.search.best_first import best_first
 from pathcore.search.both_ways import both_ways
 from pathcore.search.components import known_components
 from pathcore.search.heuristics import estimate_for
-from pathcore.search.jps import jump_search
+from pathcore.search.jps import direct_route, jump_search
 from pathcore.search.jump_tables import known_jumps
-from pathcore.search.landmarks import balanced_estimate, known_landmarks, landmark_estimate
-from pathcore.search.ledger import CELLS_FLOODED, LEAST_PRICE, Ledger, ledger_of
+from pathcore.search.landmarks import (
+    Landmarks,
+    balanced_estimate,
+    known_landmarks,
+    landmark_estimate,
+)
+from pathcore.search.ledger import (
+    CELLS_FLOODED,
+    LEAST_PRICE,
+    NOISY_FOR_JUMPS,
+    NOISY_FOR_SCANS,
+    Ledger,
+    ledger_of,
+)
 from pathcore.search.pruning import fewest_moves
 from pathcore.search.query import Job, Query, Slices
 from pathcore.search.result import Result, Status
 from pathcore.search.turning import best_first_with_turns
 from pathcore.search.wavefront import wavefront
+from pathcore.world.board import Board
 from pathcore.world.rules import steps_apart
 
 NEARBY = 6  # steps: so near a goal, plain A* is done before a scan or a table would be
 SHORT_SEARCH = 128  # expansions
+MOSTLY_PLAIN = 0.75  # the share of a map's cells that cost the least
 CELLS_SCANNED = 40  # in the time of one expansion
 
 
@@ -58,42 +73,50 @@ def _by_best_method(query: Query, ledger: Ledger) -> Slices[Result]:
     board, landmarks = query.board, known_landmarks(query.board)
     if query.options.turn_cost:
         result = yield from best_first_with_turns(query, landmark_estimate(query, landmarks))
-        return _named("astar with landmarks" if landmarks.all else "astar", result)
+        return _named("astar", result, landmarks)
 
-    may_jump = board.is_uniform and not board.is_overlay and query.targets == {query.goal}
-    jumps = known_jumps(board) if may_jump else None
-    if not jumps and (may_jump or landmarks.all) and _steps_to_goal(query) <= NEARBY:
+    may_jump = board.is_uniform and not board.is_hex and not board.is_overlay
+    may_jump = may_jump and query.targets == {query.goal}
+    if may_jump and (jumps := known_jumps(board)):
+        result = yield from jump_search(query, landmark_estimate(query, landmarks), jumps)
+        return _named("jps+", result, landmarks)
+
+    if (may_jump or landmarks.all) and _steps_to_goal(query) <= NEARBY:
         estimate, pruning = estimate_for(query), fewest_moves(board)
         result = yield from best_first(query, estimate, pruning=pruning, patience=SHORT_SEARCH)
-        if not _starts_over(
-            query, result, "The goal is near but the way is not, so it starts over."
-        ):
+        if not _starts_over(query, result, "The goal is near, but the way round is long."):
             return _named("astar", result)
-    if may_jump and ledger.suits_jumps(board):
-        result = yield from jump_search(query, landmark_estimate(query, landmarks), jumps)
-        return _named(
-            ("jps+" if jumps else "jps") + " with landmarks" * bool(landmarks.all), result
-        )
 
-    result = yield from _cell_by_cell(query, ledger)
+    if may_jump and ledger.noise(board) < NOISY_FOR_SCANS:
+        if direct := direct_route(query):
+            return _named("direct", direct)
+        result = yield from jump_search(query, landmark_estimate(query, landmarks))
+        return _named("jps", result, landmarks)
+
+    result = yield from _cell_by_cell(query, ledger, landmarks)
     if _starts_over(query, result, "The estimate is too weak here, so it floods the map instead."):
         return _named("wavefront", (yield from wavefront(query)))
     return result
 
 
-def _cell_by_cell(query: Query, ledger: Ledger) -> Slices[Result]:
-    board, landmarks = query.board, known_landmarks(query.board)
+def _cell_by_cell(query: Query, ledger: Ledger, landmarks: Landmarks) -> Slices[Result]:
+    board = query.board
     pruning = (None if board.is_overlay else ledger.pruning) or fewest_moves(board)
     patience = _patience(query, len(landmarks.all))
-    if len(landmarks.all) > 1 and len(query.targets) == 1:
-        balance = balanced_estimate(query, landmarks)
-        # Where the way may be straight, one search that the distance formula steers is quicker.
-        if balance.lower_bound > estimate_for(query).at(query.start):
-            result = yield from both_ways(query, balance, pruning, patience)
-            return _named("bidirectional with landmarks", result)
+    if len(landmarks.all) > 1 and len(query.targets) == 1 and _is_rough(board, ledger):
+        result = yield from both_ways(query, balanced_estimate(query, landmarks), pruning, patience)
+        return _named("bidirectional", result, landmarks)
     estimate = landmark_estimate(query, landmarks)
     result = yield from best_first(query, estimate, pruning=pruning, patience=patience)
-    return _named("astar with landmarks" if landmarks.all else "astar", result)
+    return _named("astar", result, landmarks)
+
+
+def _is_rough(board: Board, ledger: Ledger) -> bool:
+    """Whether few routes tie. A* follows one of those that do, but from both ends it tries all."""
+    board = board.beneath or board
+    if not board.is_uniform:
+        return board.cheapest_share < MOSTLY_PLAIN
+    return not board.is_hex and board.rule != "never" and ledger.noise(board) >= NOISY_FOR_JUMPS
 
 
 def _patience(query: Query, landmark_count: int) -> float:
@@ -130,6 +153,6 @@ def _work_that_tables_save(query: Query, result: Result) -> float:
     return max(stats.expanded - 2 * len(result.cells) - SHORT_SEARCH, 0)
 
 
-def _named(method: str, result: Result) -> Result:
-    result.method = method
+def _named(method: str, result: Result, landmarks: Landmarks | None = None) -> Result:
+    result.method = f"{method} with landmarks" if landmarks and landmarks.all else method
     return result

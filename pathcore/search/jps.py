@@ -22,6 +22,7 @@ from pathcore.search.result import Result, Status
 from pathcore.search.trace import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
 from pathcore.world.board import Board
 from pathcore.world.cells import Cell
+from pathcore.world.rules import DIRECTIONS
 
 JUMPS_A_SLICE = 256  # expansions between yields
 SCANS_A_SLICE = 20_000  # cells
@@ -71,7 +72,10 @@ def jump_search(query: Query, estimate: Estimate, table: JumpTable | None = None
         if record:
             record(EXPAND, current)
         if current == goal:
-            result = _route(board, came_from, goal)
+            points = [goal]
+            while points[-1] != start:
+                points.append(came_from[points[-1]])
+            result = _route(board, points[::-1])
             break
 
         # The jump that heads for the goal must also stop on reaching its row or column.
@@ -109,12 +113,30 @@ def jump_search(query: Query, estimate: Estimate, table: JumpTable | None = None
     return result or query.gave_up()
 
 
-def _route(board: Board, came_from: dict[int, int], goal: int) -> Result:
-    """The result for the chain of jumps that ends at `goal`, with every cell filled in."""
-    points = [goal]
-    while points[-1] in came_from:
-        points.append(came_from[points[-1]])
-    corners = board.cells(reversed(points))
+def direct_route(query: Query) -> Result | None:
+    """The canonical route of an empty map, if no wall is in its way. Then nothing is shorter."""
+    board, points, scanned = query.board, [query.start], 0
+    (x, y), (goal_x, goal_y) = board.cell(query.start), board.cell(query.goal)
+    while (x, y) != (goal_x, goal_y):
+        dx, dy = (goal_x > x) - (goal_x < x), (goal_y > y) - (goal_y < y)
+        dx = 0 if dy and board.rule == "never" else dx
+        steps = min(abs(gap) for gap, sign in ((goal_x - x, dx), (goal_y - y, dy)) if sign)
+        x, y, direction = x + steps * dx, y + steps * dy, DIRECTIONS.index((dx, dy))
+        points.append(board.index((x, y)))
+        masks = set(board.moves[points[-2] : points[-1] : board.offsets[direction]])
+        if not all(mask >> direction & 1 for mask in masks):
+            return None
+        scanned += steps
+    query.stats.scanned += scanned
+    if query.trace:
+        for here, there in pairwise(points):
+            query.trace.record(SCAN, there, here)
+    return _route(board, points)
+
+
+def _route(board: Board, points: list[int]) -> Result:
+    """The result for a chain of jumps, with every cell filled in."""
+    corners = board.cells(points)
 
     cells: list[Cell] = []
     waypoints, heading, diagonal = [], None, 0

@@ -46,7 +46,6 @@ class Balance(NamedTuple):
 
     at: Callable[[int], float]
     error: float  # the most by which rounding can overstate its fall along any route
-    lower_bound: float  # on the cost of the whole route
 
 
 @dataclass(frozen=True)
@@ -174,8 +173,7 @@ def balanced_estimate(query: Query, table: Landmarks) -> Balance:
             from_start = d_all - bound
         return (to_goal - from_start) * half_unit
 
-    error = 2 * table.unit * table.is_rounded
-    return Balance(at, error, max(a_all, c_all) * table.unit - error)
+    return Balance(at, error=2 * table.unit * table.is_rounded)
 
 
 def _highest_bound(

@@ -4,6 +4,7 @@ So the time spent on tables stays near the time spent searching, however few que
 An edit starts the count again, and a map that changes at every query never pays for a table.
 """
 
+import math
 from collections.abc import Iterator
 
 from pathcore.search.components import components_of, known_components
@@ -13,8 +14,9 @@ from pathcore.search.pruning import Pruning, fewest_moves
 from pathcore.search.query import Slices
 from pathcore.world.board import Board
 
-NOISY = 0.25  # with this share of jump points, jumps are too short to pay
-LANDMARKS_FOR_JUMPS = 12
+# Past these shares of jump points, jumps are too short to be worth scanning for, or looking up.
+NOISY_FOR_SCANS, NOISY_FOR_JUMPS = 0.15, 0.38
+LANDMARKS_FOR_LONG_JUMPS = 12
 SMALL_MAP = 4_096  # passable cells: here JPS+ is done before landmarks are even chosen
 
 # Work is counted in the time that A* takes to expand one cell. In that time, numpy deals with:
@@ -33,13 +35,14 @@ class Ledger:
         self.work = 0.0  # done by searches, and not yet spent on tables
         self.is_complete = False
         self.pruning: Pruning | None = None  # with even ground marked
-        self._suits_jumps: bool | None = None
+        self._noise: float | None = None
 
-    def suits_jumps(self, board: Board) -> bool:
-        if self._suits_jumps is None:
-            is_possible = board.is_uniform and not board.is_hex
-            self._suits_jumps = is_possible and share_of_jump_points(board) < NOISY
-        return self._suits_jumps
+    def noise(self, board: Board) -> float:
+        """The share of cells that are jump points, or inf if the board allows no jumps."""
+        if self._noise is None:
+            may_jump = board.is_uniform and not board.is_hex
+            self._noise = share_of_jump_points(board) if may_jump else math.inf
+        return self._noise
 
     def build(self, board: Board, everything: bool = False) -> Slices[None]:
         """Build the tables that the work has paid for, or else all of them."""
@@ -60,8 +63,11 @@ class Ledger:
         if not known_components(board):
             yield board.area / CELLS_LABELLED, components_of(board)
         wanted = full_count(board) if board.passable_count else 0
-        if self.suits_jumps(board):
-            wanted = min(wanted, LANDMARKS_FOR_JUMPS) if board.passable_count > SMALL_MAP else 0
+        if self.noise(board) < NOISY_FOR_JUMPS:
+            if board.passable_count < SMALL_MAP:
+                wanted = 0
+            elif self.noise(board) < NOISY_FOR_SCANS:
+                wanted = min(wanted, LANDMARKS_FOR_LONG_JUMPS)
             if not known_jumps(board):
                 yield board.area / CELLS_GIVEN_JUMPS, build_jumps(board)
         flood = board.area / CELLS_FLOODED + 5 * LEAST_PRICE

@@ -125,6 +125,8 @@ def _tables(
     """A Pruning's `onward` and `kept`. A second rule for what to keep applies on EVEN ground."""
     kept = np.hstack([_kept_masks(rule, keep) for keep in keeps])
     moves = move_table(offsets, step_lengths(rule))
+    if _canonical in keeps:  # diagonals are queued last, so that among ties they go first
+        moves = [tuple(sorted(choice, key=lambda move: move[2] % 2)) for choice in moves]
     return [[moves[mask] for mask in masks] for masks in kept.tolist()], kept
 
 

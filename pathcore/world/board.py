@@ -75,6 +75,11 @@ class Board:
         """Whether every passable cell costs the same."""
         return self._cheapest_count == self.passable_count
 
+    @property
+    def cheapest_share(self) -> float:
+        """The share of the passable cells that cost the least."""
+        return self._cheapest_count / max(self.passable_count, 1)
+
     def index(self, cell: Cell) -> int:
         return (cell[1] + 1) * self.stride + cell[0] + 1
 

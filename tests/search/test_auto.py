@@ -48,7 +48,7 @@ def test_auto_and_jps_give_the_published_lengths(name):
         ("blocks", "never", "jps", "jps+ with landmarks"),
         ("blocks", "flat-odd", "astar", "astar with landmarks"),
         ("noise", "clear", "astar", "bidirectional with landmarks"),
-        ("noise", "always", "astar", "bidirectional with landmarks"),
+        ("noise", "always", "astar", "jps+ with landmarks"),
         ("patches", "clear", "wavefront", "bidirectional with landmarks"),
         ("patches", "corner", "wavefront", "bidirectional with landmarks"),
         ("patches", "never", "astar", "bidirectional with landmarks"),
@@ -100,7 +100,7 @@ def test_prepared_auto_agrees_with_dijkstra_under_any_options_and_edits(problem,
 def test_tables_come_only_after_searches_have_paid_for_them():
     grid, _ = grid_and_options("blocks", "clear")
     results = [find_path(grid, START, goal) for goal in goals_on("blocks", "clear", 600)]
-    assert list(dict.fromkeys(r.method for r in results if r.method != "astar")) == [
+    assert list(dict.fromkeys(r.method for r in results if "jps" in r.method)) == [
         "jps",
         "jps+",
         "jps+ with landmarks",
@@ -151,6 +151,15 @@ def test_the_budget_is_kept_with_tables(kind):
     result = finder.find(START, goal, max_expansions=needed // 2)
     assert (result.status, result.stats.expanded) == ("gave-up", needed // 2)
     assert finder.find(START, goal, max_expansions=needed).found
+
+
+@pytest.mark.parametrize(("rule", "corner"), [("clear", (20, 10)), ("never", (30, 10))])
+def test_a_clear_way_is_taken_without_a_search(rule, corner):
+    grid = Grid(40, 40)
+    result = find_path(grid, (30, 20), (3, 10), diagonals=rule)
+    assert (result.method, result.waypoints) == ("direct", [(30, 20), corner, (3, 10)])
+    grid.paint((4, 10), "wall")
+    assert (4, 10) not in find_path(grid, (30, 20), (3, 10), diagonals=rule).cells
 
 
 def test_a_near_goal_with_a_long_way_round_starts_over():
