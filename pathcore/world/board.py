@@ -92,10 +92,10 @@ class Board:
 
     def path_cost(self, path: Sequence[int]) -> float:
         """What a chain of neighbouring cells costs, with the true √2."""
-        cost, stride = self.cost, self.stride
+        cost, straight_offsets = self.cost, set(self.offsets[::2])
         straight = diagonal = 0.0
         for here, there in pairwise(path):
-            if abs(there - here) in (1, stride):
+            if there - here in straight_offsets:
                 straight += cost[there]
             else:
                 diagonal += cost[there]
