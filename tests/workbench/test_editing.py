@@ -67,6 +67,14 @@ def test_marks_change_the_route_and_not_the_map():
     assert (tab.result.cost, tab.scene.grid.to_text()) == (4, ".....")
 
 
+def test_past_the_pages_limit_a_piece_is_refused_and_the_rest_stay():
+    guards = [Guard((x, 0), reach=1) for x in range(50)]
+    tab = Tab(field(60, 3, guards=guards[:]))
+    with pytest.raises(InputError, match="limit is 50"):
+        tab.drag((55, 0), tool="@guard")
+    assert tab.scene.guards == guards
+
+
 def test_a_unit_walks_to_a_blue_tile_and_no_farther():
     tab = Tab(field(mode="tactics", units=[Unit((1, 0), budget=2)]))
     tab.drag((1, 0))

@@ -15,8 +15,8 @@ from workbench.canvas import pen
 from workbench.canvas.surfaces import Bitmap, Sheet
 from workbench.canvas.theme import Theme, pixel
 from workbench.model.camera import Camera, Rect
+from workbench.model.outcome import Outcome
 from workbench.model.replay import UNKNOWN, Replay
-from workbench.model.session import Outcome
 
 SCALE_FOR_ARROWS, SCALE_FOR_NUMBERS = 26, 46
 MAX_LINKS = 600  # the newest, of the long parent links

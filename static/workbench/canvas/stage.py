@@ -126,9 +126,7 @@ class Stage:
         grid, outcome = camera.grid, session.outcomes.get(pane)
         overlays = self._marks.bitmaps
         # The heat map takes the place of the finished search, which would only muddy it.
-        if outcome and (
-            not session.scene.show_field or session.playback.step < session.playback.steps
-        ):
+        if outcome and (not session.scene.show_field or not session.playback.is_at_end):
             overlays += search.bitmaps(outcome, camera, theme)
         self._terrain.draw(context, camera, theme, overlays, (grid, grid.version))
         self._marks.draw(context, camera, theme)

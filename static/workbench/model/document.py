@@ -10,6 +10,7 @@ from pathcore import Grid, InputError
 from pathcore.formats import link
 from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_PAGE_SIDE
+from workbench.model.editor import check_limits
 from workbench.model.shelf import Shelf, StorageError, new_id
 
 MAX_FRAGMENT = 8000
@@ -70,6 +71,7 @@ class Document:
 
         Without an `id` it is not saved until it is edited, unless `keep` says so.
         """
+        check_limits(scene)
         scene.step = None
         state = State(id or new_id(), link.encode(scene))
         if self.state.id:
@@ -82,6 +84,7 @@ class Document:
 
     def commit(self, is_edit: bool = True) -> None:
         """Record the scene as it now stands. A change of settings is not an edit to undo."""
+        check_limits(self.scene)
         encoded = link.encode(self.scene)
         if encoded != self.state.link:
             if is_edit:

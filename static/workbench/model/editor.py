@@ -26,7 +26,9 @@ PIECE_LISTS = {
 }
 MARK_TOOLS = ("@blocked", "@dearer")
 DEARER_BY = 5.0
-MAX_PIECES = 200
+# Of each of a scene's lists: every edit redraws them all, on the main thread.
+LIMITS = {"more_goals": 1000, "waypoints": 1000, "units": 200, "guards": 50}
+LIMITS |= {"blocked": 20_000, "extra_costs": 20_000}
 
 
 class Gesture:
@@ -111,6 +113,15 @@ class Carry(Gesture):
         return self.tap is not None
 
 
+def check_limits(scene: Scene) -> None:
+    for name, limit in LIMITS.items():
+        if (count := len(getattr(scene, name))) > limit:
+            raise InputError(
+                f"That makes {count:,} in the scene's {name.replace('_', ' ')}, and the page's "
+                f"limit is {limit:,}. The library takes more."
+            )
+
+
 def clamped(cell: Cell, width: int, height: int) -> Cell:
     return min(max(cell[0], 0), width - 1), min(max(cell[1], 0), height - 1)
 
@@ -143,8 +154,6 @@ def _place(scene: Scene, cell: Cell, tool: str) -> Gesture:
         return Carry(scene, cell, move, tap=lambda: pieces.pop(index))
     if not scene.grid.contains(cell):
         return Gesture()
-    if len(pieces) >= MAX_PIECES:
-        raise InputError(f"The page places at most {MAX_PIECES} of these. Remove one first.")
     new = {"@ally": Unit(cell), "@enemy": Unit(cell, "enemy"), "@guard": Guard(cell)}
     pieces.append(new.get(tool, cell))
     gesture = Carry(scene, cell, turn if tool == "@guard" else move)

@@ -175,37 +175,3 @@ class Replay:
 
 def place(point: Any) -> str:
     return f"({point[0]:g}, {point[1]:g})"
-
-
-class Playback:
-    """The clock that all panes play by."""
-
-    SECONDS_FOR_A_RUN = 4.0
-    SLOWEST_NORMAL_RATE = 12.0
-
-    def __init__(self) -> None:
-        self.steps, self._position = 0, 0.0
-        self.is_playing = False
-        self.speed = 0  # doublings
-
-    @property
-    def step(self) -> int:
-        return int(self._position)
-
-    @property
-    def rate(self) -> float:
-        """Steps a second."""
-        normal = max(self.steps / self.SECONDS_FOR_A_RUN, self.SLOWEST_NORMAL_RATE)
-        return max(normal * 2.0**self.speed, 0.5)
-
-    def seek(self, step: float) -> None:
-        self._position, self.is_playing = min(max(step, 0), self.steps), False
-
-    def toggle(self) -> None:
-        if self.step == self.steps:
-            self._position = 0
-        self.is_playing = not self.is_playing and self.steps > 0
-
-    def advance(self, seconds: float) -> None:
-        self._position = min(self._position + self.rate * seconds, self.steps)
-        self.is_playing = self.step < self.steps

@@ -1,14 +1,13 @@
 """The state of the workbench, and what changing it sets in motion.
 
 Views read this and call its methods. It tells them what to redraw through `changed`:
-"scene" (settings or a finished edit), "map" (anything on the canvas), "answer", "step",
+"scene" (settings or a finished edit), "map" (anything on the canvas), "answer", "measures", "step",
 "marks" (what is laid over the cells), "tool", "hover", "table", "opened" and "notice".
 """
 
 import math
-from dataclasses import dataclass
 
-from pathcore import ALGORITHMS, OPTIONS, Result
+from pathcore import OPTIONS, InputError
 from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Pane, Scene
 from pathcore.search.comparison import Row
@@ -29,27 +28,14 @@ from workbench.model.messages import (
     Tabulate,
     Working,
 )
-from workbench.model.replay import Playback, Replay
+from workbench.model.outcome import Outcome
+from workbench.model.playback import END, Playback
 from workbench.model.skirmish import Skirmish, Throng
 from workbench.model.solver import Solver, Worker
 
 MAX_PANES = 4
 
 Offer = tuple[str, str, str]  # a button beside a notice: its label, its action and its value
-
-
-@dataclass
-class Outcome:
-    """All that is known of one pane's search."""
-
-    answer: Answer
-    replay: Replay | None = None
-    measures: Measures | None = None
-    stroke: object = None  # the gesture that led to it, if one did
-
-    @property
-    def result(self) -> Result | None:
-        return self.answer.result
 
 
 class Session:
@@ -73,7 +59,6 @@ class Session:
         self._stroke: object = None
         self.progress = 0
         self.playback = Playback()
-        self._arrive_at: float | None = math.inf  # the step to show on an answer; None plays
 
         self.skirmish = Skirmish()
         self.journey: Journey | None = None
@@ -118,17 +103,17 @@ class Session:
         self.start_over()
         self.touch("opened")
         if step is not None:
-            self._arrive_at = step
+            self.playback.expect(step)
 
     def start_over(self, play: bool = True) -> None:
         """Forget all that was worked out, as it is for another map or another way of searching."""
-        self.outcomes, self.field, self.journey, self.throng = {}, None, None, None
+        self._show({})
+        self.field, self.journey, self.throng = None, None, None
         self.active = min(self.active, len(self.panes) - 1)
         self.hover, self.hovered_pane = None, 0
-        self.playback.steps = 0
         self.edited()
-        self._arrive_at = None if play and not self.is_calm else math.inf
-        self.touch("scene", "tool", "answer", "step")
+        self.playback.expect(None if play and not self.is_calm else END)
+        self.touch("scene", "tool")
 
     def edited(self, stroke: object = None) -> None:
         """The scene is changing, perhaps in mid-stroke: route again at once."""
@@ -137,14 +122,18 @@ class Session:
             self.journey.notice_edit(self.scene)
         if self.scene.mode == "tactics":
             self.skirmish.update(self.scene)
-        self.playback.seek(math.inf)
-        self._arrive_at = math.inf
+        self.playback.expect(END)
         self.reroute()
         self.touch("map", "marks")
 
     def commit(self, is_edit: bool = True) -> None:
         was_at_risk = self.document.is_at_risk
-        self.document.commit(is_edit)
+        try:
+            self.document.commit(is_edit)
+        except InputError:  # what cannot be saved is not kept
+            self.document.revert()
+            self.start_over(play=False)
+            raise
         if self.document.is_at_risk and not was_at_risk:
             self.say(
                 "This browser's storage is full or switched off, so the map is kept in this tab "
@@ -271,12 +260,12 @@ class Session:
             case Working(expanded):
                 self.progress = expanded
             case Answer() if isinstance(request, Solve) and self._is_current(request, reply.pane):
-                self._take(reply, request)
+                self._take(reply)
             case Measures() if outcome := self.outcomes.get(reply.pane):
                 outcome.measures = reply
                 if self.journey and outcome.result and reply.rival_expanded is not None:
                     self.journey.tally(outcome.result.stats.expanded, reply.rival_expanded)
-                self.touch("answer", "map")
+                self.touch("measures", *["map"] * (reply.overestimates is not None))
             case Field() if reply.costs.shape == self.scene.grid.kinds.shape:
                 self.field = reply
                 if self.wants_crowd:
@@ -301,52 +290,30 @@ class Session:
             and request.panes[index].algorithm == self.panes[index].algorithm
         )
 
-    def _take(self, answer: Answer, request: Solve) -> None:
-        grid, outcome = self.scene.grid, Outcome(answer, stroke=self._stroke)
-        before = self.outcomes.get(answer.pane)
-        if answer.recording:
-            order = ALGORITHMS[request.panes[answer.pane].algorithm].queue
-            outcome.replay = Replay(answer.recording, grid.width * grid.height, order)
-            # A stroke is many searches, and what they all changed is shown together.
-            if before and before.replay and self._stroke and before.stroke is self._stroke:
-                answer.recording.carry_changes_from(before.replay.recording)
-        self.outcomes[answer.pane] = outcome
+    def _take(self, answer: Answer) -> None:
+        outcome = Outcome(answer, self.scene.grid.kinds.size, self._stroke)
+        if earlier := self.outcomes.get(answer.pane):
+            outcome.succeed(earlier)
+        self._show(self.outcomes | {answer.pane: outcome})
         if self.journey and answer.result and not self.journey.follow(answer.result):
             self.reroute()
 
-        playback = self.playback
-        playback.steps = max((r.recording.steps for r in self.replays), default=0)
-        playback.seek(0 if self._arrive_at is None else self._arrive_at)
-        if self._arrive_at is None and playback.steps:
-            playback.toggle()
-        self.wind()
-        self.touch("answer")
-
     def _fail(self, reason: str) -> None:
-        self.outcomes = {i: Outcome(Answer(i, refusal=reason)) for i in range(len(self.panes))}
-        self.playback.steps = 0
-        self.seek(0)
-        self.touch("answer")
+        self._show({pane: Outcome(Answer(pane, refusal=reason)) for pane in range(len(self.panes))})
+
+    def _show(self, outcomes: dict[int, Outcome]) -> None:
+        self.outcomes = outcomes
+        self.playback.load([outcome.replay for outcome in outcomes.values() if outcome.replay])
+        self.touch("answer", "step", "map")
 
     # Time
 
-    @property
-    def replays(self) -> list[Replay]:
-        return [outcome.replay for outcome in self.outcomes.values() if outcome.replay]
-
     def seek(self, step: float) -> None:
         self.playback.seek(step)
-        self._arrive_at = step
-        self.wind()
+        self.touch("step", "map")
 
     def toggle_playing(self) -> None:
         self.playback.toggle()
-        self._arrive_at = None if self.playback.is_playing else self.playback.step
-        self.wind()
-
-    def wind(self) -> None:
-        for replay in self.replays:
-            replay.wind(self.playback.step)
         self.touch("step", "map")
 
     @property
@@ -358,8 +325,7 @@ class Session:
         """One frame of whatever is moving."""
         if self.playback.is_playing:
             self.playback.advance(seconds)
-            self._arrive_at = None if self.playback.is_playing else math.inf
-            self.wind()
+            self.touch("step", "map")
         if (journey := self.journey) and journey.is_moving:
             cell = journey.cell
             if journey.advance(self.scene, seconds):

@@ -6,8 +6,9 @@ from pathcore import Result, Status
 from pathcore.search.comparison import gap_percent
 from pathcore.world.cells import Cell
 from workbench.model.journey import Journey
+from workbench.model.outcome import Outcome
 from workbench.model.replay import place
-from workbench.model.session import Outcome, Session
+from workbench.model.session import Session
 
 NOTHING = "–"
 

@@ -76,7 +76,7 @@ class Compare(Panel):
                 disabled=len(panes) <= 2,
             )
             fill("pane-tabs", [*tabs, add, remove])
-        if changed & {"scene", "answer", "layout"}:
+        if changed & {"scene", "answer", "measures", "layout"}:
             fill("pane-labels", map(self._heading, range(len(panes)) if len(panes) > 1 else ()))
 
     def _pane_button(self, index: int, role: str, *children: Any, **attributes: object) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from pathcore import ALGORITHMS
 from workbench.dom import Events, button, by_id, element, fill, set_text
 from workbench.model import remaking, wording
-from workbench.model.session import Outcome
+from workbench.model.outcome import Outcome
 from workbench.model.wording import NOTHING
 from workbench.panels.panel import Panel
 
@@ -29,7 +29,7 @@ class Results(Panel):
         )
 
     def refresh(self, changed: set[str]) -> None:
-        if not changed & {"answer", "scene", "theme"}:
+        if not changed & {"answer", "measures", "scene", "theme"}:
             return
         session, outcome = self.session, self.session.outcome
         result = outcome.result if outcome else None

@@ -59,7 +59,7 @@ class Sharing(Panel):
         notice += " It leaves out your heuristic: code never travels." * bool(session.expressions)
         notice += LOCAL_ADVICE * (not public and is_local(js.location.hostname))
         now, offer = session.playback.step, None
-        if step is None and not session.playback.is_playing and now < session.playback.steps:
+        if step is None and not session.playback.is_playing and not session.playback.is_at_end:
             offer = f"Copy it with step {now}", "share", str(now)
         session.say(notice, offer=offer)
 
