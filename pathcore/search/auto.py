@@ -44,7 +44,9 @@ from pathcore.world.rules import steps_apart
 NEARBY = 6  # steps: so near a goal, plain A* is done before a scan or a table would be
 SHORT_SEARCH = 128  # expansions
 MOSTLY_PLAIN = 0.75  # the share of a map's cells that cost the least
+SMALL_FOR_WAVES = 5_000  # passable cells
 CELLS_SCANNED = 40  # in the time of one expansion
+WORK_OF_A_WAVE = 16  # expansions
 
 
 def prepare(job: Job) -> Slices[None]:
@@ -93,16 +95,18 @@ def _by_best_method(query: Query, ledger: Ledger) -> Slices[Result]:
         result = yield from jump_search(query, landmark_estimate(query, landmarks))
         return _named("jps", result, landmarks)
 
-    result = yield from _cell_by_cell(query, ledger, landmarks)
-    if _starts_over(query, result, "The estimate is too weak here, so it floods the map instead."):
-        return _named("wavefront", (yield from wavefront(query)))
-    return result
+    if patience := _patience(query, len(landmarks.all)):
+        result = yield from _cell_by_cell(query, ledger, landmarks, patience)
+        if not _starts_over(query, result, "The estimate is too weak here, so it floods the map."):
+            return result
+    return _named("wavefront", (yield from wavefront(query)))
 
 
-def _cell_by_cell(query: Query, ledger: Ledger, landmarks: Landmarks) -> Slices[Result]:
+def _cell_by_cell(
+    query: Query, ledger: Ledger, landmarks: Landmarks, patience: float
+) -> Slices[Result]:
     board = query.board
     pruning = (None if board.is_overlay else ledger.pruning) or fewest_moves(board)
-    patience = _patience(query, len(landmarks.all))
     if len(landmarks.all) > 1 and len(query.targets) == 1 and _is_rough(board, ledger):
         result = yield from both_ways(query, balanced_estimate(query, landmarks), pruning, patience)
         return _named("bidirectional", result, landmarks)
@@ -120,14 +124,25 @@ def _is_rough(board: Board, ledger: Ledger) -> bool:
 
 
 def _patience(query: Query, landmark_count: int) -> float:
-    """After how many expansions a wavefront is likely to finish sooner."""
-    board = query.board
-    if query.options.max_expansions is not None:
-        return math.inf  # a wavefront would use the budget up
-    patience = 1024 + 8 * _steps_to_goal(query) + landmark_count * board.passable_count // 64
-    if board.is_uniform:  # where pruning makes A* nearly as quick
-        patience += board.passable_count // 16
-    return patience if 4 * patience < board.passable_count else math.inf
+    """After how many expansions a wavefront is likely to finish sooner.
+
+    With a budget there is no wavefront, as it would use the budget up.
+    """
+    board, steps = query.board, _steps_to_goal(query)
+    if query.options.max_expansions is not None or board.passable_count < SMALL_FOR_WAVES:
+        return math.inf
+    # Where most cells cost more than the formula assumes, A* expands up to 2 × steps² cells.
+    is_misled = board.cheapest_share < 0.5 and not landmark_count and len(query.targets) == 1
+    if is_misled and 2 * steps * steps > _least_wavefront(query):
+        return 0
+    # Pruning on uniform ground and each landmark make it likelier that A* is nearly done.
+    credit = (4 * board.is_uniform + landmark_count) * board.passable_count // 64
+    return _least_wavefront(query) + credit
+
+
+def _least_wavefront(query: Query) -> int:
+    """The work of setting one up, and of its waves if the way is straight."""
+    return 512 + query.board.area // 128 + WORK_OF_A_WAVE * _steps_to_goal(query)
 
 
 def _steps_to_goal(query: Query) -> int:
@@ -147,7 +162,7 @@ def _starts_over(query: Query, result: Result, caption: str) -> bool:
 def _work_that_tables_save(query: Query, result: Result) -> float:
     stats = query.stats
     if result.method == "wavefront":
-        return _patience(query, 0) + stats.expanded / CELLS_FLOODED
+        return _least_wavefront(query) + stats.expanded / CELLS_FLOODED
     if result.method.startswith("jps"):
         return 2 * max(stats.expanded - len(result.waypoints), 0) + stats.scanned / CELLS_SCANNED
     return max(stats.expanded - 2 * len(result.cells) - SHORT_SEARCH, 0)

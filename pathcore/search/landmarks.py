@@ -244,7 +244,7 @@ def _unit_for(costs: NDArray[np.float64]) -> float:
     reached = costs[costs < np.inf]
     sample = np.sort(reached[:: reached.size // CANDIDATES + 1])
     far = float(sample[sample.size * 9 // 10])
-    return math.ldexp(1, max(math.frexp(far * 1.25 / FARTHEST)[1], -1000))
+    return math.ldexp(1, max(math.frexp(far * 1.5 / FARTHEST)[1], -1000))
 
 
 def _outlying_cells(board: Board, chosen: tuple[Landmark, ...]) -> Slices[list[int]]:

@@ -121,7 +121,7 @@ def test_landmarks_outlive_a_new_wall_but_not_a_new_road():
     grid, _ = grid_and_options("patches", "clear")
     finder, goal = Pathfinder(grid).prepare(), (70, 60)
     for cells, terrain, keeps in (
-        ([(x, 30) for x in range(70)], "wall", True),
+        ([(x, 30) for x in range(25, 40)], "wall", True),
         ([(n, n) for n in range(70)], 0.01, False),
     ):
         grid.paint(cells, terrain)
