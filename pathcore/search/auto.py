@@ -95,7 +95,7 @@ def _by_best_method(query: Query, ledger: Ledger) -> Slices[Result]:
         result = yield from jump_search(query, landmark_estimate(query, landmarks))
         return _named("jps", result, landmarks)
 
-    if patience := _patience(query, len(landmarks.all)):
+    if patience := _patience(query, ledger, len(landmarks.all)):
         result = yield from _cell_by_cell(query, ledger, landmarks, patience)
         if not _starts_over(query, result, "The estimate is too weak here, so it floods the map."):
             return result
@@ -123,7 +123,7 @@ def _is_rough(board: Board, ledger: Ledger) -> bool:
     return not board.is_hex and board.rule != "never" and ledger.noise(board) >= NOISY_FOR_JUMPS
 
 
-def _patience(query: Query, landmark_count: int) -> float:
+def _patience(query: Query, ledger: Ledger, landmark_count: int) -> float:
     """After how many expansions a wavefront is likely to finish sooner.
 
     With a budget there is no wavefront, as it would use the budget up.
@@ -135,8 +135,8 @@ def _patience(query: Query, landmark_count: int) -> float:
     is_misled = board.cheapest_share < 0.5 and not landmark_count and len(query.targets) == 1
     if is_misled and 2 * steps * steps > _least_wavefront(query):
         return 0
-    # Pruning on uniform ground and each landmark make it likelier that A* is nearly done.
-    credit = (4 * board.is_uniform + landmark_count) * board.passable_count // 64
+    # Smooth ground and each landmark make it likelier that A* is nearly done.
+    credit = (4 * (not _is_rough(board, ledger)) + landmark_count) * board.passable_count // 64
     return _least_wavefront(query) + credit
 
 
