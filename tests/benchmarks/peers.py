@@ -17,7 +17,7 @@ from tests.benchmarks.common import (
 )
 from tests.benchmarks.peers_chart import chart
 from tests.benchmarks.peers_libraries import LIBRARIES, Scipy, check_routes
-from tests.benchmarks.peers_maps import workloads
+from tests.benchmarks.peers_maps import unseen_workloads, workloads
 from tests.benchmarks.peers_pyodide import in_pyodide
 
 QUERIES = 20  # a map
@@ -70,6 +70,7 @@ def queries(works, chart_file):
 def main():
     parts = {
         "queries": lambda: queries(works, arguments.chart),
+        "unseen": lambda: queries(unseen_workloads(QUERIES, seed=2027), None),
         "first-answer": lambda: peers_cases.first_answer(sample),
         "edits": lambda: peers_cases.edit_then_query(sample),
         "three-steps": peers_cases.three_steps,

@@ -4,9 +4,9 @@ import json
 import math
 
 import pytest
-from pathcore.formats.movingai import read_map, read_scenarios
 
 from pathcore import ALGORITHMS, Grid, Pathfinder, UnsupportedError, find_path, movement_range
+from pathcore.formats.movingai import read_map, read_scenarios
 from tests.oracle import shared_file
 
 
