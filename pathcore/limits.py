@@ -6,6 +6,7 @@ MAX_SIDE = 4096
 MAX_PAGE_SIDE = 2048
 MAX_FILE_BYTES = 64 * 1024 * 1024
 MAX_TERRAINS = 256
+MAX_COST = 1e300  # so that a route over every cell of the largest map still has a finite cost
 
 
 def check_size(width: int, height: int, max_side: int = MAX_SIDE) -> None:

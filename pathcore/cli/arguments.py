@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pathcore.cli.output import tell
+from pathcore.errors import InputError
 from pathcore.formats.guarded import as_text, parse_json
 from pathcore.formats.loading import Source, read_file, source_at
 from pathcore.formats.notes import Caution
@@ -17,6 +18,7 @@ from pathcore.limits import MAX_FILE_BYTES
 from pathcore.search.catalogue import ALGORITHMS
 from pathcore.search.comparison import METHOD_OPTIONS
 from pathcore.search.options import OPTIONS, Option, checked
+from pathcore.search.pathfinder import Pathfinder
 from pathcore.world.cells import Cell
 
 SEARCH_OPTIONS = tuple(name for name in OPTIONS if name != "trace")
@@ -121,6 +123,8 @@ def options_given(args: argparse.Namespace) -> dict[str, Any]:
 
 def source_of(args: argparse.Namespace) -> Source:
     if args.source == "-":
+        if sys.stdin is None:
+            raise InputError("- stands for standard input, which is closed. Give a file or a link.")
         return Source("", sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
     return source_at(args.source)
 
@@ -161,12 +165,17 @@ def open_scene(args: argparse.Namespace) -> Scene:
             tell(f"note: The scene's {option} was left out, as {name} has no such option.")
             del scene.options[option]
     given = options_given(args)
-    if "algorithm" in args:
+    is_changed = "algorithm" in args and bool(name or given)
+    if is_changed:  # before `waypoints` is set aside, where it would go unnoticed
         ALGORITHMS[scene.algorithm].check(checked(given), ALGORITHMS[scene.algorithm].rules[0])
     scene.waypoints = [grid.cell(c, "waypoint") for c in given.pop("waypoints", scene.waypoints)]
     scene.blocked += [grid.cell(cell, "blocked cell") for cell in given.pop("blocked", ())]
     scene.extra_costs |= {grid.cell(c): extra for c, extra in given.pop("extra_costs", {}).items()}
     scene.options |= given
+    if is_changed:  # or `link` and `convert` would write a scene that cannot be solved
+        finder = Pathfinder(grid, scene.algorithm, **scene.search_options())
+        finder.search(scene.start, scene.goals)
+        finder.current_board()
     return scene
 
 

@@ -78,7 +78,7 @@ def add_parser(commands: Any) -> None:
 
 
 def scenarios_for(grid: Grid, path: Path | None, map_name: str) -> list[Scenario]:
-    path = path or Path(f"{map_name}.scen")
+    path = path or Path(map_name.removesuffix(".scen") + ".scen")
     data = read_file(path)
     with inside(path.name):
         scenarios = read_scenarios(as_text(data))

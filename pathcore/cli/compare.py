@@ -47,11 +47,11 @@ def add_parser(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     names = ",".join(args.algorithms or ALGORITHMS).lower().split(",")
     algorithms = [algorithm_named(name.strip()) for name in names]
-    for option in METHOD_OPTIONS & options_given(args).keys():
-        if not any(option in algorithm.options for algorithm in algorithms):
-            raise InputError(f"None of these algorithms has the option {option}. Leave it out.")
     scene = open_scene(args)
     options = scene.search_options() | ({"waypoints": scene.waypoints} if scene.waypoints else {})
+    # What only the file's own algorithm takes is left out. What the user asked for never is.
+    unused = METHOD_OPTIONS.difference(options_given(args), *(a.options for a in algorithms))
+    options = {name: value for name, value in options.items() if name not in unused}
     rows = compare(scene.grid, scene.start, scene.goals, [a.name for a in algorithms], **options)
 
     if args.csv:

@@ -54,7 +54,9 @@ def make_server(files: Mapping[str, bytes], port: int) -> ThreadingHTTPServer:
 
     try:
         return ThreadingHTTPServer((LOOPBACK, port), Handler)
-    except (OSError, OverflowError) as error:
+    except OverflowError:
+        raise InputError(f"There is no port {port}. Give 0 to 65535.") from None
+    except OSError as error:
         raise InputError(
             f"Cannot listen on port {port} ({error}). If pathcore is already serving there, open "
             f"http://{LOOPBACK}:{port}/. Otherwise pass --port N, or --port 0 for a free one."

@@ -95,6 +95,8 @@ def add_parser(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     public = public_url(args.public_url)
+    if args.folder.is_file():
+        raise InputError(f"{args.folder} is a file. Give a folder to write the site in.")
     files = site_files(None if args.cdn else fetch_runtime(), public)
     existing = [name for name in files if (args.folder / name).exists()]
     if existing and not args.force:

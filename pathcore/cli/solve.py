@@ -51,7 +51,8 @@ def run(args: argparse.Namespace) -> int:
         print(draw(scene, result.cells), _summary(scene, result), sep="\n")
         if scenario:
             verdict = "the same" if scenario.agrees(result.cost) else "different"
-            print(f"The published length is {scenario.length:g}: {verdict}.")
+            rule = ', for diagonals="clear",' * (scene.options.get("diagonals", "clear") != "clear")
+            print(f"The published length{rule} is {scenario.length:g}: {verdict}.")
     return exit_for(result.status)
 
 
@@ -66,6 +67,10 @@ def _chosen_scenario(args: argparse.Namespace, scene: Scene) -> Scenario | None:
     return scenarios[int(args.row) - 1]
 
 
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def _summary(scene: Scene, result: Result) -> str:
     stats = result.stats
     chosen = "" if result.method == result.algorithm else f" ({result.method})"
@@ -75,7 +80,8 @@ def _summary(scene: Scene, result: Result) -> str:
         ends = f"from {scene.start} to {' or '.join(map(str, scene.goals))}"
         return f"No path {ends}: {result.status}. {result.reason}\n{work}"
     route = (
-        f"Cost {result.cost:.2f} from {scene.start} to {result.cells[-1]}: "
-        f"{len(result.cells):,} cells, {result.turns:,} turns. {result.reason}"
+        f"Cost {result.cost:{'.3g' if 0 < result.cost < 0.1 else '.2f'}} "
+        f"from {scene.start} to {result.cells[-1]}: "
+        f"{_count(len(result.cells), 'cell')}, {_count(result.turns, 'turn')}. {result.reason}"
     )
     return f"{route.rstrip()}\n{work}"

@@ -54,8 +54,9 @@ class Scene:
         return [self.goal, *self.more_goals]
 
     @property
-    def pieces(self) -> list[Unit | Guard]:
-        return [*self.units, *self.guards]
+    def visible_pieces(self) -> list[Unit | Guard]:
+        """Guards bear on the route in every mode. Units matter only in tactics."""
+        return [*self.guards, *self.units * (self.mode == "tactics")]
 
     def search_options(self, pane: Pane | None = None) -> dict[str, Any]:
         """Everything for find_path's `**options`, for the scene's own algorithm or a pane's."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from pathcore.errors import InputError
 from pathcore.formats import fields
+from pathcore.formats.endpoints import scene_on
 from pathcore.formats.guarded import check_bytes, parse_json
 from pathcore.formats.scene import Scene
 from pathcore.formats.values import AMOUNT, inside, refusal
@@ -25,6 +26,7 @@ def dumps(scene: Scene) -> str:
     {
       "format": "pathcore-scene",
       "version": 1,
+      "start": [0, 0],
       "goal": [2, 1],
       "map": [
         ".#3",
@@ -32,7 +34,8 @@ def dumps(scene: Scene) -> str:
       ]
     }
     """
-    given = {"format": FORMAT, "version": fields.VERSION} | fields.write_scene(scene)
+    given = {"format": FORMAT, "version": fields.VERSION}
+    given |= {"start": scene.start, "goal": scene.goal} | fields.write_scene(scene)
     lines = "".join(f'  "{name}": {_spelled(value)},\n' for name, value in given.items())
     rows = ",\n".join(f"    {_spelled(_row(scene.grid, y))}" for y in range(scene.grid.height))
     text = f'{{\n{lines}  "map": [\n{rows}\n  ]\n}}\n'
@@ -52,7 +55,12 @@ def loads(text: str, max_side: int = MAX_SIDE) -> Scene:
     sample = fields.read_legend(given)
     with inside("map"):
         grid = _read_rows(given.pop("map", None), sample, max_side)
-    return fields.read_scene(given, grid)
+    has_start, has_goal = "start" in given, "goal" in given
+    scene = fields.read_scene(given, grid)
+    if not (has_start and has_goal):
+        ends = scene_on(grid, scene.start if has_start else None, [scene.goal] * has_goal)
+        scene.start, scene.goal, scene.notes = ends.start, ends.goal, ends.notes
+    return scene
 
 
 def _spelled(value: Any) -> str:

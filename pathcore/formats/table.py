@@ -190,7 +190,13 @@ def _without_margins(
     table = table[:, left:]
     if table[0, 0] == _BLANK and counts_up(table[0, 1:]) and counts_up(table[1:, 0]):
         numbers, table, left = numbers[1:], table[1:, 1:], left + 1
-    elif separator and min(table.shape) > 3 and table[0, 0] == 0 and counts_up(table[0]):
+    elif (
+        separator
+        and table.shape[0] > 1
+        and table.shape[1] > 3
+        and table[0, 0] == 0
+        and counts_up(table[0])
+    ):
         raise InputError(
             f"Line {numbers[0]} counts 0, 1, 2 and so on, as column numbers do. Delete it, or "
             "if it is a row of the map, write # for its 0."

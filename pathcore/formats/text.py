@@ -62,7 +62,11 @@ def _is_title(line: str, width: int) -> bool:
     sample = line[:MAX_SIDE].lower()
     foreign = [c for c in sample if c not in SYMBOLS and c != "0"]
     has_words = len(set(foreign)) > 1 and re.search(r"[^\W\d_]{2}", sample)
-    return bool(has_words) and (len(line) != width or " " in line or 2 * len(foreign) > width)
+    if len(line) != width:
+        return bool(has_words)
+    # As wide as the map, it must read as prose: a row in unknown letters is not dropped unseen.
+    words = line.strip("#=/ ")
+    return bool(has_words) and not set(words) & set(".#~^=") and (" " in words or words.istitle())
 
 
 def marked(

@@ -8,12 +8,12 @@ from dataclasses import astuple, dataclass, fields
 from typing import Any
 
 from pathcore.errors import UnsupportedError
-from pathcore.search.catalogue import ALGORITHMS
-from pathcore.search.options import OPTIONS
+from pathcore.search.catalogue import ALGORITHMS, algorithm_named
+from pathcore.search.options import OPTIONS, checked
 from pathcore.search.pathfinder import Goal, Pathfinder, find_path
 from pathcore.search.query import Slices
 from pathcore.search.result import Result
-from pathcore.world.cells import Cell
+from pathcore.world.cells import Cell, one_or_many
 from pathcore.world.grid import Grid
 
 MOST_RUNS, LONG_ENOUGH = 3, 0.2  # seconds
@@ -63,7 +63,14 @@ def compare(
     >>> [round(row.gap_percent) for row in compare(grid, (0, 0), (2, 0), ["astar", "greedy"])]
     [0, 254]
     """
-    return [row for row in comparing(grid, start, goal, algorithms, options) if row]
+    names = [algorithms] if isinstance(algorithms, str) else list(algorithms)
+    chosen = [algorithm_named(name) for name in names]
+    for option in METHOD_OPTIONS & checked(options).keys():
+        if not any(option in algorithm.options for algorithm in chosen):
+            raise UnsupportedError(
+                f"None of these algorithms has the option {option}. Leave it out."
+            )
+    return [row for row in comparing(grid, start, one_or_many(goal), names, options) if row]
 
 
 def comparing(
@@ -71,9 +78,9 @@ def comparing(
 ) -> Iterator[Row | None]:
     """`compare` in slices: yields each row when it is ready, and None in between."""
     question = question_in(options)
-    optimum = (yield from Pathfinder(grid, **question).search(start, goal).slices).cost
+    optimum = (yield from Pathfinder(grid, "auto", **question).search(start, goal).slices).cost
     for name in algorithms:
-        accepted = ALGORITHMS[name].options if name in ALGORITHMS else ()
+        accepted = ALGORITHMS[name].options
         method = {key: value for key, value in options.items() if key in accepted}
         try:
             chosen = question | method | {"trace": False}

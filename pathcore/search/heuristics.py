@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.errors import InputError, UnsupportedError
+from pathcore.errors import InputError
 from pathcore.search.options import Distance
 from pathcore.search.query import Query
 from pathcore.world.board import Board
@@ -71,10 +71,6 @@ def estimate_for(
         distance, scale = _guarded(heuristic), weight
     else:
         distance, scale = DISTANCES[heuristic or default_name(board)], weight * board.cheapest
-    if board.is_hex and heuristic in ("manhattan", "octile", "chebyshev"):
-        raise UnsupportedError(
-            f"heuristic={heuristic!r} counts squares. On a hex grid leave it out, or use euclidean."
-        )
     stride = board.stride
 
     if len(query.goals) == 1 and not query.within and not board.is_hex:

@@ -3,8 +3,9 @@
 import math
 import operator
 import reprlib
+from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Literal
 
@@ -14,9 +15,10 @@ from pathcore.errors import InputError
 from pathcore.limits import MAX_SIDE
 from pathcore.world.cells import Cell, one_or_many, whole_cell
 from pathcore.world.rules import DIAGONAL_RULES
-from pathcore.world.terrain import WALKER, MovementType, movement_type
+from pathcore.world.terrain import WALKER, MovementType, checked_amount, movement_type
 
 HEURISTICS = ("octile", "manhattan", "euclidean", "chebyshev", "zero", "landmarks")
+SQUARE_HEURISTICS = ("octile", "manhattan", "chebyshev")  # meaningless on hexagons
 Distance = Callable[[Any, Any], Any]  # of dx and dy, both positive
 
 
@@ -44,6 +46,13 @@ class Options:
     extra_costs: Mapping[Cell, float] = field(default_factory=dict)
     max_expansions: int | None = None
     trace: bool = False
+
+    def with_those_of_a_query(self, values: Mapping[str, Any]) -> "Options":
+        """Cells blocked or made dearer add to these. Any other option replaces its namesake."""
+        extra_costs = Counter(self.extra_costs)
+        extra_costs.update(values.get("extra_costs", {}))
+        added = {"blocked": self.blocked + values.get("blocked", ()), "extra_costs": extra_costs}
+        return replace(self, **{**values, **added})
 
 
 DEFAULTS = Options()
@@ -84,10 +93,9 @@ class Option:
             case "cells":
                 return tuple(whole_cell(cell, f"{self.name} cell") for cell in one_or_many(value))
             case "cell costs":
-                if isinstance(value, Mapping) and all(
-                    isinstance(extra, Real) and float(extra) >= 0 for extra in value.values()
-                ):
-                    return {whole_cell(cell): float(extra) for cell, extra in value.items()}
+                if isinstance(value, Mapping):
+                    extras = (checked_amount(extra, "An extra cost") for extra in value.values())
+                    return dict(zip(map(whole_cell, value), extras, strict=True))
                 raise self._refusal(value, "a mapping from cell to an extra cost of 0 or more")
             case "movement":
                 return movement_type(value)
@@ -116,7 +124,7 @@ OPTIONS = {option.name: option for option in (
            "The estimate of the distance left. The default fits the diagonal rule.",
            choices=HEURISTICS, tuning=True),
     Option("weight", "Weight", "number",
-           "Multiplies the estimate. Above 1 is quicker, and costs at most that many times the "
+           "Multiplies the estimate. Above 1 is quicker, and may cost up to that many times the "
            "optimum.", high=1000),
     Option("order", "Neighbours", "choice", "The order in which neighbours are queued.",
            choices=("straight-first", "clockwise"), tuning=True),

@@ -2,9 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,20 +10,19 @@ import numpy as np
 from pathcore.errors import InputError, UnsupportedError
 from pathcore.search.catalogue import algorithm_named
 from pathcore.search.closest import nearest_reachable
-from pathcore.search.options import OPTIONS, Options, checked
+from pathcore.search.memory import Memory, last_used
+from pathcore.search.options import OPTIONS, SQUARE_HEURISTICS, Options, checked
 from pathcore.search.query import Job, Query, Slices, drain
 from pathcore.search.result import Result, Stats, Status
 from pathcore.search.scratch import Scratch
 from pathcore.search.trace import Trace
 from pathcore.world.board import Board, board_for
 from pathcore.world.cells import Box, Cell, one_or_many
-from pathcore.world.grid import Grid
+from pathcore.world.grid import Grid, checked_grid
 from pathcore.world.rules import rule_for, steps_apart
 from pathcore.world.terrain import BLOCKED
 
 Goal = Cell | Iterable[Cell]
-
-MEMORIES_KEPT = 4  # by find_path, for one board
 
 
 def find_path(
@@ -42,7 +39,9 @@ def find_path(
     'goal-blocked'
     """
     finder = Pathfinder(grid, algorithm, **options)
-    finder._share_memories()
+    chosen = finder.options
+    settings = algorithm, chosen.cluster_size, chosen.levels, chosen.spacing
+    finder._memory = last_used(finder._board, settings)
     return finder.find(start, goal)
 
 
@@ -61,20 +60,22 @@ class Pathfinder:
     """
 
     def __init__(self, grid: Grid, algorithm: str = "auto", **options: Any) -> None:
-        if not isinstance(grid, Grid):
-            raise InputError(
-                f"The map is a {type(grid).__name__}, not a Grid. "
-                "Make one with Grid.from_costs or Grid.from_text."
-            )
-        self.grid = grid
+        self._grid = checked_grid(grid)
         self.algorithm = algorithm_named(algorithm)
         self._rule = rule_for(grid.tiling, options.get("diagonals"))
         self.options = self._with(None, options)
         self._board = board_for(grid, self._rule, self.options.size, self.options.movement)
-        self._memories: list[dict[str, Any]] = []
+        self._memory = Memory()
+
+    @property
+    def grid(self) -> Grid:
+        return self._grid
 
     def find(self, start: Cell, goal: Goal, **options: Any) -> Result:
-        """Search now. `options` apply to this query alone."""
+        """Search now. `options` apply to this query alone.
+
+        Its `blocked` and `extra_costs` add to the finder's; any other option replaces the finder's.
+        """
         return drain(self.search(start, goal, **options).slices)
 
     def search(self, start: Cell, goal: Goal, **options: Any) -> "Search":
@@ -104,8 +105,11 @@ class Pathfinder:
             board = self.current_board()
             board = board.beneath or board  # an overlay lasts for one query only
             if prepare:
-                with self._memory() as memory:
-                    for _ in prepare(Job(board=board, options=self.options, memory=memory)):
+                with self._memory.lent() as memory:
+                    job = Job(
+                        board=board, options=self.options, memory=memory, shared=self._memory.shared
+                    )
+                    for _ in prepare(job):
                         yield
                         if version != self.grid.version:
                             break
@@ -113,7 +117,12 @@ class Pathfinder:
     def _with(self, base: Options | None, given: Mapping[str, Any]) -> Options:
         values = checked(given)
         self.algorithm.check(values, self._rule)
-        options = replace(base, **values) if base else Options(**values)
+        options = base.with_those_of_a_query(values) if base else Options(**values)
+        if self.grid.tiling != "square" and options.heuristic in SQUARE_HEURISTICS:
+            raise UnsupportedError(
+                f"heuristic={options.heuristic!r} counts squares. "
+                "On a hex grid leave it out, or use euclidean."
+            )
         if self.grid.tiling != "square" and options.size > 1:
             raise UnsupportedError("size is for square grids: leave it out on a hex grid.")
         if options.smooth and (self.grid.tiling != "square" or self._rule == "never"):
@@ -136,34 +145,11 @@ class Pathfinder:
         self.algorithm.check_costs(board)
         return board
 
-    def _share_memories(self) -> None:
-        """Carry on from where the last finder like this one left off."""
-        options = self.options
-        key = self.algorithm.name, options.cluster_size, options.levels, options.spacing
-        recent = self._board.tables.setdefault(Pathfinder, {})
-        self._memories = recent[key] = recent.pop(key, self._memories)
-        for oldest in list(recent)[:-MEMORIES_KEPT]:
-            recent.pop(oldest, None)
-
-    @contextmanager
-    def _memory(self) -> Iterator[dict[str, Any]]:
-        """Lend the algorithm its memory. A second search at the same time gets a blank one."""
-        try:
-            memory = self._memories.pop()
-        except IndexError:
-            memory = {}
-        try:
-            yield memory
-        except GeneratorExit:  # abandoned at a yield, where the memory is sound
-            self._memories.append(memory)
-            raise
-        self._memories.append(memory)
-
     def _search(
         self, start: Cell, goals: list[Cell], options: Options, stats: Stats
     ) -> Slices[Result]:
         grid, seconds = self.grid, 0.0
-        with self._memory() as memory:
+        with self._memory.lent() as memory:
             version = None
             while True:
                 began = time.perf_counter()
@@ -196,6 +182,7 @@ class Pathfinder:
             board=board,
             options=options,
             memory=memory,
+            shared=self._memory.shared,
             stats=stats,
             trace=Trace(board.width) if options.trace else None,
             start=board.index(start),
@@ -261,12 +248,18 @@ class Search:
         self.slices = slices
         self.stats = stats  # the work so far
         self.result: Result | None = None
+        self._error: BaseException | None = None
 
     def advance(self) -> bool:
         """Run one slice, and say whether the search is done."""
+        if self._error:
+            raise self._error
         if self.result is None:
             try:
                 next(self.slices)
             except StopIteration as end:
                 self.result = end.value
+            except BaseException as error:  # it cannot go on, and must not seem merely unfinished
+                self._error = error
+                raise
         return self.result is not None

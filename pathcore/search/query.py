@@ -38,9 +38,10 @@ class Job:
 
     board: Board
     options: Options
-    # Lasts from call to call of one Pathfinder, and is never in two searches' hands at once.
-    # Tables that every search may share go in `board.tables` instead.
+    # Both last from call to call of one Pathfinder. `memory` is never in two searches' hands at
+    # once, and `shared` may be. Tables that suit every Pathfinder go in `board.tables`.
     memory: dict[str, Any] = field(default_factory=dict)
+    shared: dict[str, Any] = field(default_factory=dict)
     stats: Stats = field(default_factory=Stats)
     trace: Trace | None = None
 

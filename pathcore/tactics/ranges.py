@@ -3,16 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import heappop, heappush
-from numbers import Real
 
 import numpy as np
 
 from pathcore.errors import InputError
-from pathcore.tactics.units import Unit
-from pathcore.world.cells import Box, Cell, one_or_many
-from pathcore.world.grid import Grid
+from pathcore.tactics.units import Unit, checked_piece
+from pathcore.world.cells import Box, Cell, one_or_many, whole_cell
+from pathcore.world.grid import Grid, checked_grid
 from pathcore.world.rules import DIRECTIONS, HEX_TILINGS, legal_moves, rule_for
-from pathcore.world.terrain import BLOCKED, MovementType, movement_type
+from pathcore.world.terrain import BLOCKED, MovementType, checked_amount, movement_type
 
 FIRST_RADIUS = 12
 ROUNDING = 1e-12  # ten steps of 0.1 fit a budget of 1
@@ -25,7 +24,7 @@ class MovementRange(Mapping[Cell, float]):
         self._costs, self._came_from = costs, came_from
 
     def __getitem__(self, cell: Cell) -> float:
-        return self._costs[cell]
+        return self._costs[tuple(cell) if isinstance(cell, list | np.ndarray) else cell]
 
     def __iter__(self) -> Iterator[Cell]:
         return iter(self._costs)
@@ -38,7 +37,7 @@ class MovementRange(Mapping[Cell, float]):
 
     def path_to(self, cell: Cell) -> list[Cell]:
         """The cheapest path to a cell in range, both ends included."""
-        path = [(cell[0], cell[1])]
+        path = [whole_cell(cell)]
         if path[0] not in self:
             raise InputError(f"{cell} is out of range. Choose a cell that is in the mapping.")
         while path[-1] in self._came_from:
@@ -65,9 +64,8 @@ def movement_range(
     >>> dict(blue), blue.path_to((1, 1))
     ({(0, 0): 0.0, (0, 1): 1.0, (1, 1): 2.0}, [(0, 0), (0, 1), (1, 1)])
     """
-    start, movement = grid.cell(start, "start"), movement_type(movement)
-    if not isinstance(budget, Real) or not float(budget) >= 0:
-        raise InputError(f"The budget is {budget!r}. Give a number, 0 or more.")
+    start, movement = checked_grid(grid).cell(start, "start"), movement_type(movement)
+    budget = checked_amount(budget, "The budget")
     rule = rule_for(grid.tiling, diagonals, default="never")
     passed = {grid.cell(cell, "ally") for cell in one_or_many(allies)} - {start}
     blocking = {grid.cell(cell, "enemy") for cell in one_or_many(enemies)} - {start}
@@ -86,7 +84,7 @@ def unit_range(
     grid: Grid, unit: Unit, units: Iterable[Unit], diagonals: str | None = None
 ) -> MovementRange:
     """The range of one unit among others, who are its allies or its enemies by their side."""
-    others = list(units)
+    unit, *others = (checked_piece(piece, Unit) for piece in (unit, *units))
     return movement_range(
         grid,
         unit.cell,

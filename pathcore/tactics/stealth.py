@@ -6,12 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.tactics.units import Guard
+from pathcore.tactics.units import Guard, checked_piece
 from pathcore.world.cells import Box, Cell
-from pathcore.world.grid import Grid
+from pathcore.world.grid import Grid, checked_grid
 from pathcore.world.rules import cell_under, centre, steps_apart
 from pathcore.world.sight import can_see
-from pathcore.world.terrain import BLOCKED
+from pathcore.world.terrain import checked_amount
 
 SLACK = 1e-9  # a cell exactly on the edge of a cone is inside it
 
@@ -22,9 +22,9 @@ def watched_cells(grid: Grid, guard: Guard) -> set[Cell]:
     >>> sorted(watched_cells(Grid.from_text(".w.#."), Guard((0, 0))))
     [(0, 0), (1, 0), (2, 0)]
     """
-    x, y = grid.cell(guard.cell, "guard")
+    x, y = checked_grid(grid).cell(checked_piece(guard, Guard).cell, "guard")
     box = Box(x, y, x + 1, y + 1).grown(math.ceil(guard.reach * 1.2) + 1, grid.width, grid.height)
-    solid = np.array([terrain.solid and terrain.cost == BLOCKED for terrain in grid.terrains])
+    solid = np.array([terrain.is_wall for terrain in grid.terrains])
     opaque = solid[grid.kinds[box.slices]]
 
     ys, xs = np.mgrid[box.slices]
@@ -46,6 +46,7 @@ def watched_cells(grid: Grid, guard: Guard) -> set[Cell]:
 
 def watch_costs(grid: Grid, guards: Iterable[Guard], seen_cost: float = 5.0) -> dict[Cell, float]:
     """`extra_costs` for a search: `seen_cost` on every cell that any guard watches."""
+    seen_cost = checked_amount(seen_cost, "The cost of being seen")
     return {cell: seen_cost for guard in guards for cell in sorted(watched_cells(grid, guard))}
 
 

@@ -1,6 +1,7 @@
 """Seeded map generators. The same name, size and seed always give the same map."""
 
 from collections.abc import Callable
+from numbers import Integral
 from random import Random
 from typing import Any
 
@@ -100,10 +101,12 @@ def generate(name: str, width: int, height: int, seed: int = 0, tiling: str = "s
     >>> generate("maze", 21, 21, seed=1).terrain_at((1, 1))
     'ground'
     """
-    if name not in GENERATORS:
+    if not isinstance(seed, Integral):
+        raise InputError(f"The seed is {seed!r}. Give a whole number.")
+    if not isinstance(name, str) or name not in GENERATORS:
         raise InputError(f"There is no generator {name!r}. Choose from: {', '.join(GENERATORS)}.")
     kinds = Grid(width, height, tiling).kinds.copy()
-    GENERATORS[name](kinds, Random(seed))
+    GENERATORS[name](kinds, Random(int(seed)))
     return Grid.from_kinds(kinds, tiling=tiling)
 
 

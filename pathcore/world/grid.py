@@ -11,14 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pathcore.errors import InputError
-from pathcore.limits import MAX_TERRAINS, check_size
+from pathcore.limits import MAX_COST, MAX_TERRAINS, check_size
 from pathcore.world import symbols
 from pathcore.world.cells import Box, Cell, one_or_many, whole_cell
-from pathcore.world.rules import TILINGS
+from pathcore.world.rules import checked_tiling
 from pathcore.world.terrain import (
     BLOCKED,
     DEFAULT_TERRAINS,
-    GROUND,
     PLAIN,
     WALKER,
     WALL,
@@ -43,9 +42,7 @@ class Grid:
         """An open field of ground."""
         width, height = whole_cell((width, height), "size")
         check_size(width, height)
-        if tiling not in TILINGS:
-            raise InputError(f"tiling={tiling!r} is not known. Give one of: {', '.join(TILINGS)}.")
-        self.width, self.height, self.tiling = width, height, tiling
+        self.width, self.height, self.tiling = width, height, checked_tiling(tiling)
         self.version = 0  # counts edits
         self._terrains: tuple[Terrain, ...] = DEFAULT_TERRAINS
         self._kinds = np.zeros((height, width), np.uint8)
@@ -60,18 +57,23 @@ class Grid:
 
     @classmethod
     def from_costs(cls, array: ArrayLike, tiling: str = "square") -> "Grid":
-        """From `array[y, x]`, which is copied. 0 or inf is a wall; other costs are kept exactly."""
+        """From `array[y, x]`, which is copied. 0, inf or masked is a wall, and 1 is ground.
+
+        Other costs are kept exactly, as plain cells.
+        """
         try:
             table = np.asarray(array)
             grid = cls(*_size_of(table), tiling)
             costs = grid._costs
             costs[:] = table
+            costs[np.ma.getmask(array)] = BLOCKED
         except InputError:
             raise
         except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"Costs must be rows of numbers, equally long: {error}") from None
         _check_cells(costs >= 0, costs, "Give a positive number, or 0 or inf for a wall.")
         costs[costs == 0] = BLOCKED
+        _check_cells((costs <= MAX_COST) | (costs == BLOCKED), costs, f"The limit is {MAX_COST:g}.")
         grid._kinds[costs != 1] = PLAIN
         grid._kinds[costs == BLOCKED] = WALL
         return grid
@@ -85,6 +87,7 @@ class Grid:
         tiling: str = "square",
     ) -> "Grid":
         """From `kinds[y, x]`, indices into `terrains`. Plain cells read `plain_costs[y, x]`."""
+        kinds = np.asarray(kinds)
         grid = cls(*_size_of(kinds), tiling)
         built_in = len(DEFAULT_TERRAINS)
         if [t.name for t in terrains[:built_in]] != [t.name for t in DEFAULT_TERRAINS]:
@@ -104,11 +107,13 @@ class Grid:
         return grid
 
     def to_text(self) -> str:
-        """The inverse of `from_text`. Refuses a plain cost that is not a digit."""
+        """A symbol a cell. Refuses a plain cost that is not a digit."""
         return symbols.write(self._kinds, self._costs, self._terrains)
 
     def copy(self) -> "Grid":
         return Grid.from_kinds(self._kinds, self._terrains, self._costs, self.tiling)
+
+    __copy__ = copy  # a shallow copy would share the cells but not the journal
 
     def resized(self, width: int, height: int) -> "Grid":
         """A new grid with the same top left, cropped or extended with ground."""
@@ -195,10 +200,13 @@ class Grid:
         if isinstance(where, np.ndarray) and where.dtype == bool:
             if where.shape != self._kinds.shape:
                 raise InputError(f"The mask is {where.shape}; it must be {self._kinds.shape}.")
+            where = where & ((self._kinds != kind) | (self._costs != cost))
             self._kinds[where], self._costs[where] = kind, cost
             self._note_edit(where)
             return
         cells = [self.cell(cell) for cell in one_or_many(where)]
+        # Painting a cell as it already is must not count as an edit, which restarts searches.
+        cells = [(x, y) for x, y in cells if (self._kinds[y, x], self._costs[y, x]) != (kind, cost)]
         for x, y in cells:
             self._kinds[y, x], self._costs[y, x] = kind, cost
         if cells:
@@ -219,7 +227,7 @@ class Grid:
         if not isinstance(name, str) or len(name.strip()) < 2:
             raise InputError(f"A terrain's name needs two characters or more, not {name!r}.")
         if any(name == terrain.name for terrain in self._terrains):
-            raise InputError(f"There is a terrain {name!r} already: use set_cost to change it.")
+            raise InputError(f"There is a terrain {name!r} already. Choose another name.")
         if len(self._terrains) == MAX_TERRAINS:
             raise InputError(f"The limit is {MAX_TERRAINS} terrains. Paint plain costs instead.")
         symbol = symbols.choose(name, symbol, self._terrains)
@@ -227,6 +235,7 @@ class Grid:
 
     def copy_from(self, other: "Grid") -> None:
         """Become like `other`, as one edit, so that tables are repaired only where they differ."""
+        other = checked_grid(other)
         if (other.width, other.height, other.tiling) != (self.width, self.height, self.tiling):
             raise InputError(f"Cannot copy {other} onto {self}: size and tiling must match.")
         differs = (self._kinds != other._kinds) | (self._costs != other._costs)
@@ -244,9 +253,7 @@ class Grid:
             kind = self.kind_of(terrain)
             return kind, self._terrains[kind].cost
         cost = checked_cost(terrain, "the brush")
-        if cost == self._terrains[WALL].cost == BLOCKED:
-            return WALL, cost
-        return (GROUND if cost == self._terrains[GROUND].cost else PLAIN), cost
+        return (WALL if cost == self._terrains[WALL].cost == BLOCKED else PLAIN), cost
 
     def _note_edit(self, edited: NDArray[np.bool_]) -> None:
         rows = np.flatnonzero(edited.any(axis=1)).tolist()
@@ -257,6 +264,15 @@ class Grid:
     def _note_box(self, box: Box) -> None:
         self._journal.append(box)
         self.version += 1
+
+
+def checked_grid(grid: object) -> Grid:
+    if not isinstance(grid, Grid):
+        raise InputError(
+            f"The map is a {type(grid).__name__}, not a Grid. "
+            "Make one with Grid.from_costs or Grid.from_text."
+        )
+    return grid
 
 
 def _size_of(table: NDArray[Any]) -> tuple[int, int]:

@@ -25,6 +25,12 @@ DIRECTIONS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -
 DIAGONAL = math.ceil(math.sqrt(2) * 2**30) / 2**30
 
 
+def checked_tiling(tiling: object) -> str:
+    if not isinstance(tiling, str) or tiling not in TILINGS:
+        raise InputError(f"tiling={tiling!r} is not known. Give one of: {', '.join(TILINGS)}.")
+    return tiling
+
+
 def rule_for(tiling: str, diagonals: object = None, default: str = "clear") -> str:
     """The rule in force on a grid of this tiling when the user asks for `diagonals`."""
     if diagonals is None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pathcore.errors import UnsupportedError
 from pathcore.world.cells import Cell
-from pathcore.world.grid import Grid
+from pathcore.world.grid import Grid, checked_grid
 from pathcore.world.rules import rule_for
 from pathcore.world.terrain import BLOCKED
 
@@ -29,6 +29,7 @@ def line_of_sight(grid: Grid, a: Cell, b: Cell, diagonals: str | None = None) ->
     >>> line_of_sight(grid, (1, 0), (2, 1)), line_of_sight(grid, (1, 0), (2, 1), "corner")
     (False, True)
     """
+    grid = checked_grid(grid)
     a, b = grid.cell(a), grid.cell(b)
     rule = rule_for(grid.tiling, diagonals)
     if rule not in WALLS_ALLOWED_BESIDE:

@@ -5,20 +5,27 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 from pathcore.errors import InputError
+from pathcore.limits import MAX_COST
 
 BLOCKED = math.inf
 
 
+def checked_amount(value: Any, what: str, hint: str = "") -> float:
+    """A cost, a budget or a time as a float: 0, positive or inf."""
+    is_number: bool = isinstance(value, Real)
+    if not is_number or not (0 <= value <= MAX_COST or value == math.inf):
+        raise InputError(
+            f"{what} is {reprlib.repr(value)}. Give 0, or a positive number to {MAX_COST:g}.{hint}"
+        )
+    return float(value)
+
+
 def checked_cost(cost: object, owner: str) -> float:
     """A cost as a float, with 0 and infinity both meaning blocked."""
-    if not isinstance(cost, Real) or not (float(cost) >= 0):
-        raise InputError(
-            f"The cost of {owner} is {reprlib.repr(cost)}. "
-            "Give a positive number, or 0 or inf for impassable."
-        )
-    return float(cost) or BLOCKED
+    return checked_amount(cost, f"The cost of {owner}", " 0 or inf is impassable.") or BLOCKED
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,10 @@ class Terrain:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cost", checked_cost(self.cost, f"terrain {self.name!r}"))
+
+    @property
+    def is_wall(self) -> bool:
+        return self.solid and self.cost == BLOCKED
 
 
 # A plain cell has no terrain to speak of, just a cost of its own: a digit in text, or a
@@ -68,9 +79,13 @@ class MovementType:
         costs: Mapping[str, float] | Iterable[tuple[str, float]] = (),
         default: float | None = None,
     ) -> None:
+        try:
+            costs = dict(costs)
+        except (TypeError, ValueError):
+            raise InputError(f"The costs of {name!r} must map terrain names to costs.") from None
         priced = {
             terrain: checked_cost(cost, f"{terrain!r} for {name!r}")
-            for terrain, cost in dict(costs).items()
+            for terrain, cost in costs.items()
         }
         if default is not None:
             default = checked_cost(default, f"other terrains for {name!r}")

@@ -225,3 +225,9 @@ def test_the_examples_in_the_help_parse(run, command):
 def test_every_option_has_a_flag(run):
     out = run("solve --help")[1]
     assert [name for name in OPTIONS if f"--{name.replace('_', '-')}" not in out] == ["trace"]
+
+
+def test_a_link_that_could_not_be_solved_is_not_written(tmp_path, capsys):
+    (tmp_path / "swamp.txt").write_text("S~G")
+    assert main(["link", str(tmp_path / "swamp.txt"), "--algorithm", "jps"]) == 2
+    assert not capsys.readouterr().out

@@ -26,7 +26,18 @@ def test_round_trip(scene):
 
 
 def test_defaults_are_left_out():
-    assert list(json.loads(dumps(Scene(Grid(2, 2))))) == ["format", "version", "map"]
+    assert list(json.loads(dumps(Scene(Grid(2, 2))))) == [
+        "format",
+        "version",
+        "start",
+        "goal",
+        "map",
+    ]
+
+
+def test_a_file_without_ends_gets_a_distant_pair():
+    scene = loads('{"format": "pathcore-scene", "version": 1, "map": ["#...."]}')
+    assert {scene.start, scene.goal} == {(1, 0), (4, 0)}
 
 
 def test_a_scene_opens_with_options_that_its_algorithm_refuses():

@@ -41,6 +41,7 @@ def test_every_g_is_a_goal():
         ("S.x.\n...G", "Line 1, column 3: 'x'"),
         ("S.x..\n...G", "Line 1, column 3: 'x'"),
         ("Title\n\nS...\n..G", "Line 4 has 3 cells, but line 3 has 4"),
+        ("TTTRRRT.\nS..#....\n.......G", "Line 1, column 1: 'T'"),
         ("S..\n.S.", "Line 2 has a second S"),
         ("####\n#  #\n####", "Line 2, column 2"),
         (" \n", "empty"),

@@ -23,8 +23,7 @@ tunings = st.fixed_dictionaries(
 
 
 def levels_of(finder):
-    [memory] = finder._memories
-    return memory["hierarchy"].levels
+    return finder._memory.shared["hierarchy"].levels
 
 
 def graph_of(finder):

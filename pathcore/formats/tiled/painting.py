@@ -251,6 +251,6 @@ class _Canvas:
         return Caution(
             "Nothing in this map says where the walls are, so every tile was taken as open ground. "
             f"Its layers are: {listed(layer.key for layer in layers) or 'none'}. Map layers or "
-            f"tiles to terrain in the page's mapping step, with mapping={{{example!r}: 'wall'}}, "
+            f"tiles to terrain with mapping={{{example!r}: 'wall'}}, "
             f'or with --map "{example}=wall"; `pathcore inspect` lists them all.'
         )

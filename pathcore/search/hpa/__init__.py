@@ -31,14 +31,14 @@ GOALS_KEPT = 32
 
 
 def prepare(job: Job) -> Slices[None]:
-    if "hierarchy" not in job.memory:
-        job.memory["hierarchy"] = Hierarchy(job.board, job.options)
-    yield from job.building(job.memory["hierarchy"].update())
+    if "hierarchy" not in job.shared:
+        job.shared.setdefault("hierarchy", Hierarchy(job.board, job.options))  # a thread may race
+    yield from job.building(job.shared["hierarchy"].update())
 
 
 def search(query: Query) -> Slices[Result]:
     yield from prepare(query)
-    hierarchy: Hierarchy = query.memory["hierarchy"]
+    hierarchy: Hierarchy = query.shared["hierarchy"]
     levels, details = hierarchy.levels, query.stats.details
     details["clusters"] = sum(level.layout.count for level in levels)
     if rebuilt := sum(int(np.count_nonzero(level.is_rebuilt)) for level in levels):

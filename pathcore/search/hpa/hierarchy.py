@@ -1,6 +1,7 @@
 """The graph of nodes at every level, and keeping it true to the map."""
 
 import math
+import threading
 from array import array
 from collections.abc import Iterator
 from itertools import compress
@@ -85,13 +86,28 @@ class Hierarchy:
         self.levels = [Level(Layout(board, side)) for side in sides]
         self._check_size()
         self._was_built = False
+        self._build: Slices[None] | None = None  # under way
+        self._lock = threading.Lock()
         self._version = board.version
         self._costs_seen = board.cost_array.ravel().copy()
 
     def update(self) -> Slices[None]:
-        """Build every cluster that is missing, or that an edit has touched."""
-        if self._version != self.board.version:
-            self._note_edits()
+        """Build every cluster that is missing, or that an edit has touched.
+
+        Searches that overlap take turns at one build, so that none repeats another's work.
+        """
+        while True:
+            with self._lock:
+                if self._version != self.board.version:
+                    self._note_edits()
+                    self._build = None
+                build, self._build = self._build or self._build_stale(), None
+                if next(build, "done"):
+                    return
+                self._build = build
+            yield
+
+    def _build_stale(self) -> Slices[None]:
         if not any(level.is_stale.any() for level in self.levels):
             return
         surveys = []
