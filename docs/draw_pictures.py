@@ -77,7 +77,7 @@ def search_layers(grid, trace):
 def picture(scene):
     grid, result = scene.grid, scene.solve(trace=True)
     layers = [cells(grid.kinds == kind, colour) for kind, colour in enumerate(LIGHT.terrains)]
-    layers.append(cells(mask_of(grid, watch_costs(grid, scene.guards)), LIGHT.queued + "73"))
+    layers.append(cells(mask_of(grid, watch_costs(grid, scene.guards)), LIGHT.watched + "59"))
     if scene.units:
         blue = unit_range(grid, scene.units[0], scene.units)
         layers.append(cells(mask_of(grid, blue), LIGHT.ally + "70"))

@@ -27,6 +27,7 @@ from workbench.panels.learning import Learning
 from workbench.panels.mapmaker import MapMaker
 from workbench.panels.opening import Opening
 from workbench.panels.results import Results
+from workbench.panels.saved import SavedScenes
 from workbench.panels.sharing import Sharing
 from workbench.panels.tactics import Tactics
 from workbench.panels.toolbar import Toolbar
@@ -41,6 +42,7 @@ PANELS = (
     Learning,
     MapMaker,
     Opening,
+    SavedScenes,
     Sharing,
     Keyboard,
 )
@@ -76,9 +78,7 @@ class Workbench:
         js.ResizeObserver.new(create_proxy(self._guard(lambda _: self.stage.measure()))).observe(
             self.stage.canvas
         )
-        js.setInterval(
-            create_proxy(self._guard(lambda _: session.solver.check_pulse())), PULSE_MS, 0
-        )
+        js.setInterval(create_proxy(self._guard(self._pulse)), PULSE_MS, 0)
 
         self.stage.measure()
         self._open_first_scene()
@@ -108,6 +108,7 @@ class Workbench:
 
     def _follow_address(self) -> None:
         document = self.session.document
+        self._dialog.close()
         fragment, remembered = browser.read_address()
         try:
             if fragment:
@@ -115,6 +116,11 @@ class Workbench:
         finally:
             if document.state.id:  # a bad link changes nothing, not even the address
                 document.show_address()
+
+    def _pulse(self, _: object) -> None:
+        self.session.solver.check_pulse()
+        if self.session.notice.has_expired:
+            self.session.say("")
 
     def _guard(self, handler: Handler) -> Handler:
         """Wrap a handler, which may be async, to report bad input and then settle the page."""
@@ -156,9 +162,10 @@ class Workbench:
         state = "busy" if session.solver.is_busy or self._tasks else "ready"
         if state == "busy":
             count = f" {session.progress:,} expanded" * bool(session.progress)
+            doing = "Generating…" if session.is_generating else f"Searching…{count}"
             set_text(
                 "working-text",
-                f"Searching…{count}" if self._worker.is_ready else "Starting the search worker…",
+                doing if self._worker.is_ready else "Starting the search worker…",
             )
         if state != self._state and js.document.body.dataset.state != "failed":
             js.document.body.dataset.state = self._state = state

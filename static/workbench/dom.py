@@ -87,8 +87,15 @@ def slider_value(control: Any) -> float:
 
 def number_in(id: str, label: str) -> int:
     if not (text := by_id(id).value.strip()).isdecimal():
-        raise InputError(f"{label} must be a whole number, 0 or more.")
+        raise InputError(f"{label} must be a whole number.")
     return int(text)
+
+
+def typed_number(control: Any) -> float | None:
+    """What a number box holds, or None if it is empty. The browser gives "" for nonsense too."""
+    if control.validity.badInput:
+        raise InputError("That is not a number, so nothing was changed.")
+    return float(control.value) if control.value else None
 
 
 def choices(labels: dict[str, str], chosen: object) -> list[Any]:

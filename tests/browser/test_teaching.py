@@ -48,7 +48,7 @@ def test_greedy_beside_astar_with_painting_in_either_pane(bench):
     assert scene.grid.terrain_at((19, 1)) == "wall"
     for index, name in enumerate(["greedy", "astar"]):
         scene.algorithm = name
-        assert f"cost {scene.solve().cost:.2f}" in bench.text(f"pane-label-{index}")
+        assert f"{scene.solve().cost:.2f} " in bench.text(f"pane-label-{index}")
     bench.click("#add-pane")
     bench.choose("#algorithm", "jps")
     assert [pane.algorithm for pane in bench.scene.panes] == ["astar", "jps"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from workbench.model import remaking, settings
 from workbench.model.shelf import UNPAINTED_KEPT, Shelf, StorageError
 
 from pathcore import Grid, InputError, Scene
@@ -19,7 +20,7 @@ def saved_maps(storage):
 def test_undo_and_redo_walk_through_edits_and_leave_settings_alone():
     tab = Tab(field(4, 1))
     tab.drag((1, 0), tool="swamp")
-    tab.session.choose_algorithm("bfs")
+    settings.choose_algorithm(tab.session, "bfs")
     tab.drag((2, 0), tool="road")
     seen = []
     for forward in (False, False, False, True, True):
@@ -36,7 +37,7 @@ def test_someone_elses_link_is_saved_only_once_edited_and_then_apart():
     mine.drag((1, 0))
     visit = Tab(storage=storage)
     visit.session.open(*visit.document.locate(link.encode(field(5, 1)), None))
-    visit.session.choose_algorithm("bfs")
+    settings.choose_algorithm(visit.session, "bfs")
     assert saved_maps(storage) == [".#.."]
     visit.drag((3, 0))
     assert sorted(saved_maps(storage)) == [".#..", "...#."]
@@ -51,6 +52,17 @@ def test_two_tabs_on_one_scene_both_keep_their_work():
     first.drag((3, 0))
     first.drag((4, 0))
     assert sorted(saved_maps(storage)) == [".##...", ".#.##."]
+
+
+def test_a_crop_leaves_the_whole_map_saved_and_undo_leaves_the_settings():
+    storage = {}
+    tab = Tab(field(6, 1), storage)
+    tab.drag((4, 0))
+    tab.session.remake(remaking.reshaped(tab.scene, 2, 1, "square"))
+    assert sorted(saved_maps(storage)) == ["..", "....#."]
+    settings.choose_algorithm(tab.session, "bfs")
+    tab.session.travel(forward=False)
+    assert (tab.scene.grid.to_text(), tab.scene.algorithm) == ("....#.", "bfs")
 
 
 def noisy():
@@ -78,7 +90,7 @@ def test_with_full_storage_the_tab_warns_and_still_holds_the_map():
     tab = Tab(noisy(), FullStorage())
     tab.drag((5, 5))
     assert tab.document.is_at_risk
-    assert "storage" in tab.session.notice
+    assert "storage" in tab.session.notice.text
     scene, _ = Tab().document.locate(tab.history[-1].fragment, tab.history[-1])
     assert scene.grid.terrain_at((5, 5)) == "wall"
 

@@ -56,6 +56,16 @@ def test_pieces_are_placed_moved_and_removed():
     assert (tab.scene.waypoints, tab.scene.guards) == ([], [Guard((4, 0), facing=90)])
 
 
+def test_erasing_takes_the_topmost_thing_and_pieces_stay_clear_of_walls():
+    tab = Tab(field(6, 1, mode="tactics", units=[Unit((2, 0))], blocked=[(3, 0)]))
+    tab.drag((1, 0), (4, 0), tool="wall")
+    with pytest.raises(InputError, match="no room"):
+        tab.drag((1, 0), tool="@enemy")
+    for x in (2, 3, 4):
+        tab.drag((x, 0), tool="@erase")
+    assert (tab.scene.grid.to_text(), tab.scene.units, tab.scene.blocked) == (".#.#..", [], [])
+
+
 def test_marks_change_the_route_and_not_the_map():
     tab = Tab(field(5, 1))
     tab.drag((1, 0), (2, 0), tool="@dearer")

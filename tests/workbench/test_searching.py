@@ -2,7 +2,7 @@ import math
 from itertools import pairwise
 
 import pytest
-from workbench.model import wording
+from workbench.model import settings, wording
 from workbench.model.lessons import lessons, opening_scene
 from workbench.model.messages import Generate, Solve, unpack
 from workbench.model.recording import Recording
@@ -131,12 +131,39 @@ def test_a_broken_heuristic_says_why(expression, cause):
     assert cause in note
 
 
-def test_opening_a_scene_drops_the_typed_heuristic():
+def test_the_weight_counts_towards_overestimating():
+    assert "It overestimates" in typed(Tab(field(options={"weight": 4.0})), "0.5 * dx")[0]
+
+
+def test_a_generated_map_keeps_the_users_costs_and_heuristic_but_a_link_does_not():
     tab = Tab(field())
+    tab.scene.grid.set_cost("swamp", 9)
     typed(tab, "dx")
     tab.session.generate(Generate("maze", 9, 9, 1, "square"))
+    settings.set_option(tab.session, "weight", 2.0)  # while it is being generated
     tab.settle()
-    assert (tab.scene.title, tab.result.found, tab.session.expressions) == ("Maze 1", True, {})
+    assert (tab.scene.title, tab.result.found) == ("Maze 1", True)
+    assert (tab.scene.grid.terrains[3].cost, tab.session.expressions) == (9, {0: "dx"})
+    tab.session.open(field())
+    assert tab.session.expressions == {}
+
+
+def test_options_come_back_with_an_algorithm_that_takes_them():
+    tab = Tab(field(options={"weight": 2.0, "diagonals": "never"}))
+    settings.choose_algorithm(tab.session, "theta")
+    assert tab.scene.options == {}
+    settings.choose_algorithm(tab.session, "astar")
+    assert tab.scene.options == {"weight": 2.0, "diagonals": "never"}
+
+
+def test_dstar_repairs_after_a_stroke_and_otherwise_shows_its_whole_search():
+    tab = Tab(lessons()["dstar"].scene())
+    whole = tab.result.stats.expanded
+    tab.session.reroute()
+    tab.settle()
+    assert tab.result.stats.expanded == whole
+    tab.drag(tab.result.cells[2])
+    assert tab.result.stats.expanded < whole / 3
 
 
 def walk(tab, seconds):
@@ -157,7 +184,7 @@ def test_a_walker_turns_waits_and_goes_on():
     tab.drag((x, 0), (x, 4))  # across the map, and onto the very cell that it is stepping to
     track += walk(tab, 1)
     assert journey.position == (x - 1, 2)
-    assert "waits" in wording.journey_note(journey, tab.session.outcome, tab.scene.goal)
+    assert "waits" in wording.journey_note(journey, tab.session.outcome, tab.scene)
     tab.drag((x, 0), tool="ground")
     track += walk(tab, 6)
     assert journey.position == tab.scene.goal

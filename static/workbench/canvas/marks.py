@@ -45,8 +45,8 @@ class MarksLayer:
         piece = session.skirmish.piece(scene)
         tints: list[tuple[Collection[Cell], str]] = [
             (self._threatened, theme.enemy + "33"),
-            (self._watched, theme.queued + "73"),
-            (scene.extra_costs, theme.queued + "73"),
+            (self._watched, theme.watched + "59"),
+            (scene.extra_costs, theme.watched + "59"),
             (scene.blocked, theme.enemy + "66"),
             (
                 self._blue,

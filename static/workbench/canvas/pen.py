@@ -40,12 +40,13 @@ def dots(spots: NDArray[Any], radius: float) -> Any:
 
 
 def arrows(spots: NDArray[Any], towards: NDArray[Any], length: float) -> Any:
-    """A chevron near each spot, pointing at its partner."""
+    """An arrow on each spot, pointing at its partner."""
     heading = towards - spots
     heading *= length / np.maximum(np.hypot(*heading.T), 1e-9)[:, None]
-    side, tip = heading[:, ::-1] * (0.55, -0.55), spots + heading * 0.45
-    back = tip - heading * 0.75
-    return path_of("M%.1f %.1f %.1f %.1f %.1f %.1f", np.hstack([back + side, tip, back - side]))
+    side, tip = heading[:, ::-1] * (0.45, -0.45), spots + heading * 0.6
+    back = tip - heading * 0.6
+    barbs, shaft = [back + side, tip, back - side], [tip, tip - heading * 1.25]
+    return path_of("M%.1f %.1f %.1f %.1f %.1f %.1fM%.1f %.1f %.1f %.1f", np.hstack(barbs + shaft))
 
 
 def runs(mask: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:

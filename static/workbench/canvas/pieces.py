@@ -7,10 +7,10 @@ import js
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore import Guard, Unit
+from pathcore import Guard
 from pathcore.world.cells import Cell
 from pathcore.world.rules import centre
-from pathcore.world.terrain import WALKER
+from pathcore.world.terrain import FLIER
 from workbench.canvas import pen
 from workbench.canvas.search import draw_route
 from workbench.canvas.theme import Theme
@@ -82,8 +82,7 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
     skirmish = session.skirmish
     if skirmish.range and not skirmish.walk and session.hover and session.hover in skirmish.range:
         draw_route(context, camera, theme, skirmish.range.path_to(session.hover), theme.ally)
-    pieces: list[Unit | Guard] = [*scene.guards, *scene.units * (scene.mode == "tactics")]
-    for piece in pieces:
+    for piece in scene.visible_pieces:
         spot, is_selected = camera.spots(piece.cell), piece.cell == skirmish.selected
         if is_selected and skirmish.walk:
             spot = camera.moving_spots(skirmish.walk.position)
@@ -95,7 +94,7 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
         else:
             glyph = BLADES if piece.side == "enemy" else PAWN
             colour = theme.enemy if piece.side == "enemy" else theme.ally
-            badge(spot, colour, glyph if piece.movement == WALKER else WINGS)
+            badge(spot, colour, WINGS if piece.movement == FLIER else glyph)
 
 
 def _draw_cone(context: Any, camera: Camera, theme: Theme, guard: Guard) -> None:
@@ -104,7 +103,7 @@ def _draw_cone(context: Any, camera: Camera, theme: Theme, guard: Guard) -> None
     wedge = js.Path2D.new(f"M{x} {y}")
     wedge.arc(x, y, min(guard.reach, 1.7), *edges)
     with pen.on_plane(context, camera):
-        pen.fill(context, wedge, theme.queued + "b3")
+        pen.fill(context, wedge, theme.watched + "b3")
 
 
 def outline_cells(

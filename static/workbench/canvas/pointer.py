@@ -13,6 +13,7 @@ from workbench.model.hand import Hand
 
 MIDDLE_BUTTON, RIGHT_BUTTON = 1, 2
 CLICK_SLOP = 5  # pixels that a click may wander
+PINCH_LAG = 150  # milliseconds
 
 
 class Pointer:
@@ -21,6 +22,7 @@ class Pointer:
         self._down: dict[int, Point] = {}
         self._pane = 0
         self._pressed_at: Point | None = None  # while the press may still turn out to be a click
+        self._pressed_when = 0.0
         self._is_panning = False
         canvas = stage.canvas
         events.listen(canvas, "pointerdown", self._press)
@@ -46,7 +48,7 @@ class Pointer:
         """The cell pressed. On a large map a marker is wider than its cell, and counts whole."""
         scene, radius = self.session.scene, marker_radius(self.camera)
         if radius > self.camera.scale * 0.75:
-            pieces = scene.pieces if scene.mode == "tactics" else []
+            pieces = scene.visible_pieces
             marked = [scene.goal, scene.start, *(piece.cell for piece in pieces)]
             gaps = {c: math.dist(point, self.stage.screen_point(c, self._pane)) for c in marked}
             nearest = min(gaps, key=gaps.__getitem__)
@@ -57,17 +59,21 @@ class Pointer:
     def _press(self, event: Any) -> None:
         point = self._down[event.pointerId] = self._point(event)
         self.stage.canvas.setPointerCapture(event.pointerId)
-        if len(self._down) > 1:  # the first finger was the start of a pinch, not a stroke
-            self.hand.cancel()
+        if len(self._down) > 1:
+            # Two fingers never land quite together. A real stroke is kept; a pinch's dab is not.
+            if self._pressed_at or event.timeStamp - self._pressed_when < PINCH_LAG:
+                self.hand.cancel()
+            else:
+                self.hand.release(is_click=False)
             self._is_panning, self._pressed_at = True, None
             return
         self._pane, self._pressed_at = self.stage.pane_at(point), point
-        cell = self._grabbed(point)
+        cell, self._pressed_when = self._grabbed(point), event.timeStamp
         if event.button == MIDDLE_BUTTON:
             self._is_panning, self._pressed_at = True, None
             event.preventDefault()
             return
-        tool = "ground" if event.button == RIGHT_BUTTON else "@inspect" if event.altKey else None
+        tool = "@erase" if event.button == RIGHT_BUTTON else "@inspect" if event.altKey else None
         self._is_panning = not self.hand.press(cell, tool)
 
     def _move(self, event: Any) -> None:

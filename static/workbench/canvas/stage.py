@@ -16,9 +16,10 @@ from workbench.dom import by_id, js_object
 from workbench.model import brushes
 from workbench.model.camera import Camera
 from workbench.model.hand import Hand
-from workbench.model.session import MAX_PANES, Session
+from workbench.model.session import Session
+from workbench.model.settings import MAX_PANES
 
-LABEL_HEIGHT = 34  # of a pane's heading, when there are several
+LABEL_HEIGHT = 46  # of a pane's heading, when there are several
 CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
 
 
@@ -127,13 +128,15 @@ class Stage:
         overlays = self._marks.bitmaps
         # The heat map takes the place of the finished search, which would only muddy it.
         if outcome and (not session.scene.show_field or not session.playback.is_at_end):
-            overlays += search.bitmaps(outcome, camera, theme)
+            overlays = search.bitmaps(outcome, camera, theme) + overlays
         self._terrain.draw(context, camera, theme, overlays, (grid, grid.version))
         self._marks.draw(context, camera, theme)
         if outcome:
-            # A walker or a selected unit has a route of its own to show.
-            with_route = session.journey is None and session.skirmish.range is None
-            search.draw(context, camera, theme, outcome, with_route)
+            context.globalAlpha = (
+                0.25 if session.skirmish.range else 1
+            )  # a selected unit comes first
+            search.draw(context, camera, theme, outcome, with_route=session.journey is None)
+            context.globalAlpha = 1
         self._draw_cursor(context, theme)
         draw_pieces(context, camera, theme, session, pane)
 

@@ -1,6 +1,5 @@
 """The map itself: colours underneath whatever is shown on it, and patterns and walls above."""
 
-import math
 from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyodide.ffi import to_js
 
-from pathcore import Grid, Terrain
+from pathcore import Grid
 from pathcore.world.cells import Box
 from pathcore.world.rules import centre
 from pathcore.world.terrain import (
@@ -40,10 +39,6 @@ CORNER_RADIUS = 0.2
 SCALE_FOR_COSTS = 18
 
 
-def is_wall(terrain: Terrain) -> bool:
-    return terrain.solid and terrain.cost == math.inf
-
-
 def pattern_of(kind: int, theme: Theme) -> tuple[str, str]:
     """The strokes of a terrain's pattern, if it has one, and their colour."""
     if kind < len(DEFAULT_TERRAINS):
@@ -56,7 +51,7 @@ def cell_colours(
 ) -> NDArray[np.uint32]:
     """With `bare_walls`, walls are left as ground, to be drawn over in a finer way."""
     palette = [
-        pixel(theme.terrains[GROUND] if bare_walls and is_wall(t) else theme.colour_of(kind, t))
+        pixel(theme.terrains[GROUND] if bare_walls and t.is_wall else theme.colour_of(kind, t))
         for kind, t in enumerate(grid.terrains)
     ]
     kinds = grid.kinds[box.slices]
@@ -149,7 +144,7 @@ class TerrainLayer:
 def _paint_floor(camera: Camera, theme: Theme, context: Any, rect: Rect) -> None:
     grid, box = camera.grid, camera.cells_in(rect)
     kinds = grid.kinds[box.slices]
-    walls = np.array([is_wall(terrain) for terrain in grid.terrains])[kinds]
+    walls = np.array([terrain.is_wall for terrain in grid.terrains])[kinds]
     with pen.on_plane(context, camera):
         pen.stroke(context, _grid_lines(grid.tiling, box), theme.grid_line, 1 / camera.scale)
     for kind in np.flatnonzero(np.bincount(kinds[~walls])).tolist():
@@ -171,7 +166,7 @@ def _paint_floor(camera: Camera, theme: Theme, context: Any, rect: Rect) -> None
 
 def _paint_raised(camera: Camera, theme: Theme, context: Any, rect: Rect) -> None:
     grid, box = camera.grid, camera.cells_in(rect)
-    walls = np.array([is_wall(terrain) for terrain in grid.terrains])[grid.kinds[box.slices]]
+    walls = np.array([terrain.is_wall for terrain in grid.terrains])[grid.kinds[box.slices]]
     _paint_pattern(context, camera, theme, MOUNTAIN, box)
     with pen.on_plane(context, camera):
         _paint_sides(

@@ -2,7 +2,6 @@
 apart under every common kind of colour blindness. Terrains also have patterns."""
 
 import colorsys
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,11 +33,12 @@ class Theme:
     graph: str
     ally: str
     enemy: str
+    watched: str
 
     def colour_of(self, kind: int, terrain: Terrain) -> str:
         if kind < len(DEFAULT_TERRAINS):
             return self.terrains[kind]
-        if terrain.solid and terrain.cost == math.inf:
+        if terrain.is_wall:
             return self.terrains[WALL]
         hue = (0.02 + (kind - len(DEFAULT_TERRAINS)) * 0.382) % 1
         rgb = colorsys.hls_to_rgb(hue, 0.3 if self.is_dark else 0.78, 0.45)
@@ -74,6 +74,7 @@ LIGHT = Theme(
     graph="#4c46c8",
     ally="#1f6fe5",
     enemy="#d92d20",
+    watched="#0e9aa7",
 )
 DARK = Theme(
     is_dark=True,
@@ -94,6 +95,7 @@ DARK = Theme(
     graph="#b4b0ff",
     ally="#5aa2ff",
     enemy="#ff6b5e",
+    watched="#3fd0dd",
 )
 
 

@@ -85,9 +85,7 @@ class Camera:
     @property
     def heights(self) -> NDArray[np.float64]:
         """By kind of terrain."""
-        heights = np.array(
-            [WALL_HEIGHT * (t.solid and t.cost == math.inf) for t in self.grid.terrains]
-        )
+        heights = np.array([WALL_HEIGHT * t.is_wall for t in self.grid.terrains])
         heights[MOUNTAIN] = MOUNTAIN_HEIGHT
         return heights
 

@@ -11,14 +11,13 @@ from pathcore.formats import link
 from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_PAGE_SIDE
 from workbench.model.editor import check_limits
+from workbench.model.remaking import with_settings_of
 from workbench.model.shelf import Shelf, StorageError, new_id
 
 MAX_FRAGMENT = 8000
 LOCAL = "local="
 UNDO_STEPS = 200
 UNDO_CHARACTERS = 30_000_000
-# Undo is for the map and what stands on it. It leaves these as they are.
-SETTINGS = ("algorithm", "options", "mode", "view", "panes", "show_field", "fog", "lesson")
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,7 @@ class State:
 
     id: str
     link: str
+    lineage: str = ""  # shared by scenes that were remade from one another
 
     @property
     def fragment(self) -> str:
@@ -65,7 +65,12 @@ class Document:
         )
 
     def open(
-        self, scene: Scene, id: str | None = None, keep: bool = False, new_entry: bool = True
+        self,
+        scene: Scene,
+        id: str | None = None,
+        keep: bool = False,
+        new_entry: bool = True,
+        is_remake: bool = False,
     ) -> None:
         """Turn to another scene. The old one stays saved, and Undo or Back returns to it.
 
@@ -73,7 +78,8 @@ class Document:
         """
         check_limits(scene)
         scene.step = None
-        state = State(id or new_id(), link.encode(scene))
+        lineage = self.state.lineage if is_remake else new_id()
+        state = State(id or new_id(), link.encode(scene), lineage)
         if self.state.id:
             self._remember()
         self.scene, self.state, self.is_at_risk = scene, state, False
@@ -117,8 +123,8 @@ class Document:
         if same_shape:
             old.grid.copy_from(scene.grid)
             scene.grid = old.grid
-        if same_shape and state.id == self.state.id:
-            scene = replace(scene, **{name: getattr(old, name) for name in SETTINGS})
+        if state.lineage == self.state.lineage:  # Undo is for the map, and not for the settings
+            scene = with_settings_of(old, replace(scene, view=old.view))
         self.scene, self.state = scene, replace(state, link=link.encode(scene))
 
     def _remember(self) -> None:

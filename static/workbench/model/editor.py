@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -49,10 +50,13 @@ def begin(scene: Scene, cell: Cell, tool: str, shape: Shape, size: int) -> Gestu
     for end in ("goal", "start"):
         if getattr(scene, end) == cell:
             return Carry(scene, cell, lambda to, end=end: setattr(scene, end, to))  # type: ignore[misc]
+    if tool == "@erase":
+        return _erase(scene, cell, shape, size)
     if tool in PIECE_LISTS:
         return _place(scene, cell, tool)
     if tool in MARK_TOOLS:
-        return Stroke(scene, cell, _marker(scene, cell, tool), "brush", size)
+        is_marked = cell in (scene.blocked if tool == "@blocked" else scene.extra_costs)
+        return Stroke(scene, cell, _marker(scene, None if is_marked else tool), "brush", size)
     return Stroke(scene, cell, lambda mask: _paint(scene, mask, tool), shape, size)
 
 
@@ -136,6 +140,23 @@ def cell_of(piece: Any) -> Cell:
     return cell
 
 
+def can_stand(scene: Scene, cell: Cell) -> bool:
+    is_wall = scene.grid.terrains[int(scene.grid.kinds[cell[1], cell[0]])].is_wall
+    return not is_wall and all(piece.cell != cell for piece in scene.visible_pieces)
+
+
+def _erase(scene: Scene, cell: Cell, shape: Shape, size: int) -> Gesture:
+    """Take away the topmost thing pressed on: a piece, or marks, or else terrain."""
+    lists: list[list[Any]] = [scene.more_goals, scene.waypoints, scene.guards]
+    for pieces in lists + [scene.units] * (scene.mode == "tactics"):
+        for piece in pieces:
+            if cell_of(piece) == cell:
+                return Carry(scene, cell, lambda _: None, tap=partial(pieces.remove, piece))
+    if cell in scene.blocked or cell in scene.extra_costs:
+        return Stroke(scene, cell, _marker(scene, None), "brush", size)
+    return Stroke(scene, cell, lambda mask: _paint(scene, mask, "ground"), shape, size)
+
+
 def _place(scene: Scene, cell: Cell, tool: str) -> Gesture:
     """A click on an empty cell adds a piece; on a piece, a drag moves it and a click removes it."""
     pieces: list[Any] = getattr(scene, PIECE_LISTS[tool])
@@ -143,17 +164,19 @@ def _place(scene: Scene, cell: Cell, tool: str) -> Gesture:
     index = taken.index(cell) if cell in taken else len(pieces)
 
     def move(to: Cell) -> None:
-        if to not in map(cell_of, pieces):
+        if to not in map(cell_of, pieces) and can_stand(scene, to):
             piece = pieces[index]
             pieces[index] = to if isinstance(piece, tuple) else replace(piece, cell=to)
 
     def turn(to: Cell) -> None:
         pieces[index] = turned_to(scene, pieces[index], to)
 
-    if cell in taken:
+    if cell in taken and getattr(pieces[index], "side", tool[1:]) == tool[1:]:
         return Carry(scene, cell, move, tap=lambda: pieces.pop(index))
     if not scene.grid.contains(cell):
         return Gesture()
+    if not can_stand(scene, cell):
+        raise InputError("There is no room there. Choose a cell with no wall and no other piece.")
     new = {"@ally": Unit(cell), "@enemy": Unit(cell, "enemy"), "@guard": Guard(cell)}
     pieces.append(new.get(tool, cell))
     gesture = Carry(scene, cell, turn if tool == "@guard" else move)
@@ -164,22 +187,21 @@ def _place(scene: Scene, cell: Cell, tool: str) -> Gesture:
 def _paint(scene: Scene, mask: Mask, terrain: str) -> None:
     grid = scene.grid
     if grid.terrains[grid.kind_of(terrain)].cost == math.inf:
-        for x, y in (scene.start, *scene.goals):  # a stray stroke should not bury them
-            mask[y, x] = False
+        for x, y in (scene.start, *scene.goals, *(piece.cell for piece in scene.visible_pieces)):
+            mask[y, x] = False  # a stray stroke should not bury them
     grid.paint(mask, terrain)
 
 
-def _marker(scene: Scene, pressed: Cell, tool: str) -> Callable[[Mask], None]:
-    """Marks cells for this query alone, or unmarks them if the stroke began on a mark."""
-    erasing = pressed in (scene.blocked if tool == "@blocked" else scene.extra_costs)
+def _marker(scene: Scene, tool: str | None) -> Callable[[Mask], None]:
+    """Marks cells for this query alone, or with no `tool` unmarks them."""
 
     def apply(mask: Mask) -> None:
         cells = {(x, y) for y, x in np.argwhere(mask).tolist()} - {scene.start, *scene.goals}
         scene.blocked = [cell for cell in scene.blocked if cell not in cells]
         scene.extra_costs = {c: extra for c, extra in scene.extra_costs.items() if c not in cells}
-        if not erasing and tool == "@blocked":
+        if tool == "@blocked":
             scene.blocked += sorted(cells)
-        elif not erasing:
+        elif tool:
             scene.extra_costs |= dict.fromkeys(sorted(cells), DEARER_BY)
 
     return apply

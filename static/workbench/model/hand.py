@@ -39,9 +39,9 @@ class Hand:
         session, scene = self.session, self.session.scene
         self._cell, self._tool = cell, tool or session.tool
         self.point_at(cell)
-        if session.notice:
+        if session.notice.text:
             session.say("")
-        if self._tool == "@select" and any(p.cell == cell for p in scene.pieces):
+        if self._tool == "@select" and any(p.cell == cell for p in scene.visible_pieces):
             self._gesture = Carry(scene, cell, self._move_piece)
         elif self._tool not in LOOKING_TOOLS or cell in (scene.start, scene.goal):
             if cell == scene.start:
@@ -80,7 +80,7 @@ class Hand:
 
     def _move_piece(self, to: Cell) -> None:
         scene, skirmish = self.session.scene, self.session.skirmish
-        if all(piece.cell != to for piece in scene.pieces):
+        if editor.can_stand(scene, to):
             skirmish.selected = self._cell
             if piece := skirmish.piece(scene):
                 skirmish.change(scene, replace(piece, cell=to))

@@ -23,6 +23,7 @@ class Journey:
         self.walked = [scene.start]  # ends with the cell that it is on or stepping onto
         self.ahead: list[Cell] = []
         self.repaired = self.from_scratch = 0  # expansions over all the replans
+        self.has_planned = False
         self.replans, self.last_repair = -1, (0, 0)
         self._walk = Walk([centre(grid.tiling, *scene.start)], self.speed)
         # In fog it takes every cell that it has not seen for ground.
@@ -41,6 +42,11 @@ class Journey:
     @property
     def is_moving(self) -> bool:
         return bool(self.ahead) or not self._walk.done
+
+    def cost_so_far(self, scene: Scene) -> float:
+        """Of the cells walked, at what they cost now."""
+        board = _board(scene)
+        return board.path_cost([board.index(cell) for cell in self.walked])
 
     def question(self, scene: Scene) -> Scene:
         """The scene as the unit knows it, starting where the unit is."""
@@ -62,6 +68,7 @@ class Journey:
 
     def follow(self, result: Result) -> bool:
         """Take up a plan made a moment ago. Says False if the unit has since stepped off it."""
+        self.has_planned = True
         is_on_it = self.cell in result.cells
         self.ahead = result.cells[result.cells.index(self.cell) + 1 :] if is_on_it else []
         return is_on_it or not result.cells

@@ -23,6 +23,8 @@ class Solve:
     traced: bool = True
     wants_field: bool = False
     wants_rival: bool = False  # what A* would expand from scratch
+    is_new: bool = False  # nothing worked out before has any bearing on it
+    repairs: bool = False  # an algorithm that learns may build on its last search
 
 
 @dataclass

@@ -9,18 +9,21 @@ import numpy as np
 from pathcore import ALGORITHMS, Grid
 from pathcore.formats.scene import Pane, Scene
 from pathcore.limits import MAX_PAGE_SIDE, check_size
+from pathcore.search.options import SQUARE_HEURISTICS
 from pathcore.world.terrain import GROUND
 from workbench.model.editor import cell_of, clamped
 
+SETTINGS = ("algorithm", "options", "panes", "mode", "show_field", "fog")
 
-def fitted(pane: Pane, tiling: str, algorithm: str | None = None) -> Pane:
-    """The pane, perhaps with another algorithm, keeping only the options that still apply."""
-    entry = ALGORITHMS[algorithm or pane.algorithm]
+
+def fitted(pane: Pane, tiling: str) -> Pane:
+    """The pane with only those options that apply to its algorithm on this tiling."""
+    entry = ALGORITHMS[pane.algorithm]
     options = {name: value for name, value in pane.options.items() if name in entry.options}
     if tiling != "square":
         for name in ("diagonals", "size", "smooth"):
             options.pop(name, None)
-        if options.get("heuristic") in ("octile", "manhattan", "chebyshev"):
+        if options.get("heuristic") in SQUARE_HEURISTICS:
             del options["heuristic"]
     elif options.get("diagonals", "clear") not in entry.rules:
         del options["diagonals"]
@@ -64,10 +67,21 @@ def flattened(scene: Scene) -> Scene:
     return on_grid(scene, grid)
 
 
+def unmarked(scene: Scene) -> Scene:
+    """Without guards, marks and extra goals, for the algorithms that take none."""
+    bare = replace(scene, more_goals=[], blocked=[], extra_costs={}, guards=[])
+    return on_grid(bare, scene.grid.copy())
+
+
 def with_settings_of(old: Scene, new: Scene) -> Scene:
     """A new map, looked at in the way that the old one was."""
-    settings = ("algorithm", "options", "panes", "mode", "show_field", "fog")
-    return on_grid(replace(new, **{name: getattr(old, name) for name in settings}), new.grid)
+    return on_grid(replace(new, **{name: getattr(old, name) for name in SETTINGS}), new.grid)
+
+
+def generated(old: Scene, new: Scene) -> Scene:
+    """A generated map, with the user's own terrains and costs."""
+    grid = Grid.from_kinds(new.grid.kinds, old.grid.terrains, tiling=new.grid.tiling)
+    return with_settings_of(old, replace(new, grid=grid, view=old.view))
 
 
 def blank(scene: Scene, width: int, height: int, tiling: str) -> Scene:

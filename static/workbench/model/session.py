@@ -6,8 +6,9 @@ Views read this and call its methods. It tells them what to redraw through `chan
 """
 
 import math
+from typing import Any
 
-from pathcore import OPTIONS, InputError
+from pathcore import InputError
 from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Pane, Scene
 from pathcore.search.comparison import Row
@@ -28,14 +29,11 @@ from workbench.model.messages import (
     Tabulate,
     Working,
 )
+from workbench.model.notice import Notice, Offer
 from workbench.model.outcome import Outcome
 from workbench.model.playback import END, Playback
 from workbench.model.skirmish import Skirmish, Throng
 from workbench.model.solver import Solver, Worker
-
-MAX_PANES = 4
-
-Offer = tuple[str, str, str]  # a button beside a notice: its label, its action and its value
 
 
 class Session:
@@ -43,8 +41,7 @@ class Session:
         self.document, self.solver = document, Solver(worker, self._receive)
         self.is_calm = is_calm  # nothing moves unless the user asks
         self.changed: set[str] = set()
-        self.notice, self.notice_is_error = "", False
-        self.offer: Offer | None = None
+        self.notice = Notice()
 
         self.tool, self.brush_size = "wall", 1
         self.shape: Shape = "brush"
@@ -52,12 +49,13 @@ class Session:
         self.hovered_pane = 0
         self.active = 0  # the pane that the side panel describes
         self.expressions: dict[int, str] = {}  # typed heuristics: never part of the scene
+        self.set_aside: dict[int, dict[str, Any]] = {}  # options of earlier algorithms, by pane
 
         self.outcomes: dict[int, Outcome] = {}
         self.field: Field | None = None
         self.table: list[Row] = []
         self._stroke: object = None
-        self.progress = 0
+        self.progress, self.is_generating = 0, False
         self.playback = Playback()
 
         self.skirmish = Skirmish()
@@ -85,8 +83,8 @@ class Session:
     def touch(self, *topics: str) -> None:
         self.changed.update(topics)
 
-    def say(self, notice: str, is_error: bool = False, offer: Offer | None = None) -> None:
-        self.notice, self.notice_is_error, self.offer = notice, is_error, offer
+    def say(self, text: str, is_error: bool = False, offer: Offer | None = None) -> None:
+        self.notice = Notice(text, is_error, offer)
         self.touch("notice")
 
     # Changing the scene
@@ -94,20 +92,31 @@ class Session:
     def open(
         self, scene: Scene, id: str | None = None, keep: bool = False, new_entry: bool = True
     ) -> None:
+        """Turn to a scene that has settings of its own."""
         step = scene.step
         self.document.open(scene, id, keep, new_entry)
-        self.expressions, self.skirmish, self.active = {}, Skirmish(), 0
-        self.wants_crowd = False
+        self.expressions, self.set_aside, self.active, self.wants_crowd = {}, {}, 0, False
         self.tool = "@select" if scene.mode == "tactics" else "wall"
-        self.say(" ".join(scene.notes), any(isinstance(note, Caution) for note in scene.notes))
-        self.start_over()
-        self.touch("opened")
+        self._welcome(scene, play=True)
         if step is not None:
             self.playback.expect(step)
+
+    def remake(self, scene: Scene, keep: bool = True, play: bool = False) -> None:
+        """Turn to another map, searched in the same way. The old one stays saved as it was."""
+        self.document.open(scene, keep=keep, is_remake=True)
+        self._welcome(scene, play)
+
+    def _welcome(self, scene: Scene, play: bool) -> None:
+        self.skirmish, self.is_generating = Skirmish(), False
+        self.start_over(play)
+        self.say(" ".join(scene.notes), any(isinstance(note, Caution) for note in scene.notes))
+        scene.notes = []
+        self.touch("opened")
 
     def start_over(self, play: bool = True) -> None:
         """Forget all that was worked out, as it is for another map or another way of searching."""
         self._show({})
+        self.say("")
         self.field, self.journey, self.throng = None, None, None
         self.active = min(self.active, len(self.panes) - 1)
         self.hover, self.hovered_pane = None, 0
@@ -142,75 +151,18 @@ class Session:
             )
         self.touch("scene")
 
-    def replace_scene(self, scene: Scene) -> None:
-        """An edit of the whole map, which Undo takes back."""
-        self.document.scene = scene
-        self.commit()
-        self.start_over(play=False)
-
     def travel(self, forward: bool) -> None:
-        before = self.scene
+        before, lineage = self.scene, self.document.state.lineage
         (self.document.redo if forward else self.document.undo)()
-        if self.scene.grid is before.grid and self.scene.panes is before.panes:
+        if self.scene is before:
+            return
+        if self.document.state.lineage != lineage:
+            self.expressions = {}
+        elif self.scene.grid is before.grid and self.scene.start == before.start:
             self.edited()
             self.touch("scene")
-        elif self.scene is not before:
-            self.expressions = {}
-            self.start_over(play=False)
-
-    def set_pane(self, pane: Pane, is_final: bool = True) -> None:
-        """Change the active pane. A slider that is still being dragged is not final."""
-        is_new = pane.algorithm != self.pane.algorithm
-        if self.active:
-            self.scene.panes[self.active - 1] = pane
-        else:
-            self.scene.algorithm, self.scene.options = pane.algorithm, pane.options
-        if is_new:
-            self.expressions.pop(self.active, None)
-            self.start_over()
-        else:
-            self.edited()
-        if is_final:
-            self.commit(is_edit=False)
-
-    def choose_algorithm(self, name: str) -> None:
-        self.set_pane(remaking.fitted(self.pane, self.scene.grid.tiling, name))
-
-    def set_option(self, name: str, value: object, is_final: bool = True) -> None:
-        option = OPTIONS[name]
-        options = {key: old for key, old in self.pane.options.items() if key != name}
-        if value is not None and option.check(value) != option.default:
-            options[name] = value
-        pane = Pane(self.pane.algorithm, options)
-        self.set_pane(remaking.fitted(pane, self.scene.grid.tiling), is_final)
-
-    def set_mode(self, mode: str) -> None:
-        scene = self.scene
-        scene.mode = mode  # type: ignore[assignment]
-        if mode == "compare" and not scene.panes:
-            self.add_pane()
-        if mode == "tactics":
-            self.tool = "@select"
-        elif self.tool.startswith("@"):
-            self.tool = "wall"
-        self.wants_crowd, self.skirmish = False, Skirmish()
-        self.commit(is_edit=False)
-        self.start_over()
-
-    def add_pane(self) -> None:
-        shown = {pane.algorithm for pane in self.panes}
-        name = next(n for n in ("dijkstra", "astar", "greedy", "bfs") if n not in shown)
-        self.scene.panes.append(remaking.fitted(self.panes[0], self.scene.grid.tiling, name))
-
-    def remove_pane(self) -> None:
-        first, *others = [pane for index, pane in enumerate(self.panes) if index != self.active]
-        self.scene.algorithm, self.scene.options = first.algorithm, first.options
-        self.scene.panes = others
-        self.expressions = {
-            index - (index > self.active): text
-            for index, text in self.expressions.items()
-            if index != self.active
-        }
+            return
+        self.start_over(play=False)
 
     def start_walking(self) -> None:
         self.journey = Journey(self.scene)
@@ -224,17 +176,18 @@ class Session:
     # Searching
 
     def reroute(self) -> None:
-        self.progress = 0
-        self.solver.cell_count = self.scene.grid.width * self.scene.grid.height
+        if self.is_generating:  # the map that it brings will be searched
+            return
+        self.progress, self.solver.cell_count = 0, self.scene.grid.kinds.size
         self.solver.ask(self._solve_request)
 
     def tabulate(self) -> None:
-        self.table = []
+        self.table, self.is_generating = [], False
         self.solver.ask(lambda: Tabulate(self.scene))
         self.touch("table")
 
     def generate(self, request: Generate) -> None:
-        self.solver.cell_count = request.width * request.height
+        self.is_generating, self.solver.cell_count = True, request.width * request.height
         self.solver.ask(lambda: request)
 
     def stop(self) -> None:
@@ -253,6 +206,8 @@ class Session:
             traced=scene.mode != "tactics",
             wants_field=scene.show_field or self.wants_crowd,
             wants_rival=self.journey is not None,
+            is_new=not self.outcomes,
+            repairs=self.journey.has_planned if self.journey else self._stroke is not None,
         )
 
     def _receive(self, request: Request, reply: Reply) -> None:
@@ -276,8 +231,7 @@ class Session:
                 self.table.append(reply)
                 self.touch("table")
             case Scene():
-                reply.view = self.scene.view
-                self.open(remaking.with_settings_of(self.scene, reply))
+                self.remake(remaking.generated(self.scene, reply), keep=False, play=True)
             case Done(error) if error:
                 self._fail(error)
                 self.say(error, is_error=True)
@@ -299,6 +253,7 @@ class Session:
             self.reroute()
 
     def _fail(self, reason: str) -> None:
+        self.is_generating = False
         self._show({pane: Outcome(Answer(pane, refusal=reason)) for pane in range(len(self.panes))})
 
     def _show(self, outcomes: dict[int, Outcome]) -> None:
@@ -310,6 +265,8 @@ class Session:
 
     def seek(self, step: float) -> None:
         self.playback.seek(step)
+        if self.notice.offer:  # it may name the step that was showing
+            self.say("")
         self.touch("step", "map")
 
     def toggle_playing(self) -> None:

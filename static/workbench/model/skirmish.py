@@ -30,7 +30,7 @@ class Skirmish:
         self.threatened: set[Cell] = set()
 
     def piece(self, scene: Scene) -> Unit | Guard | None:
-        return next((piece for piece in scene.pieces if piece.cell == self.selected), None)
+        return next((piece for piece in scene.visible_pieces if piece.cell == self.selected), None)
 
     def change(self, scene: Scene, new: Unit | Guard | None) -> None:
         """Replace the selected piece, or remove it."""
@@ -44,7 +44,7 @@ class Skirmish:
     def click(self, scene: Scene, cell: Cell) -> bool:
         """Select a piece, or send the selected one to a cell. Says whether the scene changed."""
         piece = self.piece(scene)
-        if any(other.cell == cell for other in scene.pieces):
+        if any(other.cell == cell for other in scene.visible_pieces):
             self.selected = None if cell == self.selected else cell
             self.spread, self.walk = 0.0, None
             self.update(scene)
@@ -55,7 +55,7 @@ class Skirmish:
             if cell not in self.range:
                 raise InputError("That tile is out of range. Choose a highlighted one.")
             path = self.range.path_to(cell)
-            self.walk = Walk([centre(scene.grid.tiling, *step) for step in path], WALK_SPEED)
+            self.walk = Walk(path, WALK_SPEED, scene.grid.tiling)
             self.change(scene, replace(piece, cell=cell))
             self.spread = 0.0
             return True

@@ -2,7 +2,8 @@
 
 import math
 
-from pathcore import Result, Status
+from pathcore import ALGORITHMS, OPTIONS, Result, Scene, Status
+from pathcore.formats.scene import Pane
 from pathcore.search.comparison import gap_percent
 from pathcore.world.cells import Cell
 from workbench.model.journey import Journey
@@ -11,10 +12,11 @@ from workbench.model.replay import place
 from workbench.model.session import Session
 
 NOTHING = "–"
+PANE_LETTERS = "ABCD"
 
 
 def number(value: float) -> str:
-    return f"{value:.2f}" if math.isfinite(value) else NOTHING
+    return f"{value:{'.2f' if abs(value) < 1e9 else '.3g'}}" if math.isfinite(value) else NOTHING
 
 
 def duration(seconds: float) -> str:
@@ -45,12 +47,14 @@ def cost_of(result: Result | None) -> str:
     return "Gave up" if result.status is Status.GAVE_UP else "No path"
 
 
-def verdict(outcome: Outcome) -> str:
+def verdict(outcome: Outcome, is_walking: bool = False) -> str:
     """Why there is no route, or less of one than was asked for. Empty if all is well."""
     result, measures = outcome.result, outcome.measures
     if result is None:
         return outcome.answer.refusal
     text = result.reason
+    if result.status is Status.START_BLOCKED:
+        text = "The unit is walled over." if is_walking else f"{text} Drag it to open ground."
     if result.status is Status.GAVE_UP and measures:
         known = f"There is a path, costing {measures.optimum:.2f}."
         text = text.replace("A path may still exist.", "")
@@ -79,6 +83,19 @@ def details(outcome: Outcome, cell_count: int) -> dict[str, str]:
     return lines
 
 
+def pane_heading(index: int, pane: Pane, outcome: Outcome | None) -> tuple[str, str]:
+    """What a pane runs, and how it did."""
+    title = f"{PANE_LETTERS[index]} · {ALGORITHMS[pane.algorithm].title}"
+    for name, value in pane.options.items():
+        shown = f"{value:g}" if isinstance(value, float) else getattr(value, "name", value)
+        title += f", {OPTIONS[name].label.lower()}" + f" {shown}" * (value is not True)
+    if not outcome or not outcome.result:
+        return title, "cannot search this scene" if outcome else "…"
+    gap = gap_of(outcome)
+    cost = cost_of(outcome.result) + f" ({percent(gap)})" * bool(gap)
+    return title, f"{cost} · {outcome.result.stats.expanded:,} expanded"
+
+
 def heuristic_note(outcome: Outcome | None) -> tuple[str, bool]:
     """What there is to say of a typed heuristic, and whether it is bad news."""
     if outcome and outcome.answer.heuristic_error:
@@ -94,12 +111,13 @@ def heuristic_note(outcome: Outcome | None) -> tuple[str, bool]:
     return text, bool(count)
 
 
-def journey_note(journey: Journey | None, outcome: Outcome | None, goal: object) -> str:
+def journey_note(journey: Journey | None, outcome: Outcome | None, scene: Scene) -> str:
     if journey is None:
         return "Send a unit along the route, and paint walls in its way."
     state = "Walking."
-    if journey.cell == goal:
-        state = "Arrived."
+    if journey.cell in scene.goals:
+        cost = journey.cost_so_far(scene)  # inf if its trail has since been walled over
+        state = f"Arrived, at a cost of {cost:.2f}." if cost < math.inf else "Arrived."
     elif outcome and outcome.result and not outcome.result.cells:
         state = "Cut off: it waits for a gap."
     if journey.replans < 1:

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from pathcore import ALGORITHMS, OPTIONS, MovementType
-from pathcore.search.options import Option
+from pathcore.search.options import SQUARE_HEURISTICS, Option
 from workbench.dom import (
     Events,
     by_id,
@@ -16,7 +16,9 @@ from workbench.dom import (
     set_text,
     slider,
     slider_value,
+    typed_number,
 )
+from workbench.model import settings
 from workbench.model.editor import DEARER_BY
 from workbench.panels.panel import Panel
 from workbench.panels.toolbar import tool_buttons
@@ -51,6 +53,10 @@ MARK_TOOLS = {
 }
 
 
+def _is_up_front(option: Option) -> bool:
+    return option.tuning or option.name in UP_FRONT
+
+
 class AlgorithmPanel(Panel):
     def bind(self, events: Events) -> None:
         session = self.session
@@ -62,13 +68,13 @@ class AlgorithmPanel(Panel):
         )
         events.on(
             "change",
-            algorithm=lambda control: session.choose_algorithm(control.value),
+            algorithm=lambda control: settings.choose_algorithm(session, control.value),
             option=self._set,
             fog=self._switch_fog,
         )
         events.on(
             "click",
-            walk=lambda _: session.stop_walking() if session.journey else session.start_walking(),
+            walk=self._walk,
         )
         families = groupby(ALGORITHMS.values(), lambda entry: entry.family)
         fill(
@@ -86,17 +92,36 @@ class AlgorithmPanel(Panel):
         value: Any = control.value or None
         if control.type == "checkbox":
             value = control.checked
-        elif value and option.kind in ("whole", "number"):
-            value = slider_value(control) if control.type == "range" else float(value)
-            value = int(value) if option.kind == "whole" and value.is_integer() else value
+        elif option.kind in ("whole", "number"):
+            value = slider_value(control) if control.type == "range" else typed_number(control)
+            if option.kind == "whole" and value is not None and value.is_integer():
+                value = int(value)
         elif option.name == "heuristic":
             session.expressions.pop(session.active, None)
             if value == OWN:
                 session.expressions[session.active], value = "", None
-        session.set_option(option.name, value, is_final)
+        settings.set_option(session, option.name, value, is_final)
+        if control.tagName == "INPUT":  # it shows its value already, and a rebuild would lose focus
+            self._built = self._shape
         if control.value == OWN:
             self.refresh({"scene"})
             by_id("expression").focus()
+
+    def _walk(self, _: Any) -> None:
+        session = self.session
+        (session.stop_walking if self._is_walking else session.start_walking)()
+
+    @property
+    def _is_walking(self) -> bool:
+        journey = self.session.journey
+        return journey is not None and journey.cell not in self.session.scene.goals
+
+    @property
+    def _shape(self) -> object:
+        """All that the controls are built from."""
+        session, pane = self.session, self.session.pane
+        has_own = session.active in session.expressions
+        return pane.algorithm, dict(pane.options), session.scene.grid.tiling, has_own
 
     def _type(self, control: Any) -> None:
         self.session.expressions[self.session.active] = control.value
@@ -110,6 +135,9 @@ class AlgorithmPanel(Panel):
             session.start_walking()
 
     def refresh(self, changed: set[str]) -> None:
+        if changed & {"scene", "answer"}:
+            idle = "Walk again" if self.session.journey else "Walk"
+            set_text("walk", "Stop walking" if self._is_walking else idle)
         if "scene" not in changed:
             return
         session, pane = self.session, self.session.pane
@@ -117,24 +145,24 @@ class AlgorithmPanel(Panel):
         by_id("algorithm").value = entry.name
         by_id("walking").hidden = entry.name != "dstar-lite" or session.scene.mode != "explore"
         by_id("fog").checked = session.scene.fog
-        set_text("walk", "Stop walking" if session.journey else "Walk")
+        in_tactics = session.scene.mode == "tactics"
+        set_text("algorithm-label", "Route from start to goal" if in_tactics else "Algorithm")
+        in_use = sum(not _is_up_front(OPTIONS[name]) for name in pane.options)
+        set_text("more-summary", "More options" + f" ({in_use} set)" * bool(in_use))
         by_id("own-heuristic").hidden = expression is None
         if by_id("expression").value != (expression or ""):
             by_id("expression").value = expression or ""
 
-        shown = pane.algorithm, dict(pane.options), session.scene.grid.tiling, expression is None
-        if shown == self._built:
+        if self._shape == self._built:
             return
-        self._built = shown
+        self._built = self._shape
         set_text("promise", entry.promise)
         by_id("about").href = f"docs/algorithms/{entry.name}.md"
         offered = [OPTIONS[name] for name in entry.options if self._applies(OPTIONS[name])]
-        up_front = [option for option in offered if option.tuning or option.name in UP_FRONT]
+        up_front = [option for option in offered if _is_up_front(option)]
         folded = [option for option in offered if option not in up_front]
         fill("options", map(self._control, up_front))
         fill("more-options", map(self._control, folded))
-        in_use = sum(option.name in pane.options for option in folded)
-        set_text("more-summary", "More options" + f" ({in_use} set)" * bool(in_use))
         able = {"@goal": entry.many_goals} | dict.fromkeys(
             ("@blocked", "@dearer"), "blocked" in entry.options
         )
@@ -181,7 +209,7 @@ class AlgorithmPanel(Panel):
             names = [rule for rule in names if rule in ALGORITHMS[session.pane.algorithm].rules]
             value = value or "clear"
         if option.name == "heuristic" and session.scene.grid.tiling != "square":
-            names = [name for name in names if name not in ("octile", "manhattan", "chebyshev")]
+            names = [name for name in names if name not in SQUARE_HEURISTICS]
         labels = {name: LABELS.get(name, name.capitalize()) for name in names}
         if option.name == "heuristic":
             labels = {"": "Best fit"} | labels | {OWN: "Your own…"}

@@ -7,11 +7,9 @@ from pathcore import ALGORITHMS
 from pathcore.search.comparison import Row, to_csv
 from workbench.canvas.stage import LABEL_HEIGHT
 from workbench.dom import Events, button, by_id, download, element, fill, hint, icon, row, set_text
-from workbench.model import wording
-from workbench.model.session import MAX_PANES
+from workbench.model import settings, wording
 from workbench.panels.panel import Panel
 
-LETTERS = "ABCD"
 COLUMNS: dict[str, tuple[str, Any]] = {
     "cost": ("Cost", wording.number),
     "gap_percent": ("Gap", wording.percent),
@@ -29,8 +27,8 @@ class Compare(Panel):
         events.on(
             "click",
             pane=self._activate,
-            add_pane=self._add,
-            remove_pane=self._remove,
+            add_pane=lambda _: settings.add_pane(self.session),
+            remove_pane=lambda _: settings.remove_pane(self.session),
             show_table=self._show_table,
             sort=self._sort,
             table_csv=lambda _: download("comparison.csv", to_csv(self._rows()), "text/csv"),
@@ -40,32 +38,22 @@ class Compare(Panel):
         self.session.active = int(control.value)
         self.session.touch("scene", "answer")
 
-    def _add(self, _: Any) -> None:
-        self.session.add_pane()
-        self.session.active = len(self.session.panes) - 1
-        self._panes_changed()
-
-    def _remove(self, _: Any) -> None:
-        self.session.remove_pane()
-        self._panes_changed()
-
-    def _panes_changed(self) -> None:
-        self.session.commit(is_edit=False)
-        self.session.start_over()
-
     def refresh(self, changed: set[str]) -> None:
         session, panes = self.session, self.session.panes
         if "table" in changed and by_id("table"):
             self._fill_table()
         if "scene" in changed and session.scene.mode == "compare":
-            tabs = [self._pane_button(index, "tab", LETTERS[index]) for index in range(len(panes))]
+            tabs = [
+                self._pane_button(index, "tab", wording.PANE_LETTERS[index])
+                for index in range(len(panes))
+            ]
             add = button(
                 "add_pane",
                 icon("plus"),
                 id="add-pane",
                 aria_label="Add a pane",
                 title="Add a pane",
-                disabled=len(panes) == MAX_PANES,
+                disabled=len(panes) == settings.MAX_PANES,
             )
             remove = button(
                 "remove_pane",
@@ -91,19 +79,14 @@ class Compare(Panel):
         )
 
     def _heading(self, index: int) -> Any:
-        outcome, (x, y) = self.session.outcomes.get(index), self.stage.origins[index]
-        figures = "cannot search this scene" if outcome else "…"
-        if outcome and (result := outcome.result):
-            gap = wording.gap_of(outcome)
-            cost = (
-                "cost " * bool(result.cells)
-                + wording.cost_of(result)
-                + f" ({wording.percent(gap)})" * bool(gap)
-            )
-            figures = f"{cost} · {result.stats.expanded:,} expanded"
-        title = f"{LETTERS[index]} · {ALGORITHMS[self.session.panes[index].algorithm].title}"
-        style = f"left:{x}px;top:{y - LABEL_HEIGHT}px;max-width:{self.stage.camera.width - 16}px"
-        return self._pane_button(index, "label", title, element("span", figures), style=style)
+        session, (x, y) = self.session, self.stage.origins[index]
+        title, figures = wording.pane_heading(
+            index, session.panes[index], session.outcomes.get(index)
+        )
+        style = f"left:{x}px;top:{y - LABEL_HEIGHT}px;max-width:{self.stage.camera.width - 8}px"
+        return self._pane_button(
+            index, "label", element("b", title), element("span", figures), style=style, title=title
+        )
 
     def _show_table(self, _: Any) -> None:
         self.dialog.show(

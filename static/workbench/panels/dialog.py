@@ -13,6 +13,7 @@ class Dialog:
         events.on("click", close=lambda _: self.close())
         events.listen(self._node, "close", lambda _: None if self.is_open else self._closed())
         events.listen(self._node, "pointerdown", self._press)
+        events.listen(self._node, "keydown", self._key)
 
     @property
     def is_open(self) -> bool:
@@ -45,6 +46,12 @@ class Dialog:
         fill("dialog-body", ())
         if on_close:
             on_close()
+
+    def _key(self, event: Any) -> None:
+        main_button = self._node.querySelector(".end .primary")
+        if main_button and event.key == "Enter" and event.target.matches("input"):
+            event.preventDefault()
+            main_button.click()
 
     def _press(self, event: Any) -> None:
         box = self._node.getBoundingClientRect()

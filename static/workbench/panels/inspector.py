@@ -26,8 +26,8 @@ class Inspector(Panel):
             play=lambda _: session.toggle_playing(),
             seek=lambda control: session.seek(session.playback.step + float(control.value)),
         )
-        events.on("input", scrub=self._scrub, speed=self._set_speed)
-        events.on("change", scrub=self._scrub)
+        events.on("input", scrub=self._scrub)
+        events.on("change", scrub=self._scrub, speed=self._set_speed)
 
     def _scrub(self, control: Any) -> None:
         self.session.seek(int(float(control.value or 0)))

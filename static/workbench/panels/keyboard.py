@@ -14,14 +14,15 @@ ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "Arrow
 # Each of these keys presses a button.
 BUTTONS = {
     "b": "[value=brush]", "l": "[value=line]", "r": "[value=rectangle]", "f": "[value=fill]",
-    "i": "#tool-inspect", "p": "#play", ",": "#back", ".": "#forward", "home": "#first",
+    "i": "#tool-inspect", "p": "#play", " ": "#play", ",": "#back", ".": "#forward", "home": "#first",
     "end": "#last", "+": "#zoom-in", "=": "#zoom-in", "-": "#zoom-out", "0": "#fit",
     "q": "#quarter", "d": "#field", "?": "#help",
 } | {str(key): f"#brush-{key}" for key in range(1, 10)}  # fmt: skip
+TAKEN_BY = {" ": "button, input, summary", "home": "input", "end": "input"}  # for their own use
 HELP = {
     "With a mouse or a finger": (
         ("Drag", "Paint, or move the start or the goal"),
-        ("Right drag", "Erase to ground"),
+        ("Right drag", "Erase a piece, marks or terrain"),
         ("Wheel, pinch", "Zoom. Close up, cells show f above g and h"),
         ("Middle drag, two fingers", "Pan"),
         ("Alt + click", "Jump to the step that expanded a cell"),
@@ -37,7 +38,7 @@ HELP = {
         ("B, L, R, F", "Freehand, line, rectangle, fill"),
         ("[, ]", "Smaller or larger brush"),
         ("I", "Inspect"),
-        ("P", "Play or pause"),
+        ("P, Space", "Play or pause"),
         ("Comma, full stop", "Step back or forward"),
         ("Home, End", "First or last step"),
         ("+, −, 0", "Zoom in, zoom out, fit"),
@@ -52,6 +53,7 @@ HELP = {
 class Keyboard(Panel):
     def bind(self, events: Events) -> None:
         self._is_dragging = False
+        self._cursor: Cell | None = None  # Space clicks only where the arrow keys have led
         events.listen(js.document, "keydown", self._press)
         events.listen(
             js.document, "keyup", lambda event: self._let_go() if event.key == "Shift" else None
@@ -66,28 +68,36 @@ class Keyboard(Panel):
         )
         if self.dialog.is_open or is_typing or event.altKey:
             return
-        if target.id == "map" and self._on_map(event, key):
+        session, hand = self.session, self.stage.hand
+        is_command = event.ctrlKey or event.metaKey
+        if key == "escape":
+            hand.cancel()
+            session.say("")
+            if session.solver.is_busy:
+                session.stop()
+        elif hand.is_pressed and not self._is_dragging:
+            return  # a stroke by pointer is one edit, and nothing else happens inside it
+        elif target.id == "map" and self._on_map(event, key):
             event.preventDefault()
-        elif event.ctrlKey or event.metaKey:
-            if key in ("z", "y"):
-                event.preventDefault()
-                self.stage.hand.release(is_click=False)
-                self.session.travel(forward=key == "y" or event.shiftKey)
-        elif target.tagName == "SELECT" or (target.tagName == "INPUT" and key in ("home", "end")):
-            return
-        elif key in BUTTONS and (control := js.document.querySelector(BUTTONS[key])):
+        elif is_command and key in ("z", "y"):
             event.preventDefault()
+            self._let_go()
+            session.travel(forward=key == "y" or event.shiftKey)
+        elif not is_command and not target.matches("select") and self._shortcut(target, key):
+            event.preventDefault()
+
+    def _shortcut(self, target: Any, key: str) -> bool:
+        session = self.session
+        if key in ("[", "]"):
+            session.brush_size = min(max(session.brush_size + (1 if key == "]" else -1), 1), 15)
+            session.touch("tool", "map")
+            return True
+        is_taken = key in TAKEN_BY and target.matches(TAKEN_BY[key])
+        control = key in BUTTONS and not is_taken and js.document.querySelector(BUTTONS[key])
+        if control:
+            self._let_go()
             control.click()
-        elif key in ("[", "]"):
-            self.session.brush_size = min(
-                max(self.session.brush_size + (key == "]") * 2 - 1, 1), 15
-            )
-            self.session.touch("tool", "map")
-        elif key == "escape":
-            self.stage.hand.cancel()
-            self.session.say("")
-            if self.session.solver.is_busy:
-                self.session.stop()
+        return bool(control)
 
     def _on_map(self, event: Any, key: str) -> bool:
         session, hand, scene = self.session, self.stage.hand, self.session.scene
@@ -106,7 +116,7 @@ class Keyboard(Panel):
             )
         elif event.ctrlKey or event.metaKey:
             return False
-        elif key in ("enter", " "):
+        elif key == "enter" or (key == " " and cursor == self._cursor):
             hand.press(cursor)
             hand.release(is_click=True)
         elif key in ("s", "g"):
@@ -119,6 +129,7 @@ class Keyboard(Panel):
         return True
 
     def _move(self, cursor: Cell) -> None:
+        self._cursor = cursor
         self.stage.hand.drag(cursor)
         self.stage.camera.reveal(cursor)
         set_text("announcer", " ".join(wording.cell_facts(self.session, cursor)))

@@ -10,9 +10,21 @@ from pathcore.world.generators import GENERATORS
 from pathcore.world.terrain import WALL
 from workbench.canvas.surfaces import Bitmap
 from workbench.canvas.terrain import cell_colours
-from workbench.canvas.theme import Theme
-from workbench.dom import Events, button, by_id, choices, element, field, hint, number_in, row
+from workbench.canvas.theme import Theme, pixel
+from workbench.dom import (
+    Events,
+    button,
+    by_id,
+    choices,
+    element,
+    field,
+    hint,
+    number_in,
+    row,
+    typed_number,
+)
 from workbench.model import remaking
+from workbench.model.brushes import Mask
 from workbench.model.messages import Generate
 from workbench.panels.panel import Panel
 from workbench.panels.toolbar import brush_order, swatch
@@ -26,9 +38,11 @@ TILING_LABELS = {
 }
 
 
-def thumbnail(grid: Grid, theme: Theme) -> Any:
-    bitmap = Bitmap()
-    bitmap.show(cell_colours(grid, theme, grid.bounds))
+def thumbnail(grid: Grid, theme: Theme, lit: Mask | None = None) -> Any:
+    bitmap, colours = Bitmap(), cell_colours(grid, theme, grid.bounds)
+    if lit is not None:
+        colours[lit] = pixel(theme.route)
+    bitmap.show(colours)
     return bitmap.canvas
 
 
@@ -99,26 +113,28 @@ class MapMaker(Panel):
         if control.value:
             self.session.generate(Generate(control.value, width, height, seed, tiling))
         else:
-            self.session.open(remaking.blank(self.session.scene, width, height, tiling))
+            self.session.remake(
+                remaking.blank(self.session.scene, width, height, tiling), keep=False
+            )
         self.dialog.close()
 
     def _show_resize(self, _: Any) -> None:
         self.dialog.show(
             "Size and shape",
             self._shape_fields(),
-            hint("The top left corner stays where it is. Undo brings back whatever is cropped."),
+            hint("The top left corner stays put. Undo brings back the map as it was."),
             row(button("resize", "Apply", id="apply-size", class_="primary"), class_="end"),
         )
 
     def _resize(self, _: Any) -> None:
-        self.session.replace_scene(remaking.reshaped(self.session.scene, *self._shape()))
+        self.session.remake(remaking.reshaped(self.session.scene, *self._shape()))
         self.dialog.close()
 
     def _clear(self, _: Any) -> None:
         scene = self.session.scene
         cleared = remaking.blank(scene, scene.grid.width, scene.grid.height, scene.grid.tiling)
         cleared.start, cleared.goal = scene.start, scene.goal
-        self.session.open(cleared)
+        self.session.remake(cleared, keep=False)
         self.session.say("Cleared. Undo brings the map back.")
 
     def _show_costs(self, _: Any = None) -> None:
@@ -166,14 +182,14 @@ class MapMaker(Panel):
         )
 
     def _set_cost(self, control: Any) -> None:
-        self.session.scene.grid.set_cost(control.name, float(control.value or 0))
+        self.session.scene.grid.set_cost(control.name, typed_number(control) or 0)
         self.dialog.complain("")
         self.session.edited()
         self.session.commit()
 
     def _add_terrain(self, _: Any) -> None:
         name = by_id("terrain-name").value.strip().lower().lstrip("@")
-        self.session.scene.grid.add_terrain(name, float(by_id("terrain-cost").value or 0))
+        self.session.scene.grid.add_terrain(name, typed_number(by_id("terrain-cost")) or 0)
         self.session.tool = name
         self.session.commit()
         self._show_costs()

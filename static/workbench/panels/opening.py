@@ -3,7 +3,7 @@
 The readers are imported when first used, so that the page starts sooner.
 """
 
-import time
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -14,9 +14,8 @@ from pyodide.ffi import JsException
 from pathcore import InputError
 from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_FILE_BYTES, MAX_PAGE_SIDE
-from workbench.dom import Events, button, by_id, element, fill, hint, icon, number_in, row, set_text
+from workbench.dom import Events, button, by_id, element, fill, number_in, row, set_text
 from workbench.model import remaking, wording
-from workbench.model.document import decode
 from workbench.panels.panel import Panel
 from workbench.panels.tiled import TiledStep
 
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
     from pathcore.formats.movingai import Scenario
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
-FORMATS = "Tiled with its tilesets, Moving AI with its .scen, text, CSV, PNG, a scene or a link."
 
 
 class Opening(Panel):
@@ -35,62 +33,12 @@ class Opening(Panel):
         self._undecided = "", b""  # a table of 0 and 1, while the user says which is the wall
         events.on(
             "click",
-            show_open=self._show,
-            choose_files=lambda _: by_id("open-file").click(),
-            recent=self._reopen,
-            forget=self._forget,
             zero_is=lambda control: self._read(*self._undecided, zero_is=control.value),
         )
         events.on("change", files=self._chosen, scenario=self._pick_scenario)
         events.listen(js.document, "dragover", lambda event: event.preventDefault())
         events.listen(js.document, "drop", self._dropped)
         events.listen(js.document, "paste", self._pasted)
-
-    def _show(self, _: Any = None) -> None:
-        document = self.session.document
-        rows = [
-            row(
-                button(
-                    "recent",
-                    saved.title,
-                    element("span", _age(saved.time), class_="hint"),
-                    value=saved.id,
-                    class_="grow",
-                ),
-                button(
-                    "forget",
-                    icon("clear"),
-                    value=saved.id,
-                    aria_label=f"Delete {saved.title}",
-                    disabled=saved.id == document.state.id,
-                ),
-            )
-            for saved in document.shelf.recent()
-        ]
-        choose = button("choose_files", "Choose files", id="choose-files", class_="primary")
-        self.dialog.show(
-            "Open a map",
-            element(
-                "div",
-                choose,
-                hint(f"Or drop or paste anywhere on the page: {FORMATS}"),
-                class_="drop",
-            ),
-            element("h3", "Saved in this browser", class_="heading"),
-            element("div", *rows, class_="list")
-            if rows
-            else hint("Whatever you paint is kept here."),
-        )
-
-    def _reopen(self, control: Any) -> None:
-        if saved := self.session.document.shelf.get(control.value):
-            self.session.open(decode(saved.link), saved.id)
-        self.dialog.close()
-
-    def _forget(self, control: Any) -> None:
-        if js.confirm(f"{control.ariaLabel} for good?"):
-            self.session.document.shelf.delete(control.value)
-            self._show()
 
     def _chosen(self, control: Any) -> object:
         files = list(control.files)
@@ -110,6 +58,8 @@ class Opening(Panel):
         if transfer.files.length:
             return self._open(list(transfer.files))
         if text := transfer.getData("text/plain"):
+            if not re.search(r"\S\s*[\n\t]\s*\S|#|^v\d+\.|^[{<]", text.strip()):
+                raise InputError("What was pasted is neither a link nor the rows of a map.")
             self.dialog.close()
             self._read("", text.encode(errors="replace"))
         return None
@@ -186,7 +136,7 @@ class Opening(Panel):
 
     def _adopt(self, scene: Scene) -> None:
         """A bare map is searched in the way that the user had chosen."""
-        self.session.open(remaking.with_settings_of(self.session.scene, scene), keep=True)
+        self.session.remake(remaking.with_settings_of(self.session.scene, scene), play=True)
 
     def _scenarios_for(self, scene: Scene, data: bytes) -> "list[Scenario]":
         from pathcore.formats.guarded import as_text
@@ -198,7 +148,7 @@ class Opening(Panel):
         return rows
 
     def _use_scenarios(self, rows: "list[Scenario]") -> None:
-        self._scenarios, self._scenario_grid = rows, self.session.scene.grid
+        self._scenarios, self._scenario_map = rows, _identity(self.session.scene)
         picker = element(
             "input",
             type="number",
@@ -231,7 +181,7 @@ class Opening(Panel):
         if not changed & {"answer", "scene"}:
             return
         scene, outcome = self.session.scene, self.session.outcome
-        is_shown = bool(self._scenarios) and scene.grid is self._scenario_grid
+        is_shown = bool(self._scenarios) and _identity(scene) == self._scenario_map
         by_id("scenarios").hidden = not is_shown
         if is_shown:
             scenario = self._scenarios[self._row]
@@ -275,9 +225,5 @@ async def _read_picture(file: Any) -> Scene:
     return from_pixels(rgba, file.name.rpartition(".")[0], max_side=MAX_PAGE_SIDE)
 
 
-def _age(then: float) -> str:
-    seconds = time.time() - then
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if (count := int(seconds // length)) > 0:
-            return f"{count} {unit}{'s' * (count != 1)} ago"
-    return "just now"
+def _identity(scene: Scene) -> object:
+    return scene.title, scene.grid.bounds

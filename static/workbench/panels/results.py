@@ -1,11 +1,10 @@
 """The four figures, what went wrong if anything did, and the legend."""
 
-from dataclasses import replace
 from typing import Any
 
 from pathcore import ALGORITHMS
 from workbench.dom import Events, button, by_id, element, fill, set_text
-from workbench.model import remaking, wording
+from workbench.model import remaking, settings, wording
 from workbench.model.outcome import Outcome
 from workbench.model.wording import NOTHING
 from workbench.panels.panel import Panel
@@ -20,11 +19,9 @@ class Results(Panel):
         self._announced: Outcome | None = None
         events.on(
             "click",
-            flatten=lambda _: session.replace_scene(remaking.flattened(session.scene)),
-            unmark=lambda _: session.replace_scene(
-                replace(session.scene, more_goals=[], blocked=[], extra_costs={}, guards=[])
-            ),
-            use_astar=lambda _: session.choose_algorithm("astar"),
+            flatten=lambda _: session.remake(remaking.flattened(session.scene)),
+            unmark=lambda _: session.remake(remaking.unmarked(session.scene)),
+            use_astar=lambda _: settings.choose_algorithm(session, "astar"),
             search_again=lambda _: session.edited(),
         )
 
@@ -34,6 +31,7 @@ class Results(Panel):
         session, outcome = self.session, self.session.outcome
         result = outcome.result if outcome else None
         set_text("cost", wording.cost_of(result))
+        set_text("cost-label", "Cost of the last plan" if session.journey else "Cost")
         set_text("expanded", str(result.stats.expanded) if result else NOTHING)
         if not (outcome and result):
             set_text("gap", NOTHING)
@@ -61,12 +59,12 @@ class Results(Panel):
         by_id("expression").ariaInvalid = str(
             bool(outcome and outcome.answer.heuristic_error)
         ).lower()
-        set_text("walk-note", wording.journey_note(session.journey, outcome, session.scene.goal))
+        set_text("walk-note", wording.journey_note(session.journey, outcome, session.scene))
         self._show_verdict(outcome)
         self._show_legend(outcome)
 
     def _show_verdict(self, outcome: Outcome | None) -> None:
-        text = wording.verdict(outcome) if outcome else ""
+        text = wording.verdict(outcome, self.session.journey is not None) if outcome else ""
         remedies: list[Any] = []
         if outcome and outcome.answer.refusal:
             text, remedies = self._explain(outcome.answer.refusal)
@@ -104,7 +102,9 @@ class Results(Panel):
         if "cost the same" in refusal:
             text = f"{entry.title} needs all passable cells to cost the same, and these differ."
             return text, [button("flatten", "Turn all passable cells to ground", class_="outlined")]
-        return refusal, [use_astar]
+        if scene.grid.tiling not in ("square", *entry.rules):
+            return f"{entry.title} works on square cells only.", [use_astar]
+        return refusal.partition(" Use ")[0].replace(entry.name, entry.title, 1), [use_astar]
 
     def _show_legend(self, outcome: Outcome | None) -> None:
         theme = self.stage.theme
@@ -127,6 +127,8 @@ class Results(Panel):
             entries |= {
                 s.label.capitalize(): colours.get(s.role, theme.graph) for s in recording.shapes
             }
+        if self.session.scene.guards or self.session.scene.extra_costs:
+            entries["Watched or dearer"] = theme.watched + "80"
         if self.session.scene.show_field:
             entries["Near to far"] = gradient(theme.heat)
         if entries != self._legend:

@@ -11,7 +11,9 @@ from pyodide.ffi import JsException, create_once_callable
 from pathcore import InputError, Result
 from pathcore.formats import link
 from pathcore.formats.scene import Scene
+from workbench.canvas import pen
 from workbench.dom import Events, button, download, element, hint
+from workbench.model import wording
 from workbench.model.document import MAX_FRAGMENT
 from workbench.panels.panel import Panel
 
@@ -134,9 +136,17 @@ class Sharing(Panel):
 
     def _picture(self, _: Any) -> None:
         name = self._file_name(".png")
-        self.stage.canvas.toBlob(
-            create_once_callable(lambda blob: download(name, blob, "image/png"))
-        )
+        session, stage = self.session, self.stage
+        context = stage.canvas.getContext("2d")
+        if len(session.panes) > 1:  # on screen, the headings are not part of the canvas
+            for index, (x, y) in enumerate(stage.origins):
+                lines = wording.pane_heading(
+                    index, session.panes[index], session.outcomes.get(index)
+                )
+                spots = [(x + stage.camera.width / 2, y - rise) for rise in (28, 10)]
+                pen.write(context, list(lines), spots, stage.theme.text, 13)
+            session.touch("map")
+        stage.canvas.toBlob(create_once_callable(lambda blob: download(name, blob, "image/png")))
         self.dialog.close()
 
     def _file_name(self, suffix: str) -> str:

@@ -17,6 +17,7 @@ from workbench.dom import (
     hint,
     slider,
     slider_value,
+    typed_number,
 )
 from workbench.model.skirmish import CROWD_SIZE
 from workbench.panels.panel import Panel
@@ -32,11 +33,12 @@ SLIDERS = {
 
 class Tactics(Panel):
     def bind(self, events: Events) -> None:
+        self._built: object = None
         events.on("input", piece=self._slide, seen_cost=self._set_seen_cost)
         events.on(
             "change",
-            piece=lambda _: self.session.commit(),
-            seen_cost=lambda _: self.session.commit(),
+            piece=self._settle,
+            seen_cost=self._settle,
             movement=self._set_movement,
             own_cost=self._set_own_cost,
             threat=self._switch_threat,
@@ -54,6 +56,18 @@ class Tactics(Panel):
         if is_final:
             self.session.commit()
 
+    @property
+    def _shape(self) -> object:
+        """All that the controls are built from."""
+        scene = self.session.scene
+        has = bool(scene.units), bool(scene.guards), self.session.wants_crowd
+        return self._piece, has, scene.seen_cost, scene.grid.terrains, self.session.skirmish
+
+    def _settle(self, _: Any = None) -> None:
+        """A control shows its own value already, and rebuilding it would lose the focus."""
+        self._built = self._shape
+        self.session.commit()
+
     def _slide(self, control: Any) -> None:
         self._change(replace(self._piece, **{control.name: slider_value(control)}), is_final=False)
 
@@ -67,8 +81,10 @@ class Tactics(Panel):
 
     def _set_own_cost(self, control: Any) -> None:
         old = self._piece.movement
-        costs = dict(old.costs) | {control.name: float(control.value or 0)}
-        self._change(replace(self._piece, movement=MovementType(old.name, costs, old.default)))
+        costs = dict(old.costs) | {control.name: typed_number(control) or 0}
+        movement = MovementType(old.name, costs, old.default)
+        self._change(replace(self._piece, movement=movement), is_final=False)
+        self._settle()
 
     def _switch_threat(self, control: Any) -> None:
         self.session.skirmish.shows_threat = control.checked
@@ -80,8 +96,9 @@ class Tactics(Panel):
 
     def refresh(self, changed: set[str]) -> None:
         session, scene = self.session, self.session.scene
-        if "scene" not in changed or scene.mode != "tactics":
+        if "scene" not in changed or scene.mode != "tactics" or self._shape == self._built:
             return
+        self._built = self._shape
         shared = [
             check(
                 "Show where enemies can reach", "threat", "threat", session.skirmish.shows_threat
@@ -105,7 +122,9 @@ class Tactics(Panel):
         if piece is None:
             if self.session.scene.units:
                 return "Tactics", [
-                    hint("Click a unit to see how far it can move, then a tile to walk there.")
+                    hint(
+                        "Click a unit to see its range, then a tile to walk there. Moves are 4-way."
+                    )
                 ]
             return "Tactics", [
                 hint("Place an ally with the Ally tool, then select it to see how far it can move.")

@@ -11,6 +11,7 @@ from pathcore.world.terrain import DEFAULT_TERRAINS, GROUND, MOUNTAIN, ROAD, SWA
 from workbench.canvas.terrain import pattern_of
 from workbench.canvas.theme import Theme
 from workbench.dom import Events, button, by_id, element, fill, icon, set_pressed, set_text, svg
+from workbench.model import settings
 from workbench.model.hand import LOOKING_TOOLS
 from workbench.panels.panel import Panel
 
@@ -60,7 +61,7 @@ class Toolbar(Panel):
         self._built: object = None
         events.on(
             "click",
-            mode=lambda control: session.set_mode(control.value),
+            mode=lambda control: settings.set_mode(session, control.value),
             tool=lambda control: self._choose(tool=control.value),
             shape=lambda control: self._choose(shape=control.value),
             undo=lambda _: session.travel(forward=False),
@@ -101,7 +102,8 @@ class Toolbar(Panel):
     def _switch_field(self, _: Any) -> None:
         self.session.scene.show_field = not self.session.scene.show_field
         self.session.commit(is_edit=False)
-        self.session.edited()
+        self.session.reroute()
+        self.session.touch("map", "marks")
 
     def refresh(self, changed: set[str]) -> None:
         session, scene = self.session, self.session.scene
@@ -126,9 +128,10 @@ class Toolbar(Panel):
             on_end = session.hover in (scene.start, scene.goal)
             self.stage.canvas.dataset.cursor = "grab" if on_end else cursor
         if "notice" in changed:
-            by_id("message").className = "bad" * session.notice_is_error
-            set_text("message", session.notice)
-            offers = [session.offer] if session.offer else []
+            notice = session.notice
+            by_id("message").className = "bad" * notice.is_error
+            set_text("message", notice.text)
+            offers = [notice.offer] if notice.offer else []
             fill(
                 "offer",
                 (

@@ -79,6 +79,12 @@ class Engine:
 
     def _solve(self, request: Solve, scene: Scene) -> Iterator[Reply | None]:
         runs = []
+        if request.is_new:
+            self._finders = {}
+        elif not request.repairs:  # or, asked the same again, it would have nothing to show
+            self._finders = {
+                slot: kept for slot, kept in self._finders.items() if kept[1].algorithm.repeatable
+            }
         for index, pane in enumerate(request.panes):
             try:
                 options = scene.search_options(pane)
@@ -123,7 +129,11 @@ class Engine:
         if run.index in request.expressions and not options.get("within"):
             truth = yield from self._field(scene, options)
             measures.overestimates = yield from overestimates(
-                options["heuristic"], truth.costs, scene.goals, self.grid.tiling
+                options["heuristic"],
+                options.get("weight", 1),
+                truth.costs,
+                scene.goals,
+                self.grid.tiling,
             )
         return measures
 

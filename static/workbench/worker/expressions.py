@@ -42,9 +42,13 @@ def heuristic_from(expression: str) -> Heuristic:
 
 
 def overestimates(
-    heuristic: Heuristic, true_costs: NDArray[np.float64], goals: Sequence[Cell], tiling: str
+    heuristic: Heuristic,
+    weight: float,
+    true_costs: NDArray[np.float64],
+    goals: Sequence[Cell],
+    tiling: str,
 ) -> Slices[NDArray[np.bool_]]:
-    """The cells from which the heuristic claims more than the cheapest route really costs."""
+    """The cells from which the weighted heuristic claims more than the cheapest route costs."""
     estimate, aims = cache(heuristic), [centre(tiling, *goal) for goal in goals]
     too_high = np.zeros(true_costs.shape, np.bool_)
     for y, row in enumerate(true_costs):
@@ -52,7 +56,7 @@ def overestimates(
             if truth < math.inf:
                 at_x, at_y = centre(tiling, x, y)
                 claim = min(estimate(abs(at_x - to_x), abs(at_y - to_y)) for to_x, to_y in aims)
-                too_high[y, x] = claim > truth * (1 + 1e-9)
+                too_high[y, x] = claim * weight > truth * (1 + 1e-9)
             if x % (SLICE // 8) == 0:
                 yield
     return too_high

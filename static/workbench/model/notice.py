@@ -1,0 +1,25 @@
+"""The line of news or complaint over the map."""
+
+import math
+import time
+from dataclasses import dataclass, field
+
+Offer = tuple[str, str, str]  # a button beside the text: its label, its action and its value
+
+SECONDS_TO_NOTICE, LETTERS_A_SECOND = 10, 12
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str = ""
+    is_error: bool = False
+    offer: Offer | None = None
+    shown_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def has_expired(self) -> bool:
+        """News goes once there has been time to read it. What needs an answer stays."""
+        seconds = SECONDS_TO_NOTICE + len(self.text) / LETTERS_A_SECOND
+        if self.is_error or self.offer or not self.text:
+            seconds = math.inf
+        return time.monotonic() > self.shown_at + seconds
