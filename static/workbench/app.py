@@ -1,6 +1,7 @@
 """The workbench, assembled: after each event it sends what is to be searched and redraws."""
 
 import asyncio
+import gc
 import inspect
 from collections.abc import Awaitable
 from typing import Any
@@ -69,7 +70,7 @@ class Workbench:
         events.listen(js.window, "popstate", lambda _: self._follow_address())
         events.listen(js.window, "pagehide", lambda _: self.stage.hand.release(is_click=False))
         events.listen(
-            js.window, "beforeunload", lambda event: document.is_at_risk and event.preventDefault()
+            js.window, "beforeunload", lambda event: document.unsaved and event.preventDefault()
         )
         events.listen(js.window, "resize", lambda _: self.stage.measure())
         events.listen(
@@ -86,6 +87,7 @@ class Workbench:
         for node in js.document.querySelectorAll("[data-needs-python]"):
             node.inert = False
         js.pathcore.loaded()
+        gc.freeze()  # or each full collection walks all the modules, and drops several frames
         self._settle()
 
     def _open_first_scene(self) -> None:

@@ -87,16 +87,18 @@ def dragging(browser, url, maps):
     bench.point(bench.scene.goal)
     bench.page.mouse.down()
     for spot in [
-        bench.spot((x, y)) for y in (4, 9, 12, 19) for x in (*range(27, 30), *range(34, 37), 38, 39)
+        bench.spot((x, y))
+        for y in (4, 7, 8, 9, 12, 13, 15, 19)
+        for x in (*range(27, 30), *range(34, 37), 38, 39)
     ]:
         bench.page.mouse.move(*spot)
         bench.page.wait_for_timeout(150)
     delays = sorted(bench.page.evaluate("delays"))
     yield (
         "Dragging the goal, to the route redrawn",
-        f"median {statistics.median(delays):.0f} ms, worst {delays[-1]:.0f} ms",
+        f"median {statistics.median(delays):.0f} ms, worst {delays[-1]:.0f} ms; "
+        f"{sum(delay <= 50 for delay in delays)} of {len(delays)} within 50 ms",
     )
-    bench.page.context.close()
 
 
 def frame_rates(browser, url, maps):
@@ -133,7 +135,6 @@ def frame_rates(browser, url, maps):
             f"Dijkstra on 512 × 512, {view}",
             f"playback {playing():.0f}, panning {panning():.0f} frames/s",
         )
-    page.context.close()
 
 
 def task_length(ms):
@@ -157,7 +158,6 @@ def long_tasks(browser, url, maps):
     worst = max(longest, key=longest.get)
     figure = task_length(longest[worst]) + f" ({worst})" * bool(longest[worst])
     yield "Longest main-thread task, every algorithm on 512 × 512", figure
-    bench.page.context.close()
 
 
 def largest(browser, url, maps):
@@ -179,7 +179,6 @@ def largest(browser, url, maps):
             f"Stop takes {time.perf_counter() - began:.1f} s"
         ),
     )
-    bench.page.context.close()
 
 
 def endurance(browser, url, maps):
@@ -212,7 +211,6 @@ def endurance(browser, url, maps):
             readings.append(f"{megabytes():.0f}")
     assert not bench.errors, bench.errors
     yield "The tab's memory after 500, 1,000, 1,500 and 2,000 strokes", ", ".join(readings) + " MB"
-    page.context.close()
 
 
 PARTS = {
@@ -226,10 +224,10 @@ def main():
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
     with sync_playwright() as playwright, serving(site_files(fetch_runtime()) | BARE_PAGE) as url:
-        browser = launch(playwright)
         rows = []
         for name in args.only:
-            rows += PARTS[name](browser, url, args.maps)
+            with launch(playwright) as browser:
+                rows += PARTS[name](browser, url, args.maps)
             print(*rows[-1], sep=": ", file=sys.stderr)
     print(markdown_table(["Work", "Measured"], rows))
 

@@ -93,8 +93,8 @@ class SearchLayer:
             _flag(context, camera, theme, outcome.measures.overestimates)
         if with_route and result and result.cells and (not replay or replay.is_finished):
             follows_relief = camera.is_raised and not result.any_angle
-            by_cell = follows_relief or camera.grid.tiling != "square"
-            draw_route(context, camera, theme, result.cells if by_cell else result.waypoints)
+            by_cell = follows_relief and len(result.cells) <= MAX_CASED_POINTS
+            draw_route(context, camera, theme, result.cells if by_cell else outcome.turning_points)
         if replay and replay.recording.points is None and camera.scale >= SCALE_FOR_ARROWS:
             _annotate(context, camera, theme, replay)
 

@@ -39,9 +39,13 @@ class Document:
         self.shelf, self._show_address = shelf, show_address
         self.scene = Scene(Grid(1, 1))
         self.state = State("", "")
-        self.is_at_risk = False  # painted, and the browser would not save it
+        self.unsaved: set[str] = set()  # scenes painted in this tab that the browser would not save
         self._past: list[State] = []
         self._future: list[State] = []
+
+    @property
+    def is_at_risk(self) -> bool:
+        return self.state.id in self.unsaved
 
     @property
     def can_undo(self) -> bool:
@@ -82,7 +86,7 @@ class Document:
         state = State(id or new_id(), link.encode(scene), lineage)
         if self.state.id:
             self._remember()
-        self.scene, self.state, self.is_at_risk = scene, state, False
+        self.scene, self.state = scene, state
         self.shelf.note_opened(state.id, state.link)
         if id is None and (keep or state.fragment != state.link):
             self._save(painted=False)
@@ -145,9 +149,9 @@ class Document:
         try:
             id = self.shelf.save(old_id, self.state.link, title, painted)
         except StorageError:
-            self.is_at_risk = painted
+            self.unsaved |= {old_id} if painted else set()
             return
-        self.is_at_risk = False
+        self.unsaved.discard(old_id)
         self.state = replace(self.state, id=id)
         for states in (self._past, self._future):
             states[:] = [replace(s, id=id) if s.id == old_id else s for s in states]

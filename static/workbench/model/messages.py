@@ -1,6 +1,7 @@
 """What the page and its worker say to each other. Pickles pass between those two alone."""
 
 import copyreg
+import gc
 import pickle
 from dataclasses import dataclass, field
 from typing import Any
@@ -91,7 +92,11 @@ def pack(number: int, message: Request | Reply) -> bytes:
 
 
 def unpack(data: bytes) -> tuple[int, Any]:
-    return pickle.loads(data)  # type: ignore[no-any-return]
+    gc.disable()  # a long route is so many new tuples that collecting would double the time
+    try:
+        return pickle.loads(data)  # type: ignore[no-any-return]
+    finally:
+        gc.enable()
 
 
 def _shrunk(grid: Grid) -> tuple[Any, ...]:

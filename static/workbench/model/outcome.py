@@ -1,5 +1,10 @@
 """All that is known of one pane's search."""
 
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
 from pathcore import ALGORITHMS, Result
 from workbench.model.messages import Answer, Measures
 from workbench.model.replay import Replay
@@ -18,6 +23,11 @@ class Outcome:
     @property
     def result(self) -> Result | None:
         return self.answer.result
+
+    @cached_property
+    def turning_points(self) -> NDArray[np.float64]:
+        """As an array, made once: a wanderer's route has tens of thousands."""
+        return np.array(self.result.waypoints if self.result else (), np.float64)
 
     def succeed(self, earlier: "Outcome") -> None:
         """A stroke is many searches, and what they all changed is shown together."""

@@ -14,9 +14,9 @@ ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "Arrow
 # Each of these keys presses a button.
 BUTTONS = {
     "b": "[value=brush]", "l": "[value=line]", "r": "[value=rectangle]", "f": "[value=fill]",
-    "i": "#tool-inspect", "p": "#play", " ": "#play", ",": "#back", ".": "#forward", "home": "#first",
-    "end": "#last", "+": "#zoom-in", "=": "#zoom-in", "-": "#zoom-out", "0": "#fit",
-    "q": "#quarter", "d": "#field", "?": "#help",
+    "p": "#play", " ": "#play", ",": "#back", ".": "#forward", "home": "#first", "end": "#last",
+    "+": "#zoom-in", "=": "#zoom-in", "-": "#zoom-out", "0": "#fit",
+    "i": "#tool-inspect", "q": "#quarter", "d": "#field", "?": "#help",
 } | {str(key): f"#brush-{key}" for key in range(1, 10)}  # fmt: skip
 TAKEN_BY = {" ": "button, input, summary", "home": "input", "end": "input"}  # for their own use
 HELP = {

@@ -1,6 +1,7 @@
 """The worker's script: runs the engine in short turns, so that a newer request is heard."""
 
 import asyncio
+import gc
 import time
 import traceback
 from collections.abc import Iterator
@@ -53,6 +54,8 @@ class Listener:
         self.port.postMessage(data, to_js([data.buffer]))
         self.reported, self.last_sent = number, time.monotonic()
 
+
+gc.freeze()  # or each full collection walks all the modules, in the middle of a timed search
 
 # The page's one message this way hands over a port of our own, apart from PyScript's traffic.
 xworker.onmessage = create_proxy(lambda event: Listener(event.ports[0]))
