@@ -12,7 +12,7 @@ from pathcore.world.cells import Cell
 from pathcore.world.rules import centre
 from pathcore.world.terrain import FLIER
 from workbench.canvas import pen
-from workbench.canvas.search import draw_route
+from workbench.canvas.search import SCALE_FOR_NUMBERS, draw_route
 from workbench.canvas.theme import Theme
 from workbench.model.camera import Camera
 from workbench.model.session import Session
@@ -70,7 +70,10 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
         draw_route(context, camera, theme, [journey.position, journey.cell, *journey.ahead])
     # Zoomed in, the ends shrink to a corner so that their cells' numbers can be read.
     aside = (
-        np.array([-0.5, -0.5]) * camera.scale * 0.8 * (camera.scale >= 46 and not camera.is_quarter)
+        np.array([-0.5, -0.5])
+        * camera.scale
+        * 0.8
+        * (camera.scale >= SCALE_FOR_NUMBERS and not camera.is_quarter)
     )
     shrink = 0.65 if aside.any() else 1.0
     badge(camera.spots(scene.start) + aside, theme.start, PLAY, shrink)

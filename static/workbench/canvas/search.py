@@ -18,7 +18,7 @@ from workbench.model.camera import Camera, Rect
 from workbench.model.outcome import Outcome
 from workbench.model.replay import UNKNOWN, Replay
 
-SCALE_FOR_ARROWS, SCALE_FOR_NUMBERS = 26, 46
+SCALE_FOR_FLAGS, SCALE_FOR_ARROWS, SCALE_FOR_NUMBERS = 12, 26, 46
 MAX_LINKS = 600  # the newest, of the long parent links
 MAX_SHAPE_ROWS = 4000  # more than this in view is a smear, so it waits for a zoom
 MAX_CASED_POINTS = 1500
@@ -39,12 +39,17 @@ class SearchLayer:
             bitmaps.append(self._cells)
         mask, colour = None, ""
         if outcome.measures and outcome.measures.overestimates is not None:
-            mask, colour = outcome.measures.overestimates, theme.enemy + "40"
+            mask, colour = (
+                outcome.measures.overestimates,
+                theme.enemy + ("1c" if camera.scale >= SCALE_FOR_FLAGS else "50"),
+            )
         elif not replay or replay.is_finished:
-            mask, colour = outcome.answer.reachable, theme.start + "38"
+            mask, colour = outcome.answer.reachable, theme.start + "48"
+            if mask is not None:  # it covers much the same cells, and the two would blend to grey
+                bitmaps.clear()
         if mask is not None:
-            if mask is not self._marked[0] or theme is not self._marked[1]:
-                self._marked = mask, theme
+            if mask is not self._marked[0] or colour != self._marked[1]:
+                self._marked = mask, colour
                 self._marks.show(mask * np.uint32(pixel(colour)))
             bitmaps.append(self._marks)
         return bitmaps
@@ -233,7 +238,7 @@ def _annotate(context: Any, camera: Camera, theme: Theme, replay: Replay) -> Non
 
 def _flag(context: Any, camera: Camera, theme: Theme, mask: NDArray[np.bool_]) -> None:
     """A corner flag, so that a marked cell does not depend on its colour."""
-    if camera.scale >= 12:
+    if camera.scale >= SCALE_FOR_FLAGS:
         box = camera.cells_in(camera.window)
         cells = np.argwhere(mask[box.slices])[:, ::-1] + (box.left, box.top)
         side = camera.scale * 0.24

@@ -76,10 +76,9 @@ class Inspector(Panel):
             sentence += f" The replay is cut after step {replay.recording.steps:,}."
             sentence += " The figures above are for the whole run."
         set_text("sentence", sentence)
-        by_id("queue").hidden = not replay or replay.queue_order == "none"
-        if not replay:
-            return
-        head, length = replay.queue(QUEUE_ROWS)
+        by_id("sentence").parentElement.hidden = not sentence and self.session.outcome is not None
+        head, length = replay.queue(QUEUE_ROWS) if replay else ([], 0)
+        by_id("queue").hidden = not length
         rows = [[place(n.position), *map(wording.number, (n.g, n.h, n.f))] for n in head]
         rows += [["\N{NO-BREAK SPACE}"] * 4] * (QUEUE_ROWS - len(rows))
         for cells, texts in zip(self._cells, rows, strict=True):

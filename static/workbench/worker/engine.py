@@ -1,5 +1,6 @@
 """Does what the page asks, as a generator of replies with a None at each chance to pause."""
 
+import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -36,6 +37,8 @@ from workbench.model.recording import Recording
 from workbench.worker.expressions import ExpressionError, heuristic_from, overestimates
 
 FIELD_OPTIONS = ("diagonals", "size", "movement", "blocked", "extra_costs")
+# One pause of the machine would be most of a short run's time, so the best of a few is shown.
+TIMINGS, SHORT = 3, 0.03
 
 
 @dataclass
@@ -112,12 +115,14 @@ class Engine:
 
     def _measure(self, request: Solve, scene: Scene, run: _Run) -> Slices[Measures]:
         algorithm, options = ALGORITHMS[run.pane.algorithm], run.options
-        timed = run.result
+        seconds = run.result.stats.query_seconds
         if request.traced:
             # One that learns from its last call would find nothing left to do, so it has a twin.
             slot = run.index, "shown" if algorithm.repeatable else "timed"
-            timed = yield from self._search(scene, slot, algorithm.name, options)
-        measures = Measures(run.index, timed.stats.query_seconds, run.result.cost)
+            for attempt in range(TIMINGS if algorithm.repeatable and seconds < SHORT else 1):
+                timed = yield from self._search(scene, slot, algorithm.name, options)
+                seconds = min(timed.stats.query_seconds, seconds if attempt else math.inf)
+        measures = Measures(run.index, seconds, run.result.cost)
 
         question = question_in(options)
         if request.wants_rival:
@@ -159,5 +164,5 @@ class Engine:
         rule = rule_for(self.grid.tiling, options.diagonals)
         board = board_for(self.grid, rule, options.size, options.movement)
         if scene.blocked:
-            board = board.overlaid(self.grid, dict.fromkeys(scene.blocked, float("inf")))
+            board = board.overlaid(self.grid, dict.fromkeys(scene.blocked, math.inf))
         return reachable_from(board, board.index(scene.start)).reshape(-1, board.stride)[1:-1, 1:-1]
