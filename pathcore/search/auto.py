@@ -14,7 +14,7 @@
 import math
 
 from pathcore.search.best_first import best_first
-from pathcore.search.both_ways import both_ways
+from pathcore.search.both_ways import QUICK, both_ways
 from pathcore.search.components import known_components
 from pathcore.search.heuristics import estimate_for
 from pathcore.search.jps import direct_route, jump_search
@@ -108,7 +108,8 @@ def _cell_by_cell(
     board = query.board
     pruning = (None if board.is_overlay else ledger.pruning) or fewest_moves(board)
     if len(landmarks.all) > 1 and len(query.targets) == 1 and _is_rough(board, ledger):
-        result = yield from both_ways(query, balanced_estimate(query, landmarks), pruning, patience)
+        balance = balanced_estimate(query, landmarks)
+        result = yield from both_ways(query, balance, pruning, QUICK, patience)
         return _named("bidirectional", result, landmarks)
     estimate = landmark_estimate(query, landmarks)
     result = yield from best_first(query, estimate, pruning=pruning, patience=patience)

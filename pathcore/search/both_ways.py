@@ -1,6 +1,6 @@
-"""A* from both ends at once, steered by landmarks: `auto`'s method for noise and mixed costs.
+"""The loop behind A* from both ends: `bidirectional`, and `auto` on noise and mixed costs.
 
-It is the search of `bidirectional.py`, tuned. The two halves take turns, and share one estimate,
+The first cell that both halves reach need not be on the cheapest route. They share one estimate,
 added to the keys of one and taken from those of the other. So when their lowest keys together
 reach the cost of the best route seen, no cheaper route is left.
 """
@@ -9,26 +9,43 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from typing import NamedTuple
 
-from pathcore.search.landmarks import Balance
 from pathcore.search.pruning import Pruning
-from pathcore.search.query import Query, Slices
+from pathcore.search.query import SLICE, Query, Slices
 from pathcore.search.result import Result
 from pathcore.search.scratch import Scratch, borrowed
 from pathcore.search.trace import BACKWARD, EXPAND, GENERATE, NO_PARENT, RELAX
 
-TURN = 32  # cells that one half takes from its queue before the other has its turn
-TURNS_A_SLICE = 32
-KEYS_A_STEP = 32  # keys are rounded down to this fraction of a step, so that many cells share one
+
+class Balance(NamedTuple):
+    """Half of (estimate to the goal − estimate from the start), and how far out it may be."""
+
+    at: Callable[[int], float]
+    error: float = 0.0
+
+
+class Pace(NamedTuple):
+    turn: int  # cells that one half takes from its queue before the other has its turn
+    keys_a_step: int  # keys are rounded down to this fraction of a step
+
+
+STRICT = Pace(turn=1, keys_a_step=2**32)  # as it would be worked by hand
+QUICK = Pace(turn=32, keys_a_step=32)  # many cells share a key, which spares the heap
 
 
 def both_ways(
-    query: Query, balance: Balance, pruning: Pruning, patience: float = math.inf
+    query: Query,
+    balance: Balance,
+    pruning: Pruning,
+    pace: Pace = STRICT,
+    patience: float = math.inf,
 ) -> Slices[Result]:
     """Search for the one target, giving up after `patience` expansions."""
     board, stats, start = query.board, query.stats, query.start
     (goal,) = query.targets
-    shared = _Shared(query, pruning, balance.at, stats.expanded + min(query.budget(), patience))
+    stop_at = stats.expanded + min(query.budget(), patience)
+    shared = _Shared(query, pruning, balance.at, pace, stop_at)
 
     with borrowed(board) as outward, borrowed(board) as inward:
         outward.begin(start)
@@ -38,7 +55,7 @@ def both_ways(
             is_settled = ahead + behind >= shared.best_cost + balance.error
             if is_settled or stats.expanded == shared.stop_at:
                 break
-            if turn % TURNS_A_SLICE == 0:
+            if turn * pace.turn % (SLICE // 2) == 0:
                 yield
 
         stats.generated += len(outward.touched) + len(inward.touched)
@@ -56,6 +73,7 @@ class _Shared:
     query: Query
     pruning: Pruning
     steer: Callable[[int], float]
+    pace: Pace
     stop_at: float  # the count of expansions at which to give up
     best_cost: float = math.inf
     meeting: int = NO_PARENT  # a cell of the best route, which both halves have reached
@@ -69,7 +87,7 @@ def _half(shared: _Shared, own: Scratch, other: Scratch, backward: bool) -> Iter
     cost_beyond, touch = other.cost_so_far, own.touched.append
     record = query.trace.record if query.trace else None
     sign, marker = (-1.0, BACKWARD) if backward else (1.0, 0)
-    grain = max(query.board.cheapest / KEYS_A_STEP, math.ulp(0))
+    grain = max(query.board.cheapest / shared.pace.keys_a_step, math.ulp(0))
 
     (source,) = own.touched
     h = sign * steer(source)
@@ -80,7 +98,7 @@ def _half(shared: _Shared, own: Scratch, other: Scratch, backward: bool) -> Iter
 
     while True:
         expanded = 0
-        for _ in range(int(min(TURN, shared.stop_at - stats.expanded))):
+        for _ in range(int(min(shared.pace.turn, shared.stop_at - stats.expanded))):
             if not lowest_first:
                 break
             stack = frontier[lowest_first[0]]

@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pathcore.search.both_ways import Balance
 from pathcore.search.components import components_of
 from pathcore.search.flood import Flood
 from pathcore.search.heuristics import Estimate, estimate_for
@@ -39,13 +40,6 @@ class Landmark(NamedTuple):
     costs_to: memoryview
     costs_from: memoryview
     is_rounded: bool  # whether any cost was not a whole number of units
-
-
-class Balance(NamedTuple):
-    """Half of (the bound to the goal − the bound from the start)."""
-
-    at: Callable[[int], float]
-    error: float  # the most by which rounding can overstate its fall along any route
 
 
 @dataclass(frozen=True)

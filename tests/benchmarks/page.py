@@ -9,10 +9,11 @@ import time
 from playwright.sync_api import sync_playwright
 
 from pathcore import ALGORITHMS, Scene, generate
-from pathcore.cli.runtime import fetch_runtime
+from pathcore.cli.runtime import PYODIDE_CDN, fetch_runtime
 from pathcore.cli.site import site_files
 from tests.benchmarks.common import markdown_table, parser_with_maps
 from tests.browser.driver import BOOT_MS, DESKTOP, Workbench, launch, serving
+from tests.page_files import CONFIG, ROOT, listing
 
 BARE_PAGE = {
     "bare.html": b"""<!doctype html><body>
@@ -66,12 +67,21 @@ def start_up(browser, url, maps):
             page.wait_for_selector("body[data-state=ready]", state="attached", timeout=BOOT_MS)
             return time.perf_counter() - began
 
-    runs = [(seconds_to_ready(url + "bare.html"), seconds_to_ready(url)) for _ in range(5)]
-    bare, ours = map(statistics.median, zip(*runs, strict=True))
-    yield (
-        "Ready, with the first answer shown",
-        f"{ours:.1f} s: {ours / bare:.2f}× a bare page's {bare:.1f} s",
-    )
+    runs = [
+        [seconds_to_ready(url + page) for page in ("bare.html", "", "plain/")] for _ in range(5)
+    ]
+    bare, *forms = map(statistics.median, zip(*runs, strict=True))
+    for form, ours in zip(("`serve` or `site`", "the plain repository"), forms, strict=True):
+        ratio = f"{ours / bare:.2f}× a bare page's {bare:.1f} s"
+        yield f"Ready, with the first answer shown: {form}", f"{ours:.1f} s, {ratio}"
+
+
+def all_forms():
+    """The site, a bare page, and the site with a file a module, as the repository has it."""
+    site = site_files(fetch_runtime())
+    plain = site | {name[2:]: (ROOT / name).read_bytes() for name in listing()}
+    plain["pyscript.toml"] = CONFIG.read_text().replace(PYODIDE_CDN, "./runtime/pyodide/").encode()
+    return site | BARE_PAGE | {f"plain/{name}": data for name, data in plain.items()}
 
 
 def opened(browser, url):
@@ -223,7 +233,7 @@ def main():
     parser = parser_with_maps(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
-    with sync_playwright() as playwright, serving(site_files(fetch_runtime()) | BARE_PAGE) as url:
+    with sync_playwright() as playwright, serving(all_forms()) as url:
         rows = []
         for name in args.only:
             with launch(playwright) as browser:

@@ -69,13 +69,8 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
         pen.stroke(context, pen.polyline(np.vstack([walked, here])), theme.start, 2.5, dash=4)
         draw_route(context, camera, theme, [journey.position, journey.cell, *journey.ahead])
     # Zoomed in, the ends shrink to a corner so that their cells' numbers can be read.
-    aside = (
-        np.array([-0.5, -0.5])
-        * camera.scale
-        * 0.8
-        * (camera.scale >= SCALE_FOR_NUMBERS and not camera.is_quarter)
-    )
-    shrink = 0.65 if aside.any() else 1.0
+    has_numbers = camera.scale >= SCALE_FOR_NUMBERS and not camera.is_quarter
+    aside, shrink = (-0.4 * camera.scale, 0.65) if has_numbers else (0.0, 1.0)
     badge(camera.spots(scene.start) + aside, theme.start, PLAY, shrink)
     for goal in scene.goals:
         badge(camera.spots(goal) + aside, theme.route, FLAG, shrink)
