@@ -1,6 +1,5 @@
 """Taking things away: the link, files, a picture and a Python script."""
 
-import ipaddress
 import re
 from dataclasses import replace
 from typing import Any
@@ -22,14 +21,7 @@ LOCAL_ADVICE = (
     "Pages, or with “pathcore site DIR”) and serve with “--public-url” and its address."
 )
 NEEDS_RESULT = ("path-csv", "path-json", "python")
-
-
-def is_local(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host.strip("[]"))
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified
+LOCAL_HOST = r"127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost"
 
 
 class Sharing(Panel):
@@ -59,7 +51,9 @@ class Sharing(Panel):
         notice = "Link copied." if await self._copy(url) else "Copy the link from the box."
         notice += f" It opens paused at step {step}." * (step is not None)
         notice += " It leaves out your heuristic: code never travels." * bool(session.expressions)
-        notice += LOCAL_ADVICE * (not public and is_local(js.location.hostname))
+        notice += LOCAL_ADVICE * (
+            not public and bool(re.fullmatch(LOCAL_HOST, js.location.hostname))
+        )
         now, offer = session.playback.step, None
         if step is None and not session.playback.is_playing and not session.playback.is_at_end:
             offer = f"Copy it with step {now}", "share", str(now)
