@@ -37,6 +37,7 @@ PATTERNS = {
 OWN_PATTERNS = ("M6 18L18 6M6 11l5-5M13 18l5-5", "M8 8l8 8M16 8l-8 8", "M12 7l5 5-5 5-5-5z")
 CORNER_RADIUS = 0.2
 SCALE_FOR_COSTS = 18
+MAX_HEXAGONS_CUT = 2500
 
 
 def pattern_of(kind: int, theme: Theme) -> tuple[str, str]:
@@ -113,24 +114,24 @@ class TerrainLayer:
             return
 
         # Every other line of hexagons is clear of the next, so each half can be drawn as plain
-        # strips and cut to shape with one clip.
+        # strips and cut to shape with one clip. Very many are too small to miss their tips.
         box, is_flat = camera.cells_in(camera.window), grid.tiling.startswith("flat")
         lines = np.mgrid[box.slices][int(is_flat)]
+        has_tips = lines.size <= MAX_HEXAGONS_CUT
+        half = 0.6 if has_tips else 0.46
         strip: tuple[float, ...]
         for parity in (0, 1):
             context.save()
-            context.clip(
-                self._clip(
-                    str(parity), grid.tiling, grid, box, partial(np.equal, lines % 2, parity)
-                )
-            )
+            if has_tips:
+                mask = partial(np.equal, lines % 2, parity)
+                context.clip(self._clip(str(parity), grid.tiling, grid, box, mask))
             for line in np.unique(lines[lines % 2 == parity]).tolist():
                 if is_flat:
                     x, y = centre(grid.tiling, line, 0)
-                    strip = line, 0, 1, grid.height, x - 0.6, y - 0.5, 1.2, grid.height
+                    strip = line, 0, 1, grid.height, x - half, y - 0.5, 2 * half, grid.height
                 else:
                     x, y = centre(grid.tiling, 0, line)
-                    strip = 0, line, grid.width, 1, x - 0.5, y - 0.6, grid.width, 1.2
+                    strip = 0, line, grid.width, 1, x - 0.5, y - half, grid.width, 2 * half
                 for bitmap in bitmaps:
                     context.drawImage(bitmap.canvas, *strip)
             context.restore()
