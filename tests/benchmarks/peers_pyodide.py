@@ -16,14 +16,14 @@ const [runtime, ...folders] = process.argv.slice(1);
 const { loadPyodide } = await import(pathToFileURL(runtime + "/pyodide.mjs"));
 const pyodide = await loadPyodide({ indexURL: runtime });
 await pyodide.loadPackage("numpy", { messageCallback() {} });
-["/repository", "/peer/pathfinding", "/work"].forEach((place, n) =>
+["/repository", "/peer/pathfinding", "/questions"].forEach((place, n) =>
   pyodide.mountNodeFS(place, folders[n]));
 pyodide.runPython(`
 import sys
 sys.path += ["/repository", "/peer"]
 sys.dont_write_bytecode = True
 from tests.benchmarks.peers_pyodide import measure
-measure("/work")
+measure("/questions")
 `);
 """
 

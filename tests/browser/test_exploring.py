@@ -95,8 +95,9 @@ def test_options_costs_and_a_refusal_with_its_remedy(bench):
     bench.page.keyboard.press("Escape")
     assert bench.cost == 15
     bench.choose("#algorithm", "jps")
+    assert "mixes costs" in bench.message
     bench.click("[data-click=flatten]")
-    assert bench.cost == 6
+    assert (bench.cost, bench.message) == (6, "")
 
 
 def test_the_options_that_games_ask_for(bench):

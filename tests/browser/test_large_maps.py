@@ -51,6 +51,6 @@ def test_a_long_search_can_be_stopped(bench):
     bench.show(huge, wait=False)
     expect(bench.page.locator("#working-text")).to_contain_text("expanded", timeout=30_000)
     bench.click("#stop")
-    assert "Stopped" in bench.text("verdict")
+    assert "Stopped" in bench.message
     bench.choose("#algorithm", "greedy")
     assert bench.text("expanded") == "1500"

@@ -29,7 +29,7 @@ from workbench.model.messages import (
     Tabulate,
     Working,
 )
-from workbench.model.notice import Notice, Offer
+from workbench.model.notice import Notice, Offer, refusal_notice
 from workbench.model.outcome import Outcome
 from workbench.model.playback import END, Playback
 from workbench.model.skirmish import Skirmish, Throng
@@ -164,6 +164,11 @@ class Session:
             return
         self.start_over(play=False)
 
+    def activate(self, pane: int) -> None:
+        self.active = pane
+        self._tell_of_refusal()
+        self.touch("scene", "answer")
+
     def start_walking(self) -> None:
         self.journey = Journey(self.scene)
         self.edited()
@@ -234,7 +239,6 @@ class Session:
                 self.remake(remaking.generated(self.scene, reply), keep=False, play=True)
             case Done(error) if error:
                 self._fail(error)
-                self.say(error, is_error=True)
 
     def _is_current(self, request: Solve, index: int) -> bool:
         """An answer that is one edit behind is still worth showing; another map's is not."""
@@ -260,12 +264,21 @@ class Session:
         self.outcomes = outcomes
         self.playback.load([outcome.replay for outcome in outcomes.values() if outcome.replay])
         self.touch("answer", "step", "map")
+        self._tell_of_refusal()
+
+    def _tell_of_refusal(self) -> None:
+        refusal = self.outcome.answer.refusal if self.outcome else ""
+        if self.notice.is_refusal:
+            self.say("")
+        if refusal and not self.notice.is_error:
+            self.notice = refusal_notice(self.scene, self.pane.algorithm, refusal)
+            self.touch("notice")
 
     # Time
 
     def seek(self, step: float) -> None:
         self.playback.seek(step)
-        if self.notice.offer:  # it may name the step that was showing
+        if self.notice.offer and not self.notice.is_error:  # it may name the step that was showing
             self.say("")
         self.touch("step", "map")
 

@@ -51,7 +51,7 @@ def verdict(outcome: Outcome, is_walking: bool = False) -> str:
     """Why there is no route, or less of one than was asked for. Empty if all is well."""
     result, measures = outcome.result, outcome.measures
     if result is None:
-        return outcome.answer.refusal
+        return ""
     text = result.reason
     if result.status is Status.START_BLOCKED:
         text = "The unit is walled over." if is_walking else f"{text} Drag it to open ground."

@@ -26,17 +26,13 @@ class Compare(Panel):
         self._sorted_by, self._descending = "", False
         events.on(
             "click",
-            pane=self._activate,
+            pane=lambda control: self.session.activate(int(control.value)),
             add_pane=lambda _: settings.add_pane(self.session),
             remove_pane=lambda _: settings.remove_pane(self.session),
             show_table=self._show_table,
             sort=self._sort,
             table_csv=lambda _: download("comparison.csv", to_csv(self._rows()), "text/csv"),
         )
-
-    def _activate(self, control: Any) -> None:
-        self.session.active = int(control.value)
-        self.session.touch("scene", "answer")
 
     def refresh(self, changed: set[str]) -> None:
         session, panes = self.session, self.session.panes

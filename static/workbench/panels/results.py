@@ -1,9 +1,7 @@
 """The four figures, what went wrong if anything did, and the legend."""
 
-from typing import Any
-
 from pathcore import ALGORITHMS
-from workbench.dom import Events, button, by_id, element, fill, set_text
+from workbench.dom import Events, by_id, element, fill, set_text
 from workbench.model import remaking, settings, wording
 from workbench.model.outcome import Outcome
 from workbench.model.wording import NOTHING
@@ -65,18 +63,13 @@ class Results(Panel):
 
     def _show_verdict(self, outcome: Outcome | None) -> None:
         text = wording.verdict(outcome, self.session.journey is not None) if outcome else ""
-        remedies: list[Any] = []
-        if outcome and outcome.answer.refusal:
-            text, remedies = self._explain(outcome.answer.refusal)
         by_id("verdict").hidden = not text
         by_id("verdict").className = (
             "card" if outcome and outcome.result and outcome.result.cells else "verdict"
         )
-        fill("verdict", [element("p", text), *remedies])
+        set_text("verdict", text)
 
-        is_settled = (
-            outcome and (outcome.measures or not outcome.result) and not self.stage.hand.is_pressed
-        )
+        is_settled = outcome and outcome.measures and not self.stage.hand.is_pressed
         if outcome and is_settled and outcome is not self._announced and not self.session.journey:
             self._announced = outcome
             figures = ", ".join(
@@ -84,27 +77,6 @@ class Results(Panel):
             )
             title = ALGORITHMS[self.session.pane.algorithm].title
             set_text("announcer", f"{title}: {text or figures}")
-
-    def _explain(self, refusal: str) -> tuple[str, list[Any]]:
-        """A refusal in the page's own terms, with a button that mends it."""
-        scene, entry = self.session.scene, ALGORITHMS[self.session.pane.algorithm]
-        marked = scene.blocked or scene.extra_costs or scene.guards
-        use_astar = button("use_astar", "Use A*", class_="outlined")
-        if entry.name not in refusal:
-            return refusal, [button("search_again", "Search again", class_="outlined")]
-        if (marked and "blocked" not in entry.options) or (
-            scene.more_goals and not entry.many_goals
-        ):
-            text = (
-                f"{entry.title} cannot allow for this scene's guards, marked cells or extra goals."
-            )
-            return text, [button("unmark", "Remove them", class_="outlined")]
-        if "cost the same" in refusal:
-            text = f"{entry.title} needs all passable cells to cost the same, and these differ."
-            return text, [button("flatten", "Turn all passable cells to ground", class_="outlined")]
-        if scene.grid.tiling not in ("square", *entry.rules):
-            return f"{entry.title} works on square cells only.", [use_astar]
-        return refusal.partition(" Use ")[0].replace(entry.name, entry.title, 1), [use_astar]
 
     def _show_legend(self, outcome: Outcome | None) -> None:
         theme = self.stage.theme
