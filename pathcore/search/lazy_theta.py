@@ -34,7 +34,7 @@ def search(query: Query) -> Slices[Result]:
     came_from = {start: start}
     settled_at: dict[int, float] = {}
 
-    def verified(cell: int, h: float) -> float:
+    def verified(cell: int) -> float:
         """The true cost of reaching `cell`, giving it another parent if that is cheaper."""
         assumed = parent = came_from[cell]
         best = settled_at[parent] + line_cost(parent, cell)
@@ -47,6 +47,7 @@ def search(query: Query) -> Slices[Result]:
                 best, parent = by_step, neighbour
         came_from[cell] = parent
         if record and parent != assumed:
+            h = cheapest * distance(board, cell, goal)
             record(RELAX, cell, parent, best, h, best + h)
         return best
 
@@ -61,7 +62,7 @@ def search(query: Query) -> Slices[Result]:
 
         result = None
         while frontier:
-            _, h, current = heappop(frontier)
+            current = heappop(frontier)[2]
             if cost_so_far[current] == SETTLED:
                 continue
             if stats.expanded == limit:
@@ -70,7 +71,7 @@ def search(query: Query) -> Slices[Result]:
             stats.expanded += 1
             if stats.expanded % SLICE == 0:
                 yield
-            so_far = 0.0 if current == start else verified(current, h)
+            so_far = 0.0 if current == start else verified(current)
             if record:
                 record(EXPAND, current)
             if current == goal:
