@@ -48,7 +48,7 @@ def scene_on(grid: Grid, start: Cell | None = None, goals: Sequence[Cell] = ()) 
 
 def _regions(grid: Grid) -> NDArray[np.unsignedinteger]:
     board = Board(grid, rule_for(grid.tiling, default="never"))
-    return drain(components_of(board)).labels.reshape(-1, board.stride)[1:-1, 1:-1]
+    return board.unframed(drain(components_of(board)).labels)
 
 
 def _rim(regions: NDArray[np.unsignedinteger], within: Cell | None = None) -> NDArray[np.intp]:

@@ -19,7 +19,7 @@ def nearest_reachable(query: Query) -> Slices[Query]:
     if components.joins(query.start, query.targets):
         return query
     cells = np.flatnonzero(components.labels == components.labels[query.start])
-    tiling = board.rule if board.is_hex else "square"
+    tiling = board.tiling
     xs, ys = centre(tiling, cells % board.stride - 1, cells // board.stride - 1)
     squared = np.full(cells.size, np.inf)
     for goal in board.cells(query.goals):

@@ -23,8 +23,8 @@ class DistanceField:
 
     def __init__(self, grid: Grid, flood: Flood) -> None:
         self._grid = grid  # only to check cells against its size
-        self.costs: NDArray[np.float64] = flood.costs.reshape(-1, grid.width + 2)[1:-1, 1:-1]
-        self._arrived_by = flood.arrived_by.reshape(-1, grid.width + 2)[1:-1, 1:-1]
+        self.costs: NDArray[np.float64] = flood.board.unframed(flood.costs)
+        self._arrived_by = flood.board.unframed(flood.arrived_by)
 
     @cached_property
     def directions(self) -> NDArray[np.int8]:

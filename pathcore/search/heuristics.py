@@ -110,7 +110,7 @@ def default_name(board: Board) -> str:
 def _to_nearest(query: Query, distance: Distance, by_steps: bool) -> Callable[[Any, Any], Any]:
     """The distance from (x, y) to the nearest target, for several goals, `within` or hexagons."""
     board, within = query.board, query.within
-    tiling = board.rule if board.is_hex else "square"
+    tiling = board.tiling
     goals = board.cells(query.goals)
 
     def positive(value: Any) -> Any:

@@ -14,7 +14,6 @@ from pathcore.search.memory import Memory, last_used
 from pathcore.search.options import OPTIONS, SQUARE_HEURISTICS, Options, checked
 from pathcore.search.query import Job, Query, Slices, drain
 from pathcore.search.result import Result, Stats, Status
-from pathcore.search.scratch import Scratch
 from pathcore.search.trace import Trace
 from pathcore.world.board import Board, board_for
 from pathcore.world.cells import Box, Cell, one_or_many
@@ -138,10 +137,8 @@ class Pathfinder:
         board, options = self._board, options or self.options
         board.follow(self.grid)
         if options.blocked or options.extra_costs:
-            spares = board.tables.setdefault(Scratch, [])
             extra_costs = {**options.extra_costs, **dict.fromkeys(options.blocked, BLOCKED)}
             board = board.overlaid(self.grid, extra_costs)
-            board.tables[Scratch] = spares
         self.algorithm.check_costs(board)
         return board
 

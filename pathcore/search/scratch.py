@@ -47,7 +47,7 @@ class Scratch:
 @contextmanager
 def borrowed(board: Board) -> Iterator[Scratch]:
     """Scratch arrays that no other search is using."""
-    spares: list[Scratch] = board.tables.setdefault(Scratch, [])
+    spares: list[Scratch] = (board.beneath or board).tables.setdefault(Scratch, [])
     try:
         scratch = spares.pop()
     except IndexError:

@@ -41,7 +41,7 @@ class Board:
     def __init__(self, grid: Grid, rule: str, size: int = 1, movement: MovementType = WALKER):
         self.width, self.height, self.rule = grid.width, grid.height, rule
         self.size, self.movement = size, movement
-        self.is_hex = rule in HEX_TILINGS
+        self.tiling, self.is_hex = grid.tiling, rule in HEX_TILINGS
         self.stride = grid.width + 2
         self.area = self.stride * (grid.height + 2)
         self.offsets = tuple(dy * self.stride + dx for dx, dy in DIRECTIONS)
@@ -89,6 +89,10 @@ class Board:
     def cells(self, indices: Iterable[int]) -> list[Cell]:
         stride = self.stride
         return [(index % stride - 1, index // stride - 1) for index in indices]
+
+    def unframed(self, by_index: NDArray[Any]) -> NDArray[Any]:
+        """A view of a flat array of the board's as `[y, x]`, without the frame."""
+        return by_index.reshape(-1, self.stride)[1:-1, 1:-1]
 
     def path_cost(self, path: Sequence[int]) -> float:
         """What a chain of neighbouring cells costs, with the true √2."""

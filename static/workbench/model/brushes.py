@@ -41,4 +41,4 @@ def fill(grid: Grid, cell: Cell) -> Mask:
     x, y = cell
     alike = (grid.kinds == grid.kinds[y, x]) & (grid.costs == grid.costs[y, x])
     board = Board(Grid.from_costs(alike, grid.tiling), rule_for(grid.tiling, default="never"))
-    return reachable_from(board, board.index(cell)).reshape(-1, board.stride)[1:-1, 1:-1].copy()
+    return board.unframed(reachable_from(board, board.index(cell))).copy()

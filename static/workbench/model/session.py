@@ -228,9 +228,10 @@ class Session:
                 self.touch("measures", *["map"] * (reply.overestimates is not None))
             case Field() if reply.costs.shape == self.scene.grid.kinds.shape:
                 self.field = reply
-                if self.wants_crowd:
-                    self.throng = self.throng or Throng(reply, self.scene.grid.tiling)
+                if self.throng:
                     self.throng.follow(reply)
+                elif self.wants_crowd:
+                    self.throng = Throng(reply, self.scene.grid.tiling)
                 self.touch("map", "marks", "hover")
             case Row():
                 self.table.append(reply)

@@ -96,7 +96,6 @@ class Throng:
 
     def __init__(self, field: Field, tiling: str) -> None:
         self._random = Random(0)
-        self._starts = np.zeros(0, np.intp)
         self.follow(field)
         pace = max(3.5, max(field.costs.shape) / 14)
         speeds = [pace * self._random.uniform(0.7, 1.3) for _ in range(CROWD_SIZE)]

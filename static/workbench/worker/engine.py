@@ -1,7 +1,7 @@
 """Does what the page asks, as a generator of replies with a None at each chance to pause."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,8 +21,6 @@ from pathcore.search.comparison import comparing, question_in
 from pathcore.search.components import reachable_from
 from pathcore.search.field import DistanceField, field_slices
 from pathcore.search.query import Slices
-from pathcore.world.board import board_for
-from pathcore.world.rules import rule_for
 from workbench.model.messages import (
     Answer,
     Field,
@@ -36,7 +34,7 @@ from workbench.model.messages import (
 from workbench.model.recording import Recording
 from workbench.worker.expressions import ExpressionError, heuristic_from, overestimates
 
-FIELD_OPTIONS = ("diagonals", "size", "movement", "blocked", "extra_costs")
+BOARD_OPTIONS = ("diagonals", "size", "movement", "blocked", "extra_costs")
 # One pause of the machine would be most of a short run's time, so the best of a few is shown.
 TIMINGS, SHORT = 3, 0.03
 
@@ -119,9 +117,10 @@ class Engine:
         if request.traced:
             # One that learns from its last call would find nothing left to do, so it has a twin.
             slot = run.index, "shown" if algorithm.repeatable else "timed"
-            for attempt in range(TIMINGS if algorithm.repeatable and seconds < SHORT else 1):
+            repeats, seconds = TIMINGS if algorithm.repeatable and seconds < SHORT else 1, math.inf
+            for _ in range(repeats):
                 timed = yield from self._search(scene, slot, algorithm.name, options)
-                seconds = min(timed.stats.query_seconds, seconds if attempt else math.inf)
+                seconds = min(timed.stats.query_seconds, seconds)
         measures = Measures(run.index, seconds, run.result.cost)
 
         question = question_in(options)
@@ -153,16 +152,16 @@ class Engine:
         self.stats = search.stats
         return search.slices
 
-    def _field(self, scene: Scene, options: dict[str, Any]) -> Generator[None, None, DistanceField]:
-        chosen = {name: options[name] for name in FIELD_OPTIONS if name in options}
-        return field_slices(self.grid, scene.goals, **chosen)
+    def _field(self, scene: Scene, options: dict[str, Any]) -> Slices[DistanceField]:
+        return field_slices(self.grid, scene.goals, **_of_the_board(options))
 
     def _reachable(self, scene: Scene, run: _Run) -> Any:
         if run.result.status not in (Status.UNREACHABLE, Status.GOAL_BLOCKED):
             return None
-        options = self._finders[run.index, "shown"][1].options
-        rule = rule_for(self.grid.tiling, options.diagonals)
-        board = board_for(self.grid, rule, options.size, options.movement)
-        if scene.blocked:
-            board = board.overlaid(self.grid, dict.fromkeys(scene.blocked, math.inf))
-        return reachable_from(board, board.index(scene.start)).reshape(-1, board.stride)[1:-1, 1:-1]
+        board = Pathfinder(self.grid, **_of_the_board(run.options)).current_board()
+        return board.unframed(reachable_from(board, board.index(scene.start)))
+
+
+def _of_the_board(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that decide where a unit can step, and at what cost."""
+    return {name: options[name] for name in BOARD_OPTIONS if name in options}
