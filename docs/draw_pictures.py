@@ -7,7 +7,7 @@ from workbench.canvas.theme import LIGHT
 from workbench.model.lessons import lessons
 
 from pathcore import ALGORITHMS, Grid, Scene, unit_range, watch_costs
-from pathcore.search.trace import BACKWARD, EXPAND
+from pathcore.core.trace import BACKWARD, EXPAND
 
 ROOT = Path(__file__).parents[1]
 SAMPLE = """

@@ -6,25 +6,25 @@
 [(0, 0), (0, 2), (3, 2)]
 """
 
+from pathcore.algorithms.graph_search import GraphResult, find_graph_path
+from pathcore.api.catalogue import ALGORITHMS, Algorithm
+from pathcore.api.comparison import compare
+from pathcore.api.field import DistanceField, distance_field
+from pathcore.api.pathfinder import Pathfinder, Search, find_path
+from pathcore.api.polygons import PolygonMap, find_polygon_path
+from pathcore.core.options import OPTIONS
+from pathcore.core.result import Result, Stats, Status
+from pathcore.core.trace import Event, Trace
 from pathcore.errors import InputError, UnsupportedError
 from pathcore.formats.loading import AmbiguousTableError, MapWarning, load
 from pathcore.formats.scene import Scene
-from pathcore.search.catalogue import ALGORITHMS, Algorithm
-from pathcore.search.comparison import compare
-from pathcore.search.field import DistanceField, distance_field
-from pathcore.search.graph import GraphResult, find_graph_path
-from pathcore.search.options import OPTIONS
-from pathcore.search.pathfinder import Pathfinder, Search, find_path
-from pathcore.search.polygons import PolygonMap, find_polygon_path
-from pathcore.search.result import Result, Stats, Status
-from pathcore.search.trace import Event, Trace
+from pathcore.geometry.sight import line_of_sight
 from pathcore.tactics.ranges import MovementRange, movement_range, unit_range
 from pathcore.tactics.stealth import watch_costs, watched_cells
 from pathcore.tactics.units import Guard, Unit
 from pathcore.tactics.walking import Crowd, Walk
 from pathcore.world.generators import generate
 from pathcore.world.grid import Grid
-from pathcore.world.sight import line_of_sight
 from pathcore.world.terrain import MovementType, Terrain
 
 __version__ = "0.1.0"

@@ -20,7 +20,7 @@ sys.dont_write_bytecode = True
 sys.path.append("/tools")
 import pytest
 int(pytest.main(["-q", "-p", "no:cacheprovider", "-p", "no:faulthandler", "--capture=sys",
-                 "/checkout/tests/search/test_contract.py"]))
+                 "/checkout/tests/api/test_contract.py"]))
 `));
 """
 

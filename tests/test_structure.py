@@ -11,7 +11,7 @@ from pathcore import ALGORITHMS
 from pathcore.cli import runtime
 from tests.page_files import CONFIG, ROOT, listing
 
-LAYERS = ["world", "search", "tactics", "formats", "cli"]
+LAYERS = ["world", "geometry", "core", "algorithms", "fast", "api", "tactics", "formats", "cli"]
 BROWSER = {"js", "pyodide", "pyscript", "polyscript"}
 
 
@@ -28,6 +28,7 @@ def imports_under(folder):
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_one_way(layer):
     allowed = {"errors", "limits", *LAYERS[: LAYERS.index(layer) + 1]}
+    allowed |= {"fast"} if layer == "algorithms" else set()
     for path, parts in imports_under(f"pathcore/{layer}"):
         assert parts[0] not in {*BROWSER, "workbench"}, path
         assert parts[0] != "pathcore" or layer == "cli" or parts[1] in allowed, (path, parts)

@@ -7,7 +7,11 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
+from pathcore.api.catalogue import ALGORITHMS
+from pathcore.api.comparison import METHOD_OPTIONS
+from pathcore.api.pathfinder import Pathfinder
 from pathcore.cli.output import tell
+from pathcore.core.options import OPTIONS, Option, checked
 from pathcore.errors import InputError
 from pathcore.formats.guarded import as_text, parse_json
 from pathcore.formats.loading import Source, read_file, source_at
@@ -15,10 +19,6 @@ from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Scene
 from pathcore.formats.values import as_object, inside
 from pathcore.limits import MAX_FILE_BYTES
-from pathcore.search.catalogue import ALGORITHMS
-from pathcore.search.comparison import METHOD_OPTIONS
-from pathcore.search.options import OPTIONS, Option, checked
-from pathcore.search.pathfinder import Pathfinder
 from pathcore.world.cells import Cell
 
 SEARCH_OPTIONS = tuple(name for name in OPTIONS if name != "trace")
@@ -175,7 +175,7 @@ def open_scene(args: argparse.Namespace) -> Scene:
     if is_changed:  # or `link` and `convert` would write a scene that cannot be solved
         finder = Pathfinder(grid, scene.algorithm, **scene.search_options())
         finder.search(scene.start, scene.goals)
-        finder.current_board()
+        finder.current_graph()
     return scene
 
 

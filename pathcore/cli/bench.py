@@ -13,6 +13,8 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pathcore.api.comparison import METHOD_OPTIONS
+from pathcore.api.pathfinder import Pathfinder
 from pathcore.cli.arguments import (
     add_algorithm,
     add_command,
@@ -22,15 +24,13 @@ from pathcore.cli.arguments import (
     positive,
 )
 from pathcore.cli.output import Exit, figure, print_table
+from pathcore.core.result import Status
 from pathcore.errors import InputError
 from pathcore.formats.export import json_by_lines
 from pathcore.formats.guarded import as_text
 from pathcore.formats.loading import read_file
 from pathcore.formats.movingai import Scenario, read_scenarios
 from pathcore.formats.values import inside
-from pathcore.search.comparison import METHOD_OPTIONS
-from pathcore.search.pathfinder import Pathfinder
-from pathcore.search.result import Status
 from pathcore.world.grid import Grid
 
 BANDS = 5  # rows of the table, from the shortest queries to the longest

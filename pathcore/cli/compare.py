@@ -5,12 +5,12 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from pathcore.api.catalogue import ALGORITHMS, algorithm_named
+from pathcore.api.comparison import METHOD_OPTIONS, Row, compare, to_csv
 from pathcore.cli.arguments import add_command, add_query, open_scene, options_given
 from pathcore.cli.output import Exit, figure, print_table, tell
+from pathcore.core.result import Status
 from pathcore.errors import InputError
-from pathcore.search.catalogue import ALGORITHMS, algorithm_named
-from pathcore.search.comparison import METHOD_OPTIONS, Row, compare, to_csv
-from pathcore.search.result import Status
 
 HEADINGS = (
     "algorithm",

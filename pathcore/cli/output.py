@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
-from pathcore.search.result import Status
+from pathcore.core.result import Status
 
 
 class Exit(IntEnum):

@@ -9,11 +9,11 @@ from pathcore.cli.arguments import add_command, add_query, open_scene, positive
 from pathcore.cli.bench import scenarios_for
 from pathcore.cli.drawing import draw
 from pathcore.cli.output import exit_for
+from pathcore.core.result import Result
 from pathcore.errors import InputError
 from pathcore.formats.export import describe, json_by_lines
 from pathcore.formats.movingai import Scenario
 from pathcore.formats.scene import Scene
-from pathcore.search.result import Result
 
 
 def add_parser(commands: Any) -> None:

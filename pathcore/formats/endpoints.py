@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from pathcore.core.components import components_of
+from pathcore.core.query import drain
 from pathcore.formats.scene import Scene
-from pathcore.search.components import components_of
-from pathcore.search.query import drain
-from pathcore.world.board import Board
 from pathcore.world.cells import Cell
+from pathcore.world.graph import GridGraph
 from pathcore.world.grid import Grid
 from pathcore.world.rules import rule_for
 
@@ -47,8 +47,8 @@ def scene_on(grid: Grid, start: Cell | None = None, goals: Sequence[Cell] = ()) 
 
 
 def _regions(grid: Grid) -> NDArray[np.unsignedinteger]:
-    board = Board(grid, rule_for(grid.tiling, default="never"))
-    return board.unframed(drain(components_of(board)).labels)
+    graph = GridGraph(grid, rule_for(grid.tiling, default="never"))
+    return graph.unframed(drain(components_of(graph)).labels)
 
 
 def _rim(regions: NDArray[np.unsignedinteger], within: Cell | None = None) -> NDArray[np.intp]:

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pathcore.core.result import Result
 from pathcore.formats import scene_json
 from pathcore.formats.guarded import check_bytes
 from pathcore.formats.notes import listed, printable
 from pathcore.formats.scene import Scene
 from pathcore.formats.values import plain_number
-from pathcore.search.result import Result
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, GROUND, PLAIN, WALL

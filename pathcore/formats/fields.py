@@ -3,6 +3,8 @@
 import reprlib
 from typing import Any
 
+from pathcore.api.catalogue import ALGORITHMS
+from pathcore.core.options import OPTIONS, checked
 from pathcore.errors import InputError
 from pathcore.formats.scene import Pane, Scene
 from pathcore.formats.values import (
@@ -25,8 +27,6 @@ from pathcore.formats.values import (
     write_fields,
 )
 from pathcore.limits import MAX_TERRAINS
-from pathcore.search.catalogue import ALGORITHMS
-from pathcore.search.options import OPTIONS, checked
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pathcore.search.pathfinder import find_path
-from pathcore.search.result import Result
+from pathcore.api.pathfinder import find_path
+from pathcore.core.result import Result
 from pathcore.tactics.stealth import watch_costs
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell

@@ -9,12 +9,12 @@ import math
 from contextlib import suppress
 from typing import Any
 
+from pathcore.api.catalogue import algorithm_named
+from pathcore.api.pathfinder import Pathfinder
+from pathcore.core.result import Result
 from pathcore.errors import InputError
 from pathcore.formats import link
 from pathcore.formats.scene import Scene
-from pathcore.search.catalogue import algorithm_named
-from pathcore.search.pathfinder import Pathfinder
-from pathcore.search.result import Result
 from pathcore.tactics.units import Guard
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import DEFAULT_TERRAINS, MovementType

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from pathcore.geometry.sight import can_see
 from pathcore.tactics.units import Guard, checked_piece
 from pathcore.world.cells import Box, Cell
 from pathcore.world.grid import Grid, checked_grid
 from pathcore.world.rules import cell_under, centre, steps_apart
-from pathcore.world.sight import can_see
 from pathcore.world.terrain import checked_amount
 
 SLACK = 1e-9  # a cell exactly on the edge of a cone is inside it

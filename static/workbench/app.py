@@ -14,11 +14,11 @@ from workbench import browser
 from workbench.canvas.pointer import Pointer
 from workbench.canvas.stage import Stage
 from workbench.dom import Events, Handler, set_text
-from workbench.model.document import Document, decode
-from workbench.model.hand import Hand
+from workbench.model.editing.tool_controller import ToolController
 from workbench.model.lessons import opening_scene
 from workbench.model.session import Session
-from workbench.model.shelf import Shelf
+from workbench.model.storage.document import Document, decode
+from workbench.model.storage.scene_store import SceneStore
 from workbench.panels.algorithm import AlgorithmPanel
 from workbench.panels.compare import Compare
 from workbench.panels.dialog import Dialog
@@ -54,10 +54,10 @@ PULSE_MS = 250
 class Workbench:
     def __init__(self) -> None:
         self._worker = browser.WorkerPort()
-        document = Document(Shelf(browser.LocalStorage()), browser.show_address)
-        is_calm = js.matchMedia("(prefers-reduced-motion: reduce)").matches
-        self.session = session = Session(document, self._worker, is_calm)
-        self.stage = Stage(session, Hand(session))
+        document = Document(SceneStore(browser.LocalStorage()), browser.show_address)
+        reduced_motion = js.matchMedia("(prefers-reduced-motion: reduce)").matches
+        self.session = session = Session(document, self._worker, reduced_motion)
+        self.stage = Stage(session, ToolController(session))
         self._tasks: set[asyncio.Future[None]] = set()
         self._state = "loading"
         self._frame_proxy, self._frame_is_due = create_proxy(self._guard(self._frame)), False
@@ -98,12 +98,12 @@ class Workbench:
                 return self._follow_address()
         except InputError as error:
             complaint = str(error)
-        for saved in session.document.shelf.recent():
+        for saved in session.document.store.recent():
             try:
                 session.open(decode(saved.link), saved.id, new_entry=False)
                 break
             except InputError:
-                continue  # it stays on the shelf: a newer pathcore may have saved it
+                continue  # it stays on the store: a newer pathcore may have saved it
         else:
             session.open(opening_scene(self.stage.size[1] > self.stage.size[0]), new_entry=False)
         return session.say(complaint, is_error=True)

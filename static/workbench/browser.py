@@ -8,8 +8,8 @@ import js
 from pyodide.ffi import JsException, create_proxy, to_js
 
 from workbench.dom import js_object
-from workbench.model.document import State
-from workbench.model.shelf import StorageError
+from workbench.model.storage.document import State
+from workbench.model.storage.scene_store import StorageError
 
 
 class LocalStorage(MutableMapping[str, str]):

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from pathcore import Grid, Pathfinder, find_path
-from pathcore.search.field import distance_field
+from pathcore.api.field import distance_field
 from tests.benchmarks.common import (
     PathfindingPeer,
     load_map,

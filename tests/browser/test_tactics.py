@@ -33,7 +33,7 @@ def test_a_unit_in_the_quarter_view_walks_round_a_lake(bench):
             bench.point((x, y))
             price = f"Costs the selected unit {best[y, x]:g} to reach." if best[y, x] <= 9 else ""
             assert bench.text("cell-facts") == price, (x, y)
-    blue = bench.ask("list(workbench.session.skirmish.blue_tiles())")
+    blue = bench.ask("list(workbench.session.tactics.blue_tiles())")
     assert sorted(blue) == sorted(np.argwhere(best <= 9)[:, ::-1].tolist())
 
     bench.drag((9, 5))
@@ -75,9 +75,9 @@ def test_a_crowd_follows_the_field_as_it_is_painted(bench):
     scene = bench.scene
     to_goal = oracle.optimum(scene.grid.costs, "clear", (0, 0), scene.goal)
     expect(bench.page.locator("#cell-facts")).to_contain_text(f"{to_goal:.2f} to the goal")
-    before = bench.ask("workbench.session.throng.crowd.positions.tolist()")
+    before = bench.ask("workbench.session.crowd.crowd.positions.tolist()")
     bench.page.wait_for_timeout(600)
-    after = bench.ask("workbench.session.throng.crowd.heading_for.tolist()")
+    after = bench.ask("workbench.session.crowd.crowd.heading_for.tolist()")
     assert len(after) == 200
     assert not np.allclose(before, after, atol=1)
     assert "wall" not in {scene.grid.terrain_at(cell) for cell in after}

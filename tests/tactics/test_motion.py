@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pathcore import Grid
-from pathcore.search.field import distance_field
+from pathcore.api.field import distance_field
 from pathcore.tactics import quarter
 from pathcore.tactics.walking import Crowd, Walk
 from pathcore.world.rules import TILINGS, cell_under, centre

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pathcore import Grid, InputError
-from pathcore.search.catalogue import ANY_RULE
+from pathcore.api.catalogue import ANY_RULE
 from pathcore.tactics.ranges import movement_range, unit_range
 from pathcore.tactics.units import Unit
 from pathcore.world.terrain import FLIER

@@ -2,11 +2,11 @@
 
 from collections import deque
 
-from workbench.model.document import Document
-from workbench.model.hand import Hand
-from workbench.model.messages import Done, pack, unpack
+from workbench.model.editing.tool_controller import ToolController
+from workbench.model.search.messages import Done, pack, unpack
 from workbench.model.session import Session
-from workbench.model.shelf import Shelf
+from workbench.model.storage.document import Document
+from workbench.model.storage.scene_store import SceneStore
 from workbench.worker.engine import Engine
 
 from pathcore import Grid, Scene
@@ -29,9 +29,9 @@ class InlineWorker:
 class Tab:
     def __init__(self, scene=None, storage=None):
         self.history, self.worker = [], InlineWorker()
-        self.document = Document(Shelf({} if storage is None else storage), self._show_address)
-        self.session = Session(self.document, self.worker, is_calm=True)
-        self.hand = Hand(self.session)
+        self.document = Document(SceneStore({} if storage is None else storage), self._show_address)
+        self.session = Session(self.document, self.worker, reduced_motion=True)
+        self.hand = ToolController(self.session)
         if scene:
             self.session.open(scene)
             self.settle()

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from workbench.model import remaking, settings
-from workbench.model.shelf import UNPAINTED_KEPT, Shelf, StorageError
+from workbench.model.search import settings
+from workbench.model.storage import remaking
+from workbench.model.storage.scene_store import UNPAINTED_KEPT, SceneStore, StorageError
 
 from pathcore import Grid, InputError, Scene
 from pathcore.formats import link
@@ -14,7 +15,7 @@ from tests.workbench.bench import Tab, field
 
 
 def saved_maps(storage):
-    return [link.decode(saved.link).grid.to_text() for saved in Shelf(storage).recent()]
+    return [link.decode(saved.link).grid.to_text() for saved in SceneStore(storage).recent()]
 
 
 def test_undo_and_redo_walk_through_edits_and_leave_settings_alone():

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from workbench.model import brushes, remaking
-from workbench.model.camera import Camera
+from workbench.model.editing import brushes
+from workbench.model.editing.camera import Camera
+from workbench.model.storage import remaking
 
 from pathcore import Grid, Guard, InputError, Unit
 from pathcore.world.rules import TILINGS

@@ -2,15 +2,15 @@ import math
 from itertools import pairwise
 
 import pytest
-from workbench.model import settings, wording
 from workbench.model.lessons import lessons, opening_scene
-from workbench.model.messages import Generate, Solve, unpack
-from workbench.model.recording import Recording
-from workbench.model.remaking import flattened
-from workbench.model.solver import Solver
+from workbench.model.search import settings, wording
+from workbench.model.search.messages import Generate, Solve, unpack
+from workbench.model.search.recording import Recording
+from workbench.model.search.solver import Solver
+from workbench.model.storage.remaking import flattened
 
 from pathcore import ALGORITHMS, Grid, Scene, Trace, find_path
-from pathcore.search.trace import EXPAND
+from pathcore.core.trace import EXPAND
 from tests import oracle
 from tests.workbench.bench import InlineWorker, Tab, field
 
@@ -171,24 +171,24 @@ def walk(tab, seconds):
     for _ in range(int(seconds * 30)):
         tab.session.advance(1 / 30)
         tab.settle()
-        positions.append(tab.session.journey.position)
+        positions.append(tab.session.walking_unit.position)
     return positions
 
 
 def test_a_walker_turns_waits_and_goes_on():
     tab = Tab(field(15, 5, algorithm="dstar-lite"))
     tab.session.start_walking()
-    journey = tab.session.journey
+    walking_unit = tab.session.walking_unit
     track = walk(tab, 0.6)
-    x = journey.cell[0]
+    x = walking_unit.cell[0]
     tab.drag((x, 0), (x, 4))  # across the map, and onto the very cell that it is stepping to
     track += walk(tab, 1)
-    assert journey.position == (x - 1, 2)
-    assert "waits" in wording.journey_note(journey, tab.session.outcome, tab.scene)
+    assert walking_unit.position == (x - 1, 2)
+    assert "waits" in wording.journey_note(walking_unit, tab.session.outcome, tab.scene)
     tab.drag((x, 0), tool="ground")
     track += walk(tab, 6)
-    assert journey.position == tab.scene.goal
-    assert max(math.dist(*step) for step in pairwise(track)) <= journey.speed / 30 + 1e-9
+    assert walking_unit.position == tab.scene.goal
+    assert max(math.dist(*step) for step in pairwise(track)) <= walking_unit.speed / 30 + 1e-9
 
 
 def test_in_fog_a_walker_knows_only_what_it_has_seen():
@@ -200,9 +200,9 @@ def test_in_fog_a_walker_knows_only_what_it_has_seen():
     tab.settle()
     assert tab.result.turns == 0
     walk(tab, 15)
-    journey = tab.session.journey
-    assert journey.cell == scene.goal
-    assert best < oracle.walk_cost(scene.grid.costs, "clear", journey.walked) < math.inf
+    walking_unit = tab.session.walking_unit
+    assert walking_unit.cell == scene.goal
+    assert best < oracle.walk_cost(scene.grid.costs, "clear", walking_unit.walked) < math.inf
 
 
 def test_the_table_has_a_row_for_every_algorithm():

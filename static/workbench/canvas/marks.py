@@ -13,8 +13,8 @@ from pathcore.world.rules import DIRECTIONS
 from workbench.canvas import pen
 from workbench.canvas.surfaces import Bitmap, Sheet
 from workbench.canvas.theme import Theme, pixel, ramp
-from workbench.model.camera import Camera, Rect
-from workbench.model.messages import Field
+from workbench.model.editing.camera import Camera, Rect
+from workbench.model.search.messages import Field
 from workbench.model.session import Session
 
 FOG = "#6f7791b8"
@@ -40,9 +40,9 @@ class MarksLayer:
         self._revision += 1
         self._field = session.field if scene.show_field else None
         self._watched = watch_costs(scene.grid, scene.guards)
-        self._blue = session.skirmish.blue_tiles() if in_tactics else {}
-        self._threatened = session.skirmish.threatened if in_tactics else ()
-        piece = session.skirmish.piece(scene)
+        self._blue = session.tactics.blue_tiles() if in_tactics else {}
+        self._threatened = session.tactics.threatened if in_tactics else ()
+        piece = session.tactics.piece(scene)
         tints: list[tuple[Collection[Cell], str]] = [
             (self._threatened, theme.enemy + "33"),
             (self._watched, theme.watched + "59"),
@@ -64,7 +64,7 @@ class MarksLayer:
                 xs, ys = _rows(cells).T
                 pixels[ys, xs] = pixel(colour)
             self._tints.show(pixels)
-        seen = session.journey.seen if session.journey else None
+        seen = session.walking_unit.seen if session.walking_unit else None
         self._has_fog = seen is not None
         if seen is not None:
             self._fog.show(~seen * np.uint32(pixel(FOG)))

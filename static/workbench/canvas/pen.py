@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pyodide.ffi import to_js
 
 from pathcore.world.rules import centre
-from workbench.model.camera import Camera
+from workbench.model.editing.camera import Camera
 
 FONT = "Inter, system-ui, sans-serif"
 TIP = math.sqrt(1 / 3)  # from a hexagon's centre to a corner; also the length of its side

@@ -14,7 +14,7 @@ from pathcore.world.terrain import FLIER
 from workbench.canvas import pen
 from workbench.canvas.search import SCALE_FOR_NUMBERS, draw_route
 from workbench.canvas.theme import Theme
-from workbench.model.camera import Camera
+from workbench.model.editing.camera import Camera
 from workbench.model.session import Session
 
 # Filled shapes on a disc of radius 10.
@@ -44,9 +44,9 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
         pen.fill(context, js.Path2D.new(glyph), theme.casing)
         context.restore()
 
-    if session.throng:
-        crowd = camera.moving_spots(session.throng.crowd.positions)
-        crowd += session.throng.jitter.reshape(-1, 2) * camera.scale
+    if session.crowd:
+        crowd = camera.moving_spots(session.crowd.crowd.positions)
+        crowd += session.crowd.jitter.reshape(-1, 2) * camera.scale
         people = pen.dots(crowd, min(max(camera.scale * 0.2, 2.2), 6))
         pen.stroke(context, people, theme.casing, 2)
         pen.fill(context, people, theme.ally)
@@ -63,27 +63,29 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
             pen.fill(context, footprints, theme.start + "40")
             pen.stroke(context, footprints, theme.start, 1.5 / camera.scale)
 
-    if journey := session.journey:
-        walked = camera.spots(journey.walked[-500:-1])
-        here = camera.moving_spots(journey.position)
+    if walking_unit := session.walking_unit:
+        walked = camera.spots(walking_unit.walked[-500:-1])
+        here = camera.moving_spots(walking_unit.position)
         pen.stroke(context, pen.polyline(np.vstack([walked, here])), theme.start, 2.5, dash=4)
-        draw_route(context, camera, theme, [journey.position, journey.cell, *journey.ahead])
+        draw_route(
+            context, camera, theme, [walking_unit.position, walking_unit.cell, *walking_unit.ahead]
+        )
     # Zoomed in, the ends shrink to a corner so that their cells' numbers can be read.
     has_numbers = camera.scale >= SCALE_FOR_NUMBERS and not camera.is_quarter
     aside, shrink = (-0.4 * camera.scale, 0.65) if has_numbers else (0.0, 1.0)
     badge(camera.spots(scene.start) + aside, theme.start, PLAY, shrink)
     for goal in scene.goals:
         badge(camera.spots(goal) + aside, theme.route, FLAG, shrink)
-    if journey:
+    if walking_unit:
         badge(here, theme.ally, PAWN)
 
-    skirmish = session.skirmish
-    if skirmish.range and not skirmish.walk and session.hover and session.hover in skirmish.range:
-        draw_route(context, camera, theme, skirmish.range.path_to(session.hover), theme.ally)
+    tactics = session.tactics
+    if tactics.range and not tactics.walk and session.hover and session.hover in tactics.range:
+        draw_route(context, camera, theme, tactics.range.path_to(session.hover), theme.ally)
     for piece in scene.visible_pieces:
-        spot, is_selected = camera.spots(piece.cell), piece.cell == skirmish.selected
-        if is_selected and skirmish.walk:
-            spot = camera.moving_spots(skirmish.walk.position)
+        spot, is_selected = camera.spots(piece.cell), piece.cell == tactics.selected
+        if is_selected and tactics.walk:
+            spot = camera.moving_spots(tactics.walk.position)
         if is_selected:
             pen.stroke(context, pen.dots(spot, radius + 4.5), theme.text, 2)
         if isinstance(piece, Guard):

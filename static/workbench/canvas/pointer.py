@@ -9,7 +9,7 @@ from pathcore.world.cells import Cell, Point
 from workbench.canvas.pieces import marker_radius
 from workbench.canvas.stage import Stage
 from workbench.dom import Events
-from workbench.model.hand import Hand
+from workbench.model.editing.tool_controller import ToolController
 
 MIDDLE_BUTTON, RIGHT_BUTTON = 1, 2
 CLICK_SLOP = 5  # pixels that a click may wander
@@ -17,7 +17,7 @@ PINCH_LAG = 150  # milliseconds
 
 
 class Pointer:
-    def __init__(self, stage: Stage, hand: Hand, events: Events) -> None:
+    def __init__(self, stage: Stage, hand: ToolController, events: Events) -> None:
         self.stage, self.hand, self.session, self.camera = stage, hand, stage.session, stage.camera
         self._down: dict[int, Point] = {}
         self._pane = 0

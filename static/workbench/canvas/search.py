@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.search.trace import NO_PARENT, NO_SIGHT, SCAN, SIGHT, Shape
+from pathcore.core.trace import NO_PARENT, NO_SIGHT, SCAN, SIGHT, Shape
 from workbench.canvas import pen
 from workbench.canvas.surfaces import Bitmap, Sheet
 from workbench.canvas.theme import Theme, pixel
-from workbench.model.camera import Camera, Rect
-from workbench.model.outcome import Outcome
-from workbench.model.replay import UNKNOWN, Replay
+from workbench.model.editing.camera import Camera, Rect
+from workbench.model.search.outcome import Outcome
+from workbench.model.search.replay import UNKNOWN, Replay
 
 SCALE_FOR_FLAGS, SCALE_FOR_ARROWS, SCALE_FOR_NUMBERS = 12, 26, 46
 MAX_LINKS = 600  # the newest, of the long parent links

@@ -13,18 +13,18 @@ from workbench.canvas.search import SearchLayer
 from workbench.canvas.terrain import TerrainLayer
 from workbench.canvas.theme import DARK, LIGHT, Theme
 from workbench.dom import by_id, js_object
-from workbench.model import brushes
-from workbench.model.camera import Camera
-from workbench.model.hand import Hand
+from workbench.model.editing import brushes
+from workbench.model.editing.camera import Camera
+from workbench.model.editing.tool_controller import ToolController
+from workbench.model.search.settings import MAX_PANES
 from workbench.model.session import Session
-from workbench.model.settings import MAX_PANES
 
 LABEL_HEIGHT = 46  # of a pane's heading, when there are several
 CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
 
 
 class Stage:
-    def __init__(self, session: Session, hand: Hand) -> None:
+    def __init__(self, session: Session, hand: ToolController) -> None:
         self.session, self.hand, self.camera = session, hand, Camera(session.scene.grid)
         self.canvas = by_id("map")
         self._context = self.canvas.getContext("2d", js_object(alpha=False))
@@ -133,9 +133,9 @@ class Stage:
         self._marks.draw(context, camera, theme)
         if outcome:
             context.globalAlpha = (
-                0.25 if session.skirmish.range else 1
+                0.25 if session.tactics.range else 1
             )  # a selected unit comes first
-            search.draw(context, camera, theme, outcome, with_route=session.journey is None)
+            search.draw(context, camera, theme, outcome, with_route=session.walking_unit is None)
             context.globalAlpha = 1
         self._draw_cursor(context, theme)
         draw_pieces(context, camera, theme, session, pane)

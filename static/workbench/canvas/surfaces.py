@@ -8,7 +8,7 @@ import js
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.model.camera import Camera, Rect
+from workbench.model.editing.camera import Camera, Rect
 
 MARGIN = 0.25  # of the window, drawn beyond each of its sides so that a pan can reuse it
 

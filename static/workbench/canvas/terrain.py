@@ -25,7 +25,7 @@ from pathcore.world.terrain import (
 from workbench.canvas import pen
 from workbench.canvas.surfaces import Bitmap, Sheet
 from workbench.canvas.theme import Theme, pixel, ramp
-from workbench.model.camera import MOUNTAIN_HEIGHT, WALL_HEIGHT, Camera, Rect
+from workbench.model.editing.camera import MOUNTAIN_HEIGHT, WALL_HEIGHT, Camera, Rect
 
 # Strokes on a tile of 24 × 24.
 PATTERNS = {

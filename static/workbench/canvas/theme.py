@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pathcore import Terrain
 from pathcore.world.terrain import DEFAULT_TERRAINS, WALL
-from workbench.model.recording import SHADES
+from workbench.model.search.recording import SHADES
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """The state of the workbench, and what changing it sets in motion.
 
-Views read this and call its methods. It tells them what to redraw through `changed`:
+VisibilityCache read this and call its methods. It tells them what to redraw through `changed`:
 "scene" (settings or a finished edit), "map" (anything on the canvas), "answer", "measures", "step",
 "marks" (what is laid over the cells), "tool", "hover", "table", "opened" and "notice".
 """
@@ -9,15 +9,13 @@ import math
 from typing import Any
 
 from pathcore import InputError
+from pathcore.api.comparison import Row
 from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Pane, Scene
-from pathcore.search.comparison import Row
 from pathcore.world.cells import Cell
-from workbench.model import remaking
-from workbench.model.document import Document
-from workbench.model.editor import Shape
-from workbench.model.journey import Journey
-from workbench.model.messages import (
+from workbench.model.editing.editor import Shape
+from workbench.model.notice import Notice, Offer, refusal_notice
+from workbench.model.search.messages import (
     Answer,
     Done,
     Field,
@@ -29,17 +27,19 @@ from workbench.model.messages import (
     Tabulate,
     Working,
 )
-from workbench.model.notice import Notice, Offer, refusal_notice
-from workbench.model.outcome import Outcome
-from workbench.model.playback import END, Playback
-from workbench.model.skirmish import Skirmish, Throng
-from workbench.model.solver import Solver, Worker
+from workbench.model.search.outcome import Outcome
+from workbench.model.search.playback import END, Playback
+from workbench.model.search.solver import Solver, Worker
+from workbench.model.search.walking_unit import WalkingUnit
+from workbench.model.storage import remaking
+from workbench.model.storage.document import Document
+from workbench.model.tactics.state import PageCrowd, TacticsState
 
 
 class Session:
-    def __init__(self, document: Document, worker: Worker, is_calm: bool = False) -> None:
+    def __init__(self, document: Document, worker: Worker, reduced_motion: bool = False) -> None:
         self.document, self.solver = document, Solver(worker, self._receive)
-        self.is_calm = is_calm  # nothing moves unless the user asks
+        self.reduced_motion = reduced_motion  # nothing moves unless the user asks
         self.changed: set[str] = set()
         self.notice = Notice()
 
@@ -58,10 +58,10 @@ class Session:
         self.progress, self.is_generating = 0, False
         self.playback = Playback()
 
-        self.skirmish = Skirmish()
-        self.journey: Journey | None = None
+        self.tactics = TacticsState()
+        self.walking_unit: WalkingUnit | None = None
         self.wants_crowd = False
-        self.throng: Throng | None = None
+        self.crowd: PageCrowd | None = None
 
     @property
     def scene(self) -> Scene:
@@ -107,7 +107,7 @@ class Session:
         self._welcome(scene, play)
 
     def _welcome(self, scene: Scene, play: bool) -> None:
-        self.skirmish, self.is_generating = Skirmish(), False
+        self.tactics, self.is_generating = TacticsState(), False
         self.start_over(play)
         self.say(" ".join(scene.notes), any(isinstance(note, Caution) for note in scene.notes))
         scene.notes = []
@@ -117,20 +117,20 @@ class Session:
         """Forget all that was worked out, as it is for another map or another way of searching."""
         self._show({})
         self.say("")
-        self.field, self.journey, self.throng = None, None, None
+        self.field, self.walking_unit, self.crowd = None, None, None
         self.active = min(self.active, len(self.panes) - 1)
         self.hover, self.hovered_pane = None, 0
         self.edited()
-        self.playback.expect(None if play and not self.is_calm else END)
+        self.playback.expect(None if play and not self.reduced_motion else END)
         self.touch("scene", "tool")
 
     def edited(self, stroke: object = None) -> None:
         """The scene is changing, perhaps in mid-stroke: route again at once."""
         self._stroke = stroke
-        if self.journey:
-            self.journey.notice_edit(self.scene)
+        if self.walking_unit:
+            self.walking_unit.notice_edit(self.scene)
         if self.scene.mode == "tactics":
-            self.skirmish.update(self.scene)
+            self.tactics.update(self.scene)
         self.playback.expect(END)
         self.reroute()
         self.touch("map", "marks")
@@ -170,12 +170,12 @@ class Session:
         self.touch("scene", "answer")
 
     def start_walking(self) -> None:
-        self.journey = Journey(self.scene)
+        self.walking_unit = WalkingUnit(self.scene)
         self.edited()
         self.touch("scene")
 
     def stop_walking(self) -> None:
-        if self.journey:
+        if self.walking_unit:
             self.start_over(play=False)
 
     # Searching
@@ -201,8 +201,8 @@ class Session:
 
     def _solve_request(self) -> Solve:
         scene, panes = self.scene, self.panes
-        if self.journey:
-            scene = self.journey.question(scene)
+        if self.walking_unit:
+            scene = self.walking_unit.question(scene)
             panes = [Pane(scene.algorithm, scene.options)]
         return Solve(
             scene,
@@ -210,9 +210,11 @@ class Session:
             {index: text for index, text in self.expressions.items() if text.strip()},
             traced=scene.mode != "tactics",
             wants_field=scene.show_field or self.wants_crowd,
-            wants_rival=self.journey is not None,
+            wants_rival=self.walking_unit is not None,
             is_new=not self.outcomes,
-            repairs=self.journey.has_planned if self.journey else self._stroke is not None,
+            repairs=self.walking_unit.has_planned
+            if self.walking_unit
+            else self._stroke is not None,
         )
 
     def _receive(self, request: Request, reply: Reply) -> None:
@@ -223,15 +225,15 @@ class Session:
                 self._take(reply)
             case Measures() if outcome := self.outcomes.get(reply.pane):
                 outcome.measures = reply
-                if self.journey and outcome.result and reply.rival_expanded is not None:
-                    self.journey.tally(outcome.result.stats.expanded, reply.rival_expanded)
+                if self.walking_unit and outcome.result and reply.rival_expanded is not None:
+                    self.walking_unit.tally(outcome.result.stats.expanded, reply.rival_expanded)
                 self.touch("measures", *["map"] * (reply.overestimates is not None))
             case Field() if reply.costs.shape == self.scene.grid.kinds.shape:
                 self.field = reply
-                if self.throng:
-                    self.throng.follow(reply)
+                if self.crowd:
+                    self.crowd.follow(reply)
                 elif self.wants_crowd:
-                    self.throng = Throng(reply, self.scene.grid.tiling)
+                    self.crowd = PageCrowd(reply, self.scene.grid.tiling)
                 self.touch("map", "marks", "hover")
             case Row():
                 self.table.append(reply)
@@ -254,7 +256,7 @@ class Session:
         if earlier := self.outcomes.get(answer.pane):
             outcome.succeed(earlier)
         self._show(self.outcomes | {answer.pane: outcome})
-        if self.journey and answer.result and not self.journey.follow(answer.result):
+        if self.walking_unit and answer.result and not self.walking_unit.follow(answer.result):
             self.reroute()
 
     def _fail(self, reason: str) -> None:
@@ -289,23 +291,23 @@ class Session:
 
     @property
     def is_animating(self) -> bool:
-        walking = self.journey is not None and self.journey.is_moving
-        return self.playback.is_playing or walking or self.skirmish.is_moving or bool(self.throng)
+        walking = self.walking_unit is not None and self.walking_unit.is_moving
+        return self.playback.is_playing or walking or self.tactics.is_moving or bool(self.crowd)
 
     def advance(self, seconds: float) -> None:
         """One frame of whatever is moving."""
         if self.playback.is_playing:
             self.playback.advance(seconds)
             self.touch("step", "map")
-        if (journey := self.journey) and journey.is_moving:
-            cell = journey.cell
-            if journey.advance(self.scene, seconds):
+        if (walking_unit := self.walking_unit) and walking_unit.is_moving:
+            cell = walking_unit.cell
+            if walking_unit.advance(self.scene, seconds):
                 self.reroute()
-            self.touch("map", *["marks"] * (journey.cell != cell and self.scene.fog))
-            self.touch(*["answer"] * (not journey.is_moving))
-        if self.skirmish.is_moving:
-            self.skirmish.advance(math.inf if self.is_calm else seconds)
+            self.touch("map", *["marks"] * (walking_unit.cell != cell and self.scene.fog))
+            self.touch(*["answer"] * (not walking_unit.is_moving))
+        if self.tactics.is_moving:
+            self.tactics.advance(math.inf if self.reduced_motion else seconds)
             self.touch("map", "marks")
-        if self.throng:
-            self.throng.advance(self.scene, seconds)
+        if self.crowd:
+            self.crowd.advance(self.scene, seconds)
             self.touch("map")

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from pathcore import ALGORITHMS, OPTIONS, MovementType
-from pathcore.search.options import SQUARE_HEURISTICS, Option
+from pathcore.core.options import SQUARE_HEURISTICS, Option
 from workbench.dom import (
     Events,
     by_id,
@@ -18,8 +18,8 @@ from workbench.dom import (
     slider_value,
     typed_number,
 )
-from workbench.model import settings
-from workbench.model.editor import DEARER_BY
+from workbench.model.editing.editor import DEARER_BY
+from workbench.model.search import settings
 from workbench.panels.panel import Panel
 from workbench.panels.toolbar import tool_buttons
 
@@ -113,8 +113,8 @@ class AlgorithmPanel(Panel):
 
     @property
     def _is_walking(self) -> bool:
-        journey = self.session.journey
-        return journey is not None and journey.cell not in self.session.scene.goals
+        walking_unit = self.session.walking_unit
+        return walking_unit is not None and walking_unit.cell not in self.session.scene.goals
 
     @property
     def _shape(self) -> object:
@@ -131,12 +131,12 @@ class AlgorithmPanel(Panel):
         session = self.session
         session.scene.fog = control.checked
         session.commit(is_edit=False)
-        if session.journey:
+        if session.walking_unit:
             session.start_walking()
 
     def refresh(self, changed: set[str]) -> None:
         if changed & {"scene", "answer"}:
-            idle = "Walk again" if self.session.journey else "Walk"
+            idle = "Walk again" if self.session.walking_unit else "Walk"
             set_text("walk", "Stop walking" if self._is_walking else idle)
         if "scene" not in changed:
             return

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from pathcore import ALGORITHMS
-from pathcore.search.comparison import Row, to_csv
+from pathcore.api.comparison import Row, to_csv
 from workbench.canvas.stage import LABEL_HEIGHT
 from workbench.dom import Events, button, by_id, download, element, fill, hint, icon, row, set_text
-from workbench.model import settings, wording
+from workbench.model.search import settings, wording
 from workbench.panels.panel import Panel
 
 COLUMNS: dict[str, tuple[str, Any]] = {

@@ -6,8 +6,8 @@ from typing import Any
 import js
 
 from workbench.dom import Events, by_id, element, set_text
-from workbench.model import wording
-from workbench.model.replay import Replay, place
+from workbench.model.search import wording
+from workbench.model.search.replay import Replay, place
 from workbench.panels.panel import Panel
 
 QUEUE_ROWS = 6

@@ -6,8 +6,8 @@ import js
 
 from pathcore.world.cells import Cell
 from workbench.dom import Events, by_id, element, hint, set_text
-from workbench.model import wording
-from workbench.model.editor import clamped
+from workbench.model.editing.editor import clamped
+from workbench.model.search import wording
 from workbench.panels.panel import Panel
 
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}

@@ -23,9 +23,9 @@ from workbench.dom import (
     row,
     typed_number,
 )
-from workbench.model import remaking
-from workbench.model.brushes import Mask
-from workbench.model.messages import Generate
+from workbench.model.editing.brushes import Mask
+from workbench.model.search.messages import Generate
+from workbench.model.storage import remaking
 from workbench.panels.panel import Panel
 from workbench.panels.toolbar import brush_order, swatch
 

@@ -15,7 +15,8 @@ from pathcore import InputError
 from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_FILE_BYTES, MAX_PAGE_SIDE
 from workbench.dom import Events, button, by_id, element, fill, number_in, row, set_text
-from workbench.model import remaking, wording
+from workbench.model.search import wording
+from workbench.model.storage import remaking
 from workbench.panels.panel import Panel
 from workbench.panels.tiled import TiledStep
 

@@ -2,9 +2,10 @@
 
 from pathcore import ALGORITHMS
 from workbench.dom import Events, by_id, element, fill, set_text
-from workbench.model import remaking, settings, wording
-from workbench.model.outcome import Outcome
-from workbench.model.wording import NOTHING
+from workbench.model.search import settings, wording
+from workbench.model.search.outcome import Outcome
+from workbench.model.search.wording import NOTHING
+from workbench.model.storage import remaking
 from workbench.panels.panel import Panel
 
 DETAILS_UP_FRONT = 3
@@ -29,7 +30,7 @@ class Results(Panel):
         session, outcome = self.session, self.session.outcome
         result = outcome.result if outcome else None
         set_text("cost", wording.cost_of(result))
-        set_text("cost-label", "Cost of the last plan" if session.journey else "Cost")
+        set_text("cost-label", "Cost of the last plan" if session.walking_unit else "Cost")
         set_text("expanded", str(result.stats.expanded) if result else NOTHING)
         if not (outcome and result):
             set_text("gap", NOTHING)
@@ -57,12 +58,12 @@ class Results(Panel):
         by_id("expression").ariaInvalid = str(
             bool(outcome and outcome.answer.heuristic_error)
         ).lower()
-        set_text("walk-note", wording.journey_note(session.journey, outcome, session.scene))
+        set_text("walk-note", wording.journey_note(session.walking_unit, outcome, session.scene))
         self._show_verdict(outcome)
         self._show_legend(outcome)
 
     def _show_verdict(self, outcome: Outcome | None) -> None:
-        text = wording.verdict(outcome, self.session.journey is not None) if outcome else ""
+        text = wording.verdict(outcome, self.session.walking_unit is not None) if outcome else ""
         by_id("verdict").hidden = not text
         by_id("verdict").className = (
             "card" if outcome and outcome.result and outcome.result.cells else "verdict"
@@ -70,7 +71,12 @@ class Results(Panel):
         set_text("verdict", text)
 
         is_settled = outcome and outcome.measures and not self.stage.hand.is_pressed
-        if outcome and is_settled and outcome is not self._announced and not self.session.journey:
+        if (
+            outcome
+            and is_settled
+            and outcome is not self._announced
+            and not self.session.walking_unit
+        ):
             self._announced = outcome
             figures = ", ".join(
                 f"{name} {by_id(name).textContent}" for name in ("cost", "gap", "expanded")

@@ -8,8 +8,8 @@ import js
 
 from pathcore import InputError
 from workbench.dom import Events, button, by_id, element, field, hint, icon, row
-from workbench.model.document import MAX_FRAGMENT, decode
-from workbench.model.shelf import Saved
+from workbench.model.storage.document import MAX_FRAGMENT, decode
+from workbench.model.storage.scene_store import Saved
 from workbench.panels.mapmaker import thumbnail
 from workbench.panels.panel import Panel
 
@@ -29,7 +29,7 @@ class SavedScenes(Panel):
         events.on("change", rename=self._rename)
 
     def _show(self, _: Any = None) -> None:
-        recent = self.session.document.shelf.recent()
+        recent = self.session.document.store.recent()
         rows = [self._row(saved, place < PICTURED) for place, saved in enumerate(recent)]
         choose = button("choose_files", "Choose files", id="choose-files", class_="primary")
         title = self.session.scene.title
@@ -57,13 +57,13 @@ class SavedScenes(Panel):
         )
 
     def _reopen(self, control: Any) -> None:
-        if saved := self.session.document.shelf.get(control.value):
+        if saved := self.session.document.store.get(control.value):
             self.session.open(decode(saved.link), saved.id)
         self.dialog.close()
 
     def _forget(self, control: Any) -> None:
         if js.confirm(f"{control.ariaLabel} for good?"):
-            self.session.document.shelf.delete(control.value)
+            self.session.document.store.delete(control.value)
             self._show()
 
     def _rename(self, control: Any) -> None:

@@ -12,8 +12,8 @@ from pathcore.formats import link
 from pathcore.formats.scene import Scene
 from workbench.canvas import pen
 from workbench.dom import Events, button, download, element, hint
-from workbench.model import wording
-from workbench.model.document import MAX_FRAGMENT
+from workbench.model.search import wording
+from workbench.model.storage.document import MAX_FRAGMENT
 from workbench.panels.panel import Panel
 
 LOCAL_ADVICE = (
@@ -124,7 +124,7 @@ class Sharing(Panel):
         scene = replace(
             session.scene, algorithm=session.pane.algorithm, options=session.pane.options
         )
-        if session.journey:
+        if session.walking_unit:
             raise InputError("Stop the walk first: its route changes as it goes.")
         return scene, outcome.result
 

@@ -19,7 +19,7 @@ from workbench.dom import (
     slider_value,
     typed_number,
 )
-from workbench.model.skirmish import CROWD_SIZE
+from workbench.model.tactics.state import CROWD_SIZE
 from workbench.panels.panel import Panel
 
 OWN = "own"
@@ -48,10 +48,10 @@ class Tactics(Panel):
 
     @property
     def _piece(self) -> Any:
-        return self.session.skirmish.piece(self.session.scene)
+        return self.session.tactics.piece(self.session.scene)
 
     def _change(self, piece: Unit | Guard | None, is_final: bool = True) -> None:
-        self.session.skirmish.change(self.session.scene, piece)
+        self.session.tactics.change(self.session.scene, piece)
         self.session.edited()
         if is_final:
             self.session.commit()
@@ -61,7 +61,7 @@ class Tactics(Panel):
         """All that the controls are built from."""
         scene = self.session.scene
         has = bool(scene.units), bool(scene.guards), self.session.wants_crowd
-        return self._piece, has, scene.seen_cost, scene.grid.terrains, self.session.skirmish
+        return self._piece, has, scene.seen_cost, scene.grid.terrains, self.session.tactics
 
     def _settle(self, _: Any = None) -> None:
         """A control shows its own value already, and rebuilding it would lose the focus."""
@@ -87,11 +87,11 @@ class Tactics(Panel):
         self._settle()
 
     def _switch_threat(self, control: Any) -> None:
-        self.session.skirmish.shows_threat = control.checked
+        self.session.tactics.shows_threat = control.checked
         self.session.edited()
 
     def _switch_crowd(self, control: Any) -> None:
-        self.session.wants_crowd, self.session.throng = control.checked, None
+        self.session.wants_crowd, self.session.crowd = control.checked, None
         self.session.edited()
 
     def refresh(self, changed: set[str]) -> None:
@@ -100,9 +100,7 @@ class Tactics(Panel):
             return
         self._built = self._shape
         shared = [
-            check(
-                "Show where enemies can reach", "threat", "threat", session.skirmish.shows_threat
-            ),
+            check("Show where enemies can reach", "threat", "threat", session.tactics.shows_threat),
             check(
                 f"Send a crowd of {CROWD_SIZE} to the goal", "crowd", "crowd", session.wants_crowd
             ),

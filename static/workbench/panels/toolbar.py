@@ -11,8 +11,8 @@ from pathcore.world.terrain import DEFAULT_TERRAINS, GROUND, MOUNTAIN, ROAD, SWA
 from workbench.canvas.terrain import pattern_of
 from workbench.canvas.theme import Theme
 from workbench.dom import Events, button, by_id, element, fill, icon, set_pressed, set_text, svg
-from workbench.model import settings
-from workbench.model.hand import LOOKING_TOOLS
+from workbench.model.editing.tool_controller import LOOKING_TOOLS
+from workbench.model.search import settings
 from workbench.panels.panel import Panel
 
 TACTICS_TOOLS = {

@@ -16,12 +16,12 @@ from pathcore import (
     Status,
     generate,
 )
+from pathcore.api.comparison import comparing, question_in
+from pathcore.api.field import DistanceField, field_slices
+from pathcore.core.components import reachable_from
+from pathcore.core.query import Slices
 from pathcore.formats.scene import Pane, Scene
-from pathcore.search.comparison import comparing, question_in
-from pathcore.search.components import reachable_from
-from pathcore.search.field import DistanceField, field_slices
-from pathcore.search.query import Slices
-from workbench.model.messages import (
+from workbench.model.search.messages import (
     Answer,
     Field,
     Generate,
@@ -31,10 +31,10 @@ from workbench.model.messages import (
     Solve,
     Tabulate,
 )
-from workbench.model.recording import Recording
+from workbench.model.search.recording import Recording
 from workbench.worker.expressions import ExpressionError, heuristic_from, overestimates
 
-BOARD_OPTIONS = ("diagonals", "size", "movement", "blocked", "extra_costs")
+GRAPH_OPTIONS = ("diagonals", "size", "movement", "blocked", "extra_costs")
 # One pause of the machine would be most of a short run's time, so the best of a few is shown.
 TIMINGS, SHORT = 3, 0.03
 
@@ -153,15 +153,15 @@ class Engine:
         return search.slices
 
     def _field(self, scene: Scene, options: dict[str, Any]) -> Slices[DistanceField]:
-        return field_slices(self.grid, scene.goals, **_of_the_board(options))
+        return field_slices(self.grid, scene.goals, **_of_the_graph(options))
 
     def _reachable(self, scene: Scene, run: _Run) -> Any:
         if run.result.status not in (Status.UNREACHABLE, Status.GOAL_BLOCKED):
             return None
-        board = Pathfinder(self.grid, **_of_the_board(run.options)).current_board()
-        return board.unframed(reachable_from(board, board.index(scene.start)))
+        graph = Pathfinder(self.grid, **_of_the_graph(run.options)).current_graph()
+        return graph.unframed(reachable_from(graph, graph.index(scene.start)))
 
 
-def _of_the_board(options: dict[str, Any]) -> dict[str, Any]:
+def _of_the_graph(options: dict[str, Any]) -> dict[str, Any]:
     """The options that decide where a unit can step, and at what cost."""
-    return {name: options[name] for name in BOARD_OPTIONS if name in options}
+    return {name: options[name] for name in GRAPH_OPTIONS if name in options}

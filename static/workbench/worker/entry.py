@@ -10,7 +10,7 @@ from typing import Any
 from polyscript import xworker
 from pyodide.ffi import create_proxy, to_js
 
-from workbench.model.messages import Answer, Done, Reply, Working, pack, unpack
+from workbench.model.search.messages import Answer, Done, Reply, Working, pack, unpack
 from workbench.worker.engine import Engine
 
 TURN = 0.015  # seconds

@@ -8,7 +8,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.search.query import SLICE, Slices
+from pathcore.core.query import SLICE, Slices
 from pathcore.world.cells import Cell
 from pathcore.world.rules import centre
 

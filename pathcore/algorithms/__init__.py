@@ -1,0 +1,1 @@
+"""The algorithms in their textbook forms, a module each."""

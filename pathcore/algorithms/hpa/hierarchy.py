@@ -1,0 +1,230 @@
+"""The graph of nodes at every level, and keeping it true to the map."""
+
+import math
+import threading
+from array import array
+from collections.abc import Iterator
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.algorithms.hpa.cell_clusters import CellCluster, build_cell_clusters
+from pathcore.algorithms.hpa.entrances import Crossings, crossings_out_of
+from pathcore.algorithms.hpa.graph_clusters import Edges, GraphCluster, build_graph_cluster
+from pathcore.algorithms.hpa.layout import Layout
+from pathcore.core.options import Options
+from pathcore.core.query import Slices
+from pathcore.errors import InputError
+from pathcore.world.graph import GridGraph
+from pathcore.world.rules import step_lengths
+
+GROWTH = 4  # a cluster is this many of the level below across
+
+MAX_BYTES = 1_200_000_000
+MAX_RELAXATIONS = 3_000_000_000  # steps and edges tried in a build; under a minute
+BYTES_A_CLUSTER, BYTES_A_NODE = 400, 450  # measured, beside the tables
+
+# Each of these is a few milliseconds of work.
+BORDER_CELLS_AT_ONCE = 32_768
+PATH_CELLS_AT_ONCE = 200_000
+NODES_AT_ONCE = 1000
+
+
+class Outline(NamedTuple):
+    """A cluster before its paths are found: its number, and the crossings out of each node."""
+
+    number: int
+    exits: dict[int, list[tuple[int, float]]]
+
+
+class Level:
+    """One size of cluster. A node is known by its cell's index on the graph."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.clusters: dict[int, CellCluster | GraphCluster] = {}
+        self.edges: dict[int, Edges] = {}
+        self.node_counts = np.zeros(layout.count, np.int64)
+        self.edge_counts = np.zeros(layout.count, np.int64)  # an edge has one direction
+        self.is_stale = np.ones(layout.count, np.bool_)
+        self.is_rebuilt = np.zeros(layout.count, np.bool_)  # since the last finished query
+        self.drawn: dict[int, NDArray[np.float32]] = {}  # each cluster's edges, for traces
+
+    def install(
+        self, outline: Outline, cluster: CellCluster | GraphCluster, costs: NDArray[np.float64]
+    ) -> None:
+        """Put a cluster in the place of its old self."""
+        number, exits = outline
+        if number in self.clusters:
+            for node in self.clusters[number].nodes:
+                del self.edges[node]
+        self.clusters[number] = cluster
+        count = 0
+        groups: dict[tuple[int, ...], tuple[int, ...]] = {}  # so that equal peers are one tuple
+        for node, row in zip(cluster.nodes, costs.tolist(), strict=True):
+            peers = cluster.nodes
+            if math.inf in row:
+                is_joined = [cost < math.inf for cost in row]
+                peers, row = tuple(compress(peers, is_joined)), compress(row, is_joined)
+                peers = groups.setdefault(peers, peers)
+            self.edges[node] = Edges(tuple(exits[node]), peers, array("d", row))
+            count += len(exits[node]) + len(peers) - 1
+        self.edge_counts[number] = count
+        self.is_stale[number] = False
+        self.drawn.pop(number, None)
+
+
+class Hierarchy:
+    """All the levels, lowest first. An update that is abandoned is carried on by the next."""
+
+    def __init__(self, graph: GridGraph, options: Options) -> None:
+        self.graph, self.spacing = graph, options.spacing
+        self.cluster_size = options.cluster_size
+        sides = [options.cluster_size * GROWTH**height for height in range(options.levels)]
+        self.levels = [Level(Layout(graph, side)) for side in sides]
+        self._check_size()
+        self._was_built = False
+        self._build: Slices[None] | None = None  # under way
+        self._lock = threading.Lock()
+        self._version = graph.version
+        self._costs_seen = graph.cost_array.ravel().copy()
+
+    def update(self) -> Slices[None]:
+        """Build every cluster that is missing, or that an edit has touched.
+
+        Searches that overlap take turns at one build, so that none repeats another's work.
+        """
+        while True:
+            with self._lock:
+                if self._version != self.graph.version:
+                    self._note_edits()
+                    self._build = None
+                build, self._build = self._build or self._build_stale(), None
+                if next(build, "done"):
+                    return
+                self._build = build
+            yield
+
+    def _build_stale(self) -> Slices[None]:
+        if not any(level.is_stale.any() for level in self.levels):
+            return
+        surveys = []
+        for level in self.levels:  # all first, so that a refusal comes before the work
+            surveys.append((yield from self._survey(level)))
+        yield from self._build_lowest(surveys[0])
+        for below, level, survey in zip(self.levels, self.levels[1:], surveys[1:], strict=False):
+            for outline in self._outlines(survey):
+                numbers = level.layout.parts(outline.number, below.layout)
+                inside = [node for number in numbers for node in below.clusters[number].nodes]
+                built = yield from build_graph_cluster(tuple(outline.exits), inside, below.edges)
+                level.install(outline, *built)
+        self._was_built = True
+
+    def _note_edits(self) -> None:
+        costs = self.graph.cost_array.ravel()
+        listed = self.graph.changed_since(self._version)
+        changed = np.flatnonzero(costs != self._costs_seen) if listed is None else np.array(listed)
+        self._costs_seen[changed] = costs[changed]
+        self._version = self.graph.version
+        for level in self.levels:
+            touched = level.layout.touching(changed)
+            level.is_stale[touched] = True
+            level.is_rebuilt[touched] = self._was_built
+
+    def _survey(self, level: Level) -> Slices["_Survey"]:
+        """Find the transitions of the stale clusters."""
+        layout, survey = level.layout, []
+        stale = np.flatnonzero(level.is_stale)
+        level.node_counts[stale] = 0
+        step = max(BORDER_CELLS_AT_ONCE // (4 * layout.side), 1)
+        for first in range(0, stale.size, step):
+            numbers = stale[first : first + step]
+            crossings = crossings_out_of(
+                self.graph, layout, numbers, self.cluster_size, self.spacing
+            )
+            nodes = crossings.nodes[np.diff(crossings.nodes, prepend=-1) != 0]
+            np.add.at(level.node_counts, layout.cluster_of(nodes), 1)
+            survey.append((layout, numbers.tolist(), crossings))
+            if first // step % 8 == 7 or first + step >= stale.size:
+                self._check_size()
+            yield
+        return survey
+
+    def _outlines(self, survey: "_Survey") -> Iterator[Outline]:
+        graph = self.graph
+        offsets, lengths = np.array(graph.offsets), np.array(step_lengths(graph.rule))
+        for layout, numbers, (nodes, directions) in survey:
+            across = nodes + offsets[directions]
+            costs = lengths[directions] * graph.cost_array.ravel()[across]
+            ends = np.searchsorted(layout.cluster_of(nodes), numbers, "right").tolist()
+            steps = list(zip(nodes.tolist(), across.tolist(), costs.tolist(), strict=True))
+            for number, first, end in zip(numbers, [0, *ends], ends, strict=False):
+                outline = Outline(number, {})
+                for node, neighbour, cost in steps[first:end]:
+                    outline.exits.setdefault(node, []).append((neighbour, cost))
+                yield outline
+
+    def _build_lowest(self, survey: "_Survey") -> Slices[None]:
+        level = self.levels[0]
+        height, width = level.layout.shape
+        room = min(PATH_CELLS_AT_ONCE // (height * width), NODES_AT_ONCE)
+        for batch in _batches(self._outlines(survey), room):
+            numbers = [outline.number for outline in batch]
+            nodes = [tuple(outline.exits) for outline in batch]
+            built = yield from build_cell_clusters(self.graph, level.layout, numbers, nodes)
+            for outline, (cluster, costs) in zip(batch, built, strict=True):
+                level.install(outline, cluster, costs)
+            yield
+
+    def _check_size(self) -> None:
+        """Refuse as soon as the nodes counted so far are too many."""
+        needed = relaxations = 0
+        for below, level in zip([None, *self.levels], self.levels, strict=False):
+            counts = level.node_counts
+            if below is None:
+                path_bytes = counts.sum() * math.prod(level.layout.shape)
+                relaxations += 8 * int(path_bytes)
+            else:
+                members = _totals(below.node_counts, below.layout)
+                path_bytes = 4 * counts @ members
+                relaxations += int(counts @ _totals(below.node_counts**2, below.layout))
+            needed += int(path_bytes + 8 * counts @ counts + BYTES_A_NODE * counts.sum())
+            needed += BYTES_A_CLUSTER * counts.size
+
+        asked = f"hpa with cluster_size={self.cluster_size} and levels={len(self.levels)}"
+        if needed > MAX_BYTES:
+            raise InputError(
+                f"{asked} would pass its limit of {MAX_BYTES // 10**6:,} MB on this map. "
+                "Try the default options, or use auto."
+            )
+        if relaxations > MAX_RELAXATIONS:
+            raise InputError(
+                f"{asked} would take minutes to build on this map. "
+                "Try fewer levels, a smaller cluster_size or a wider spacing."
+            )
+
+
+_Survey = list[tuple[Layout, list[int], Crossings]]  # batches of clusters, and their crossings
+
+
+def _batches(outlines: Iterator[Outline], room: int) -> Iterator[list[Outline]]:
+    """Groups of clusters with about `room` nodes between them."""
+    batch, used = [], 0
+    for outline in outlines:
+        batch.append(outline)
+        used += max(len(outline.exits), 1)
+        if used >= room:
+            yield batch
+            batch, used = [], 0
+    if batch:
+        yield batch
+
+
+def _totals(values: NDArray[np.int64], layout: Layout) -> NDArray[np.int64]:
+    """From a value for each cluster of `layout`, the sum for each cluster of the level above."""
+    table = values.reshape(layout.rows, layout.columns)
+    for axis in (0, 1):
+        table = np.add.reduceat(table, np.arange(0, table.shape[axis], GROWTH), axis)
+    return table.ravel()

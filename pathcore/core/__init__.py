@@ -1,0 +1,1 @@
+"""What every search shares: its problem, options, trace and result."""

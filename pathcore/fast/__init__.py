@@ -1,0 +1,1 @@
+"""The tuned searches and their tables. For the plain forms, read `pathcore.algorithms`."""

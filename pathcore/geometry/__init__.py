@@ -1,0 +1,1 @@
+"""Lines, outlines and polygons, and what can be seen along them."""

@@ -1,0 +1,1 @@
+"""Asking the worker for searches, and replaying its answers."""

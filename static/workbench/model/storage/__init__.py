@@ -1,0 +1,1 @@
+"""The open scene, its undo history and its saved copies."""

@@ -1,0 +1,92 @@
+"""Changes to a whole map. Each gives a new scene and leaves the old one as it was."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pathcore import ALGORITHMS, Grid
+from pathcore.core.options import SQUARE_HEURISTICS
+from pathcore.formats.scene import Pane, Scene
+from pathcore.limits import MAX_PAGE_SIDE, check_size
+from pathcore.world.terrain import GROUND
+from workbench.model.editing.editor import cell_of, clamped
+
+SETTINGS = ("algorithm", "options", "panes", "mode", "show_field", "fog")
+
+
+def fitted(pane: Pane, tiling: str) -> Pane:
+    """The pane with only those options that apply to its algorithm on this tiling."""
+    entry = ALGORITHMS[pane.algorithm]
+    options = {name: value for name, value in pane.options.items() if name in entry.options}
+    if tiling != "square":
+        for name in ("diagonals", "size", "smooth"):
+            options.pop(name, None)
+        if options.get("heuristic") in SQUARE_HEURISTICS:
+            del options["heuristic"]
+    elif options.get("diagonals", "clear") not in entry.rules:
+        del options["diagonals"]
+    if options.get("diagonals") == "never":
+        options.pop("smooth", None)
+    return Pane(entry.name, options)
+
+
+def on_grid(scene: Scene, grid: Grid) -> Scene:
+    """The same scene on another grid, without the pieces that fall off it."""
+
+    def kept(pieces: list[Any]) -> list[Any]:
+        return [piece for piece in pieces if grid.contains(cell_of(piece))]
+
+    return replace(
+        scene,
+        grid=grid,
+        start=clamped(scene.start, grid.width, grid.height),
+        goal=clamped(scene.goal, grid.width, grid.height),
+        options=fitted(Pane(scene.algorithm, scene.options), grid.tiling).options,
+        panes=[fitted(pane, grid.tiling) for pane in scene.panes],
+        extra_costs={c: extra for c, extra in scene.extra_costs.items() if grid.contains(c)},
+        more_goals=kept(scene.more_goals),
+        waypoints=kept(scene.waypoints),
+        blocked=kept(scene.blocked),
+        units=kept(scene.units),
+        guards=kept(scene.guards),
+    )
+
+
+def reshaped(scene: Scene, width: int, height: int, tiling: str) -> Scene:
+    check_size(width, height, MAX_PAGE_SIDE)
+    grid = scene.grid.resized(width, height)
+    return on_grid(scene, Grid.from_kinds(grid.kinds, grid.terrains, grid.costs, tiling))
+
+
+def flattened(scene: Scene) -> Scene:
+    """Every passable cell turned to ground, for the algorithms that need one cost."""
+    grid = scene.grid.copy()
+    grid.paint(grid.costs < math.inf, "ground")
+    return on_grid(scene, grid)
+
+
+def unmarked(scene: Scene) -> Scene:
+    """Without guards, marks and extra goals, for the algorithms that take none."""
+    bare = replace(scene, more_goals=[], blocked=[], extra_costs={}, guards=[])
+    return on_grid(bare, scene.grid.copy())
+
+
+def with_settings_of(old: Scene, new: Scene) -> Scene:
+    """A new map, looked at in the way that the old one was."""
+    return on_grid(replace(new, **{name: getattr(old, name) for name in SETTINGS}), new.grid)
+
+
+def generated(old: Scene, new: Scene) -> Scene:
+    """A generated map, with the user's own terrains and costs."""
+    grid = Grid.from_kinds(new.grid.kinds, old.grid.terrains, tiling=new.grid.tiling)
+    return with_settings_of(old, replace(new, grid=grid, view=old.view))
+
+
+def blank(scene: Scene, width: int, height: int, tiling: str) -> Scene:
+    check_size(width, height, MAX_PAGE_SIDE)
+    kinds = np.full((height, width), GROUND, np.uint8)
+    grid = Grid.from_kinds(kinds, scene.grid.terrains, tiling=tiling)
+    start, goal = (width // 6, height // 2), (width - 1 - width // 6, height // 2)
+    return with_settings_of(scene, Scene(grid, start, goal, view=scene.view))

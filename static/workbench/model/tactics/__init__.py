@@ -1,0 +1,1 @@
+"""Units, their ranges and the crowd."""

@@ -1,0 +1,68 @@
+import math
+
+import pytest
+from hypothesis import given
+
+from pathcore import ALGORITHMS, Grid, find_path
+from pathcore.api.catalogue import WITH_DIAGONALS
+from tests import exact_geometry
+from tests.maps import problems
+
+
+def check_smoothing(problem, name, turn_cost=0.0):
+    costs, rule = problem.costs, problem.rule
+    asked = problem.grid, problem.start, problem.goal, name
+    options = {"diagonals": rule, "turn_cost": turn_cost, "max_expansions": 400}
+    raw = find_path(*asked, **options)
+    smooth = find_path(*asked, **options, smooth=True)
+    assert smooth.status == raw.status
+    if not raw.found or raw.cost == 0:
+        assert (smooth.cost, smooth.cells) == (raw.cost, raw.cells)
+        return
+    assert smooth.cost <= raw.cost * (1 + 1e-12)
+    if not smooth.any_angle:  # lines cost more than steps here, for starting on dear ground
+        assert len(problem.palette) > 1
+        return
+    exact_geometry.assert_legal_any_angle(costs, rule, smooth, turn_cost)
+    points = smooth.waypoints
+    for a, b, c in zip(points, points[1:], points[2:], strict=False):
+        bent = exact_geometry.walk(costs, rule, [a, b, c]) + turn_cost
+        assert name == "visibility" or exact_geometry.walk(costs, rule, [a, c]) > bent * (1 - 1e-9)
+
+
+@pytest.mark.parametrize("name", ["auto", "bounce", "dfs", "greedy", "theta", "waypoints"])
+@given(problem=problems(WITH_DIAGONALS))
+def test_legal_no_dearer_and_nothing_left_to_skip(name, problem):
+    check_smoothing(problem, name)
+
+
+@given(problem=problems(WITH_DIAGONALS, mixed_costs=False))
+def test_bends_on_corners_are_left_alone(problem):
+    check_smoothing(problem, "visibility")
+
+
+@given(problem=problems(WITH_DIAGONALS))
+def test_turns_are_still_paid_for(problem):
+    check_smoothing(problem, "astar", turn_cost=0.75)
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_any_algorithm_can_be_smoothed_and_its_raw_path_is_drawn(name):
+    grid, ends = Grid(9, 4), ((0, 0), (8, 3))
+    result = find_path(grid, *ends, name, smooth=True, trace=True)
+    assert (result.waypoints, result.cost) == (list(ends), pytest.approx(math.hypot(8, 3)))
+    (drawn,) = [shape for shape in result.trace.shapes if shape.label == "raw path"]
+    raw = find_path(grid.copy(), *ends, name, trace=True)
+    assert drawn.coordinates.tolist() == [list(point) for point in raw.waypoints]
+
+
+def test_a_shortcut_through_a_swamp_is_not_taken():
+    grid = Grid.from_text("S~~~G\n.....")
+    result = find_path(grid, (0, 0), (4, 0), smooth=True)
+    assert result.cost == pytest.approx(2 + 2 * math.sqrt(2))
+
+
+def test_steps_are_kept_where_a_line_would_cost_more():
+    result = find_path(Grid.from_text("~.."), (0, 0), (2, 0), smooth=True)
+    assert (result.cost, result.any_angle) == (2, False)
+    assert "not smoothed" in result.reason

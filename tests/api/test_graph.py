@@ -1,0 +1,65 @@
+import math
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from pathcore import InputError
+from pathcore.algorithms.graph_search import find_graph_path
+from tests import oracle
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_cheapest_route_with_any_estimate_that_is_not_too_high(seed):
+    random, count = np.random.default_rng(seed), 25
+    graph = {node: {} for node in range(count)}
+    for tail, head, cost in random.integers(0, count, (70, 3)).tolist():
+        graph[tail][head] = cost / 4
+    backward = [(head, tail, cost) for tail in graph for head, cost in graph[tail].items()]
+    to_goal = oracle.bellman_ford(backward, count, 1)
+    inconsistent = np.minimum(to_goal, 99) * random.random(count)
+    for result in (
+        find_graph_path(graph, 0, 1),
+        find_graph_path(lambda node: graph[node].items(), 0, 1, inconsistent.__getitem__),
+    ):
+        assert result.cost == to_goal[0]
+        assert result.status == ("found" if to_goal[0] < math.inf else "unreachable")
+        if result.found:
+            assert (result.nodes[0], result.nodes[-1]) == (0, 1)
+            assert sum(graph[a][b] for a, b in pairwise(result.nodes)) == result.cost
+
+
+def test_nodes_need_only_be_hashable():
+    a, b, c = object(), None, frozenset()
+    graph = {a: [(b, 1), (c, 1)], b: [("end", 1)], c: [("end", 2)]}
+    assert find_graph_path(graph, a, "end").nodes == [a, b, "end"]
+    assert find_graph_path(graph, "end", a).status == "unreachable"
+    assert find_graph_path(graph, a, a).nodes == [a]
+    assert not find_graph_path({1: {2: math.inf}}, 1, 2).found
+
+
+def test_an_endless_graph_stops_at_the_budget():
+    result = find_graph_path(lambda n: {n + 1: 1}, 0, -1, max_expansions=50)
+    assert (result.status, result.stats.expanded) == ("gave-up", 50)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (({"a": {"b": -1}}, "a", "b"), "costs of 0 or more"),
+        (({"a": {"b": math.nan}}, "a", "b"), "costs of 0 or more"),
+        (({"a": {"b": {"weight": 1}}}, "a", "b"), "costs of 0 or more"),
+        (({"a": ["b1"]}, "a", "b"), "pairs"),
+        ((lambda node: None, "a", "b"), "pairs"),
+        (({"a": {"b": 1}}, "a", "B"), "'B' is not in the graph"),
+        (({"a": {"b": 1}}, "A", "b"), "'A' is not in the graph"),
+        (({"a": {"b": 1}}, ["a"], "b"), "hashable"),
+        (([("a", "b", 1)], "a", "b"), "The graph is a list"),
+        (({"a": {"b": 1}}, "a", "b", {"a": 0}), "function"),
+        (({"a": {"b": 1}}, "a", "b", lambda node: math.nan), "finite"),
+        (({"a": {"b": 1}}, "a", "b", None, -1), "max_expansions"),
+    ],
+)
+def test_bad_input_is_named(arguments, message):
+    with pytest.raises(InputError, match=message):
+        find_graph_path(*arguments)
