@@ -1,8 +1,72 @@
-"""The two errors of the library. "No path" is neither: it is a result."""
+"""What the library tells its user: errors, reasons and notes. "No path" is a result, not an error.
+
+Each has a `code` and `fields` for programs to read. Its sentence is made from them, for people.
+"""
+
+import reprlib
+from string import Formatter
+from typing import Any, Self
+
+MOST_LISTED = 20
+
+
+class _Wording(Formatter):
+    """`{x:short}` is a shortened repr. `{xs:list}`, `{xs:and}` and `{xs:or}` join a list."""
+
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        if format_spec == "short":
+            return reprlib.repr(value)
+        if format_spec not in ("list", "and", "or"):
+            return super().format_field(value, format_spec)
+        items = [str(item) for item in value]
+        if len(items) > MOST_LISTED:
+            return f"{', '.join(items[:MOST_LISTED])} and {len(items) - MOST_LISTED} more"
+        if format_spec == "list" or len(items) < 2:
+            return ", ".join(items)
+        return f"{', '.join(items[:-1])} {format_spec} {items[-1]}"
+
+
+class Message(str):
+    """A sentence that knows what it says. Text from a user belongs in a field, never the template.
+
+    >>> message = Message("no-terrain", "There is no {name}. Try {known:or}.", name="x", known="ab")
+    >>> message, message.code, message.fields["name"]
+    ('There is no x. Try a or b.', 'no-terrain', 'x')
+    """
+
+    code: str
+    template: str
+    fields: dict[str, Any]
+
+    def __new__(cls, code: str, template: str, /, **fields: Any) -> Self:
+        message = super().__new__(cls, _Wording().vformat(template, (), fields))
+        message.code, message.template, message.fields = code, template, fields
+        return message
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str, str], dict[str, Any]]:
+        return (self.code, self.template), self.fields
+
+    def reworded(self, **fields: Any) -> Self:
+        """The same message with some fields put differently, as by their labels in the page."""
+        return type(self)(self.code, self.template, **self.fields | fields)
 
 
 class InputError(ValueError):
-    """Bad input. The message names the value and how to mend it."""
+    """Bad input. The message names the value and how to fix it."""
+
+    def __init__(self, code: str, template: str | None = None, /, **fields: Any) -> None:
+        if template is None:
+            code, template, fields = "bad-input", "{text}", {"text": code}
+        self.message = Message(code, template, **fields)
+        self.code, self.fields = code, fields
+        super().__init__(self.message)
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        return cls(message.code, message.template, **message.fields)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.of, (self.message,)
 
 
 class UnsupportedError(InputError):
