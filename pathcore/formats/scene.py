@@ -10,6 +10,8 @@ from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
 
+Mode = Literal["explore", "compare", "tactics"]
+
 
 @dataclass(frozen=True)
 class Pane:
@@ -38,7 +40,7 @@ class Scene:
     seen_cost: float = 5.0  # added to each cell that a guard watches
 
     # How the page shows it.
-    mode: Literal["explore", "compare", "tactics"] = "explore"
+    mode: Mode = "explore"
     view: Literal["top", "quarter"] = "top"
     panes: list[Pane] = field(default_factory=list)  # up to three, beside the scene's own algorithm
     show_field: bool = False

@@ -83,7 +83,9 @@ class Workbench:
 
         self.stage.measure()
         self._open_first_scene()
-        self._worker.connect(self._guard(lambda data: session.solver.hear(data) if data else None))
+        self._worker.connect(
+            self._guard(lambda data: session.searches.solver.hear(data) if data else None)
+        )
         for node in js.document.querySelectorAll("[data-needs-python]"):
             node.inert = False
         js.pathcore.loaded()
@@ -120,7 +122,7 @@ class Workbench:
                 document.show_address()
 
     def _pulse(self, _: object) -> None:
-        self.session.solver.check_pulse()
+        self.session.searches.solver.check_pulse()
         if self.session.notice.has_expired:
             self.session.say("")
 
@@ -155,16 +157,15 @@ class Workbench:
 
     def _settle(self) -> None:
         session = self.session
-        session.solver.flush()
-        changed, session.changed = session.changed, set()
-        if changed:
+        session.searches.solver.flush()
+        if changed := session.take_changes():
             self.stage.refresh(changed)
             for panel in self._panels:
                 panel.refresh(changed)
-        state = "busy" if session.solver.is_busy or self._tasks else "ready"
+        state = "busy" if session.searches.solver.is_busy or self._tasks else "ready"
         if state == "busy":
-            count = f" {session.progress:,} expanded" * bool(session.progress)
-            doing = "Generating…" if session.is_generating else f"Searching…{count}"
+            count = f" {session.searches.progress:,} expanded" * bool(session.searches.progress)
+            doing = "Generating…" if session.searches.is_generating else f"Searching…{count}"
             set_text(
                 "working-text",
                 doing if self._worker.is_ready else "Starting the search worker…",
@@ -180,6 +181,7 @@ class Workbench:
         session, now = self.session, milliseconds / 1000
         session.advance(min(now - (self._last_frame or now), LONGEST_FRAME))
         self._last_frame = now if session.is_animating else None
-        self.stage.refresh(session.changed)
-        session.changed -= {"map", "marks"}
+        changed = session.take_changes()
+        self.stage.refresh(changed)
+        session.touch(*changed - {"map", "marks"})  # the panels have yet to hear of the rest
         self.stage.draw()

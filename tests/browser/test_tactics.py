@@ -75,9 +75,9 @@ def test_a_crowd_follows_the_field_as_it_is_painted(bench):
     scene = bench.scene
     to_goal = oracle.optimum(scene.grid.costs, "clear", (0, 0), scene.goal)
     expect(bench.page.locator("#cell-facts")).to_contain_text(f"{to_goal:.2f} to the goal")
-    before = bench.ask("workbench.session.crowd.crowd.positions.tolist()")
+    before = bench.ask("workbench.session.tactics.crowd.crowd.positions.tolist()")
     bench.page.wait_for_timeout(600)
-    after = bench.ask("workbench.session.crowd.crowd.heading_for.tolist()")
+    after = bench.ask("workbench.session.tactics.crowd.crowd.heading_for.tolist()")
     assert len(after) == 200
     assert not np.allclose(before, after, atol=1)
     assert "wall" not in {scene.grid.terrain_at(cell) for cell in after}

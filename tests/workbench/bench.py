@@ -45,10 +45,10 @@ class Tab:
 
     @property
     def result(self):
-        return self.session.outcome.result
+        return self.session.searches.outcome.result
 
     def settle(self):
-        solver = self.session.solver
+        solver = self.session.searches.solver
         solver.flush()
         while self.worker.inbox:
             number, request = unpack(self.worker.inbox.popleft())

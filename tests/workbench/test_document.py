@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from workbench.model.search import settings
 from workbench.model.storage import remaking
 from workbench.model.storage.scene_store import UNPAINTED_KEPT, SceneStore, StorageError
 
@@ -21,7 +20,7 @@ def saved_maps(storage):
 def test_undo_and_redo_walk_through_edits_and_leave_settings_alone():
     tab = Tab(field(4, 1))
     tab.drag((1, 0), tool="swamp")
-    settings.choose_algorithm(tab.session, "bfs")
+    tab.session.panes.choose_algorithm("bfs")
     tab.drag((2, 0), tool="road")
     seen = []
     for forward in (False, False, False, True, True):
@@ -38,7 +37,7 @@ def test_someone_elses_link_is_saved_only_once_edited_and_then_apart():
     mine.drag((1, 0))
     visit = Tab(storage=storage)
     visit.session.open(*visit.document.locate(link.encode(field(5, 1)), None))
-    settings.choose_algorithm(visit.session, "bfs")
+    visit.session.panes.choose_algorithm("bfs")
     assert saved_maps(storage) == [".#.."]
     visit.drag((3, 0))
     assert sorted(saved_maps(storage)) == [".#..", "...#."]
@@ -61,7 +60,7 @@ def test_a_crop_leaves_the_whole_map_saved_and_undo_leaves_the_settings():
     tab.drag((4, 0))
     tab.session.remake(remaking.reshaped(tab.scene, 2, 1, "square"))
     assert sorted(saved_maps(storage)) == ["..", "....#."]
-    settings.choose_algorithm(tab.session, "bfs")
+    tab.session.panes.choose_algorithm("bfs")
     tab.session.travel(forward=False)
     assert (tab.scene.grid.to_text(), tab.scene.algorithm) == ("....#.", "bfs")
 

@@ -22,13 +22,13 @@ def test_a_stroke_has_no_gaps(tiling, start, end):
 
 def test_shapes_and_sizes():
     tab = Tab(field(7, 5))
-    tab.session.shape = "rectangle"
+    tab.session.tools.shape = "rectangle"
     tab.drag((3, 1), (6, 4), (2, -3), tool="swamp")
-    tab.session.shape = "line"
+    tab.session.tools.shape = "line"
     tab.drag((5, 0), (3, 3), (5, 4))
-    tab.session.shape = "fill"
+    tab.session.tools.shape = "fill"
     tab.drag((6, 0), tool="road")
-    tab.session.shape, tab.session.brush_size = "brush", 2
+    tab.session.tools.shape, tab.session.tools.brush_size = "brush", 2
     tab.drag((0, 3), tool="mountain")
     assert tab.scene.grid.to_text().split() == [
         "..~~.#=",
@@ -73,7 +73,7 @@ def test_marks_change_the_route_and_not_the_map():
     assert tab.result.cost == 14
     tab.drag((3, 0), tool="@blocked")
     assert tab.result.status == "unreachable"
-    assert tab.session.outcome.answer.reachable.tolist() == [[True] * 3 + [False] * 2]
+    assert tab.session.searches.outcome.answer.reachable.tolist() == [[True] * 3 + [False] * 2]
     tab.drag((3, 0), (1, 0), tool="@blocked")
     assert (tab.result.cost, tab.scene.grid.to_text()) == (4, ".....")
 

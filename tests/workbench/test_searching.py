@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 from workbench.model.lessons import lessons, opening_scene
-from workbench.model.search import settings, wording
+from workbench.model.search import wording
 from workbench.model.search.messages import Generate, Solve, unpack
 from workbench.model.search.recording import Recording
 from workbench.model.search.solver import Solver
@@ -22,12 +22,12 @@ def test_every_algorithm_is_shown_as_the_library_runs_it(name):
     expected, tab = scene.solve(), Tab(scene)
     assert (tab.result.status, tab.result.cost) == (expected.status, pytest.approx(expected.cost))
     best = oracle.optimum(scene.grid.costs, "clear", scene.start, scene.goal)
-    assert tab.session.outcome.measures.optimum == pytest.approx(best)
+    assert tab.session.searches.outcome.measures.optimum == pytest.approx(best)
 
-    replay, steps = tab.session.outcome.replay, tab.session.playback.steps
+    replay, steps = tab.session.searches.outcome.replay, tab.session.searches.playback.steps
     shown = {}
     for step in (0, 1, steps // 2, steps, steps // 2, 1):  # either way, a step looks the same
-        tab.session.seek(step)
+        tab.session.searches.seek(step)
         state = replay.sentence(), replay.latest.tolist(), replay.trail().tolist()
         assert shown.setdefault(step, state) == state
 
@@ -39,7 +39,7 @@ def test_the_head_of_the_queue_is_what_is_expanded_next(name):
     scene = flattened(lessons()["greedy"].scene())
     scene.algorithm = name
     tab = Tab(scene)
-    replay = tab.session.outcome.replay
+    replay = tab.session.searches.outcome.replay
     for step, expanded in enumerate(scene.solve(trace=True).trace.expansions()):
         replay.wind(step)
         assert replay.queue(1)[0][0].position == expanded
@@ -61,8 +61,8 @@ def test_the_astar_lesson_worked_by_hand_from_the_documented_rule():
             cost = g[current] + scene.grid.cost_at(cell)
             if cell not in done and cost < g.get(cell, math.inf):
                 g[cell], waiting = cost, [*(other for other in waiting if other != cell), cell]
-        tab.session.seek(step)
-        queue, _ = tab.session.outcome.replay.queue(99)
+        tab.session.searches.seek(step)
+        queue, _ = tab.session.searches.outcome.replay.queue(99)
         newest_first = [(cell, f(cell)) for cell in reversed(waiting)]
         assert [(n.position, n.f) for n in queue] == sorted(newest_first, key=lambda n: n[1])
 
@@ -71,12 +71,12 @@ def test_the_inspector_knows_only_what_the_step_knew():
     tab = Tab(field(4, 1))
     said = []
     for step in (1, 2, 3):
-        tab.session.seek(step)
+        tab.session.searches.seek(step)
         said.append(wording.cell_facts(tab.session, (2, 0))[1])
     values = "g = 2.00, h = 1.00, f = 3.00. Parent (1, 0)."
     assert said == ["Not reached yet.", f"{values} In the queue.", f"{values} Expanded at step 3."]
     tab.drag((1, 0), tool="@inspect")
-    assert tab.session.playback.step == 2
+    assert tab.session.searches.playback.step == 2
 
 
 def test_all_the_clusters_that_one_stroke_rebuilt_light_up():
@@ -84,7 +84,7 @@ def test_all_the_clusters_that_one_stroke_rebuilt_light_up():
 
     def lit():
         tab.settle()
-        return tab.session.outcome.replay.recording.changes.coordinates[:, :2].tolist()
+        return tab.session.searches.outcome.replay.recording.changes.coordinates[:, :2].tolist()
 
     tab.hand.press((3, 3))
     for x in (5, 12, 20):
@@ -92,16 +92,19 @@ def test_all_the_clusters_that_one_stroke_rebuilt_light_up():
         tab.hand.drag((x, 3))
     tab.hand.release(is_click=False)
     assert lit() == [[0, 0], [8, 0], [16, 0]]
-    assert wording.details(tab.session.outcome, 32 * 16)["work saved on a full build"] == "62.5%"
+    assert (
+        wording.details(tab.session.searches.outcome, 32 * 16)["work saved on a full build"]
+        == "62.5%"
+    )
     tab.drag((28, 12))
     assert lit() == [[24, 8]]
 
 
 def typed(tab, expression):
-    tab.session.expressions[0] = expression
+    tab.session.panes.expressions[0] = expression
     tab.session.edited()
     tab.settle()
-    return wording.heuristic_note(tab.session.outcome)
+    return wording.heuristic_note(tab.session.searches.outcome)
 
 
 def test_a_typed_heuristic_is_checked_against_the_true_costs():
@@ -111,7 +114,11 @@ def test_a_typed_heuristic_is_checked_against_the_true_costs():
         False,
     )
     typed(tab, "dx + dy")
-    assert tab.session.outcome.measures.overestimates.tolist() == [[1, 1, 0], [0, 0, 0], [1, 1, 0]]
+    assert tab.session.searches.outcome.measures.overestimates.tolist() == [
+        [1, 1, 0],
+        [0, 0, 0],
+        [1, 1, 0],
+    ]
     assert "not optimal" in typed(tab, "99 * dy")[0]
     assert "99 * dy" not in repr(tab.scene)
 
@@ -139,27 +146,27 @@ def test_a_generated_map_keeps_the_users_costs_and_heuristic_but_a_link_does_not
     tab = Tab(field())
     tab.scene.grid.set_cost("swamp", 9)
     typed(tab, "dx")
-    tab.session.generate(Generate("maze", 9, 9, 1, "square"))
-    settings.set_option(tab.session, "weight", 2.0)  # while it is being generated
+    tab.session.searches.generate(Generate("maze", 9, 9, 1, "square"))
+    tab.session.panes.set_option("weight", 2.0)  # while it is being generated
     tab.settle()
     assert (tab.scene.title, tab.result.found) == ("Maze 1", True)
-    assert (tab.scene.grid.terrains[3].cost, tab.session.expressions) == (9, {0: "dx"})
+    assert (tab.scene.grid.terrains[3].cost, tab.session.panes.expressions) == (9, {0: "dx"})
     tab.session.open(field())
-    assert tab.session.expressions == {}
+    assert tab.session.panes.expressions == {}
 
 
 def test_options_come_back_with_an_algorithm_that_takes_them():
     tab = Tab(field(options={"weight": 2.0, "diagonals": "never"}))
-    settings.choose_algorithm(tab.session, "theta")
+    tab.session.panes.choose_algorithm("theta")
     assert tab.scene.options == {}
-    settings.choose_algorithm(tab.session, "astar")
+    tab.session.panes.choose_algorithm("astar")
     assert tab.scene.options == {"weight": 2.0, "diagonals": "never"}
 
 
 def test_dstar_repairs_after_a_stroke_and_otherwise_shows_its_whole_search():
     tab = Tab(lessons()["dstar"].scene())
     whole = tab.result.stats.expanded
-    tab.session.reroute()
+    tab.session.searches.reroute()
     tab.settle()
     assert tab.result.stats.expanded == whole
     tab.drag(tab.result.cells[2])
@@ -171,20 +178,20 @@ def walk(tab, seconds):
     for _ in range(int(seconds * 30)):
         tab.session.advance(1 / 30)
         tab.settle()
-        positions.append(tab.session.walking_unit.position)
+        positions.append(tab.session.searches.walking_unit.position)
     return positions
 
 
 def test_a_walker_turns_waits_and_goes_on():
     tab = Tab(field(15, 5, algorithm="dstar-lite"))
-    tab.session.start_walking()
-    walking_unit = tab.session.walking_unit
+    tab.session.searches.start_walking()
+    walking_unit = tab.session.searches.walking_unit
     track = walk(tab, 0.6)
     x = walking_unit.cell[0]
     tab.drag((x, 0), (x, 4))  # across the map, and onto the very cell that it is stepping to
     track += walk(tab, 1)
     assert walking_unit.position == (x - 1, 2)
-    assert "waits" in wording.journey_note(walking_unit, tab.session.outcome, tab.scene)
+    assert "waits" in wording.journey_note(walking_unit, tab.session.searches.outcome, tab.scene)
     tab.drag((x, 0), tool="ground")
     track += walk(tab, 6)
     assert walking_unit.position == tab.scene.goal
@@ -196,20 +203,20 @@ def test_in_fog_a_walker_knows_only_what_it_has_seen():
     scene.algorithm, scene.fog = "dstar-lite", True
     tab = Tab(scene)
     best = tab.result.cost
-    tab.session.start_walking()
+    tab.session.searches.start_walking()
     tab.settle()
     assert tab.result.turns == 0
     walk(tab, 15)
-    walking_unit = tab.session.walking_unit
+    walking_unit = tab.session.searches.walking_unit
     assert walking_unit.cell == scene.goal
     assert best < oracle.walk_cost(scene.grid.costs, "clear", walking_unit.walked) < math.inf
 
 
 def test_the_table_has_a_row_for_every_algorithm():
     tab = Tab(lessons()["dijkstra"].scene())
-    tab.session.tabulate()
+    tab.session.searches.tabulate()
     tab.settle()
-    rows = {row.algorithm: row for row in tab.session.table}
+    rows = {row.algorithm: row for row in tab.session.searches.table}
     assert list(rows) == list(ALGORITHMS)
     assert (rows["jps"].status, rows["astar"].gap_percent) == ("refused", 0)
     assert (

@@ -38,7 +38,7 @@ class MarksLayer:
         session = self._session
         scene, in_tactics = session.scene, session.scene.mode == "tactics"
         self._revision += 1
-        self._field = session.field if scene.show_field else None
+        self._field = session.searches.field if scene.show_field else None
         self._watched = watch_costs(scene.grid, scene.guards)
         self._blue = session.tactics.blue_tiles() if in_tactics else {}
         self._threatened = session.tactics.threatened if in_tactics else ()
@@ -64,7 +64,7 @@ class MarksLayer:
                 xs, ys = _rows(cells).T
                 pixels[ys, xs] = pixel(colour)
             self._tints.show(pixels)
-        seen = session.walking_unit.seen if session.walking_unit else None
+        seen = session.searches.walking_unit.seen if session.searches.walking_unit else None
         self._has_fog = seen is not None
         if seen is not None:
             self._fog.show(~seen * np.uint32(pixel(FOG)))

@@ -44,9 +44,9 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
         pen.fill(context, js.Path2D.new(glyph), theme.casing)
         context.restore()
 
-    if session.crowd:
-        crowd = camera.moving_spots(session.crowd.crowd.positions)
-        crowd += session.crowd.jitter.reshape(-1, 2) * camera.scale
+    if session.tactics.crowd:
+        crowd = camera.moving_spots(session.tactics.crowd.crowd.positions)
+        crowd += session.tactics.crowd.jitter.reshape(-1, 2) * camera.scale
         people = pen.dots(crowd, min(max(camera.scale * 0.2, 2.2), 6))
         pen.stroke(context, people, theme.casing, 2)
         pen.fill(context, people, theme.ally)
@@ -63,7 +63,7 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
             pen.fill(context, footprints, theme.start + "40")
             pen.stroke(context, footprints, theme.start, 1.5 / camera.scale)
 
-    if walking_unit := session.walking_unit:
+    if walking_unit := session.searches.walking_unit:
         walked = camera.spots(walking_unit.walked[-500:-1])
         here = camera.moving_spots(walking_unit.position)
         pen.stroke(context, pen.polyline(np.vstack([walked, here])), theme.start, 2.5, dash=4)
@@ -80,8 +80,13 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
         badge(here, theme.ally, PAWN)
 
     tactics = session.tactics
-    if tactics.range and not tactics.walk and session.hover and session.hover in tactics.range:
-        draw_route(context, camera, theme, tactics.range.path_to(session.hover), theme.ally)
+    if (
+        tactics.range
+        and not tactics.walk
+        and session.tools.hover
+        and session.tools.hover in tactics.range
+    ):
+        draw_route(context, camera, theme, tactics.range.path_to(session.tools.hover), theme.ally)
     for piece in scene.visible_pieces:
         spot, is_selected = camera.spots(piece.cell), piece.cell == tactics.selected
         if is_selected and tactics.walk:

@@ -16,8 +16,9 @@ from workbench.dom import by_id, js_object
 from workbench.model.editing import brushes
 from workbench.model.editing.camera import Camera
 from workbench.model.editing.tool_controller import ToolController
-from workbench.model.search.settings import MAX_PANES
+from workbench.model.search.panes import MAX_PANES
 from workbench.model.session import Session
+from workbench.model.topics import Topic
 
 LABEL_HEIGHT = 46  # of a pane's heading, when there are several
 CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
@@ -44,7 +45,7 @@ class Stage:
         self.size = max(box.width, 40), max(box.height, 80)
         self.session.touch("map", "layout")
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         self.is_stale |= bool(changed & {"map", "marks", "scene"})
         self._marks_are_stale |= "marks" in changed
         if changed & {"scene", "layout"} or self.camera.grid is not self.session.scene.grid:
@@ -124,10 +125,10 @@ class Stage:
 
     def _draw_pane(self, context: Any, theme: Theme, pane: int) -> None:
         session, camera, search = self.session, self.camera, self._searches[pane]
-        grid, outcome = camera.grid, session.outcomes.get(pane)
+        grid, outcome = camera.grid, session.searches.outcomes.get(pane)
         overlays = self._marks.bitmaps
         # The heat map takes the place of the finished search, which would only muddy it.
-        if outcome and (not session.scene.show_field or not session.playback.is_at_end):
+        if outcome and (not session.scene.show_field or not session.searches.playback.is_at_end):
             overlays = search.bitmaps(outcome, camera, theme) + overlays
         self._terrain.draw(context, camera, theme, overlays, (grid, grid.version))
         self._marks.draw(context, camera, theme)
@@ -135,16 +136,23 @@ class Stage:
             context.globalAlpha = (
                 0.25 if session.tactics.range else 1
             )  # a selected unit comes first
-            search.draw(context, camera, theme, outcome, with_route=session.walking_unit is None)
+            search.draw(
+                context, camera, theme, outcome, with_route=session.searches.walking_unit is None
+            )
             context.globalAlpha = 1
         self._draw_cursor(context, theme)
         draw_pieces(context, camera, theme, session, pane)
 
     def _draw_cursor(self, context: Any, theme: Theme) -> None:
-        session, camera, hover = self.session, self.camera, self.session.hover
+        session, camera, hover = self.session, self.camera, self.session.tools.hover
         mask = self.hand.preview
-        if mask is None and hover and session.brush_size > 1 and not session.tool.startswith("@"):
-            mask = brushes.line(camera.grid, hover, hover, session.brush_size)
+        if (
+            mask is None
+            and hover
+            and session.tools.brush_size > 1
+            and not session.tools.tool.startswith("@")
+        ):
+            mask = brushes.line(camera.grid, hover, hover, session.tools.brush_size)
         if mask is not None:
             box = camera.cells_in(camera.window)
             outline_cells(context, camera, mask[box.slices], (box.left, box.top), theme.graph)

@@ -1,93 +1,53 @@
-"""The state of the workbench, and what changing it sets in motion.
+"""The open scene, and what changing it sets in motion in the model's other parts.
 
-VisibilityCache read this and call its methods. It tells them what to redraw through `changed`:
-"scene" (settings or a finished edit), "map" (anything on the canvas), "answer", "measures", "step",
-"marks" (what is laid over the cells), "tool", "hover", "table", "opened" and "notice".
+Views read the parts and call their methods. `take_changes` tells them what to redraw.
 """
 
 import math
-from typing import Any
 
 from pathcore import InputError
-from pathcore.api.comparison import Row
 from pathcore.formats.notes import Caution
-from pathcore.formats.scene import Pane, Scene
-from pathcore.world.cells import Cell
-from workbench.model.editing.editor import Shape
-from workbench.model.notice import Notice, Offer, refusal_notice
-from workbench.model.search.messages import (
-    Answer,
-    Done,
-    Field,
-    Generate,
-    Measures,
-    Reply,
-    Request,
-    Solve,
-    Tabulate,
-    Working,
-)
-from workbench.model.search.outcome import Outcome
-from workbench.model.search.playback import END, Playback
-from workbench.model.search.solver import Solver, Worker
-from workbench.model.search.walking_unit import WalkingUnit
-from workbench.model.storage import remaking
+from pathcore.formats.scene import Mode, Scene
+from workbench.model.editing.tools import Tools
+from workbench.model.notice import Notice, Offer
+from workbench.model.search.panes import Panes
+from workbench.model.search.playback import END
+from workbench.model.search.searches import Searches
+from workbench.model.search.solver import Worker
 from workbench.model.storage.document import Document
-from workbench.model.tactics.state import PageCrowd, TacticsState
+from workbench.model.tactics.state import TacticsState
+from workbench.model.topics import Topic
 
 
 class Session:
     def __init__(self, document: Document, worker: Worker, reduced_motion: bool = False) -> None:
-        self.document, self.solver = document, Solver(worker, self._receive)
         self.reduced_motion = reduced_motion  # nothing moves unless the user asks
-        self.changed: set[str] = set()
         self.notice = Notice()
+        self._changed: set[Topic] = set()
 
-        self.tool, self.brush_size = "wall", 1
-        self.shape: Shape = "brush"
-        self.hover: Cell | None = None
-        self.hovered_pane = 0
-        self.active = 0  # the pane that the side panel describes
-        self.expressions: dict[int, str] = {}  # typed heuristics: never part of the scene
-        self.set_aside: dict[int, dict[str, Any]] = {}  # options of earlier algorithms, by pane
-
-        self.outcomes: dict[int, Outcome] = {}
-        self.field: Field | None = None
-        self.table: list[Row] = []
-        self._stroke: object = None
-        self.progress, self.is_generating = 0, False
-        self.playback = Playback()
-
+        self.document = document
+        self.tools = Tools(self.touch)
+        self.panes = Panes(self)
+        self.searches = Searches(self, worker)
         self.tactics = TacticsState()
-        self.walking_unit: WalkingUnit | None = None
-        self.wants_crowd = False
-        self.crowd: PageCrowd | None = None
 
     @property
     def scene(self) -> Scene:
         return self.document.scene
 
-    @property
-    def panes(self) -> list[Pane]:
-        scene = self.scene
-        return [Pane(scene.algorithm, scene.options), *scene.panes * (scene.mode == "compare")]
+    def touch(self, *topics: Topic) -> None:
+        self._changed.update(topics)
 
-    @property
-    def pane(self) -> Pane:
-        return self.panes[self.active]
-
-    @property
-    def outcome(self) -> Outcome | None:
-        return self.outcomes.get(self.active)
-
-    def touch(self, *topics: str) -> None:
-        self.changed.update(topics)
+    def take_changes(self) -> set[Topic]:
+        changed, self._changed = self._changed, set()
+        return changed
 
     def say(self, text: str, is_error: bool = False, offer: Offer | None = None) -> None:
-        self.notice = Notice(text, is_error, offer)
-        self.touch("notice")
+        self.show(Notice(text, is_error, offer))
 
-    # Changing the scene
+    def show(self, notice: Notice) -> None:
+        self.notice = notice
+        self.touch("notice")
 
     def open(
         self, scene: Scene, id: str | None = None, keep: bool = False, new_entry: bool = True
@@ -95,11 +55,12 @@ class Session:
         """Turn to a scene that has settings of its own."""
         step = scene.step
         self.document.open(scene, id, keep, new_entry)
-        self.expressions, self.set_aside, self.active, self.wants_crowd = {}, {}, 0, False
-        self.tool = "@select" if scene.mode == "tactics" else "wall"
+        self.panes.reset()
+        self.tactics.switch_crowd(False)
+        self.tools.choose("@select" if scene.mode == "tactics" else "wall")
         self._welcome(scene, play=True)
         if step is not None:
-            self.playback.expect(step)
+            self.searches.playback.expect(step)
 
     def remake(self, scene: Scene, keep: bool = True, play: bool = False) -> None:
         """Turn to another map, searched in the same way. The old one stays saved as it was."""
@@ -107,32 +68,41 @@ class Session:
         self._welcome(scene, play)
 
     def _welcome(self, scene: Scene, play: bool) -> None:
-        self.tactics, self.is_generating = TacticsState(), False
+        self.tactics.deselect()
+        self.searches.cancel_generating()
         self.start_over(play)
         self.say(" ".join(scene.notes), any(isinstance(note, Caution) for note in scene.notes))
         scene.notes = []
         self.touch("opened")
 
+    def set_mode(self, mode: Mode) -> None:
+        if mode == self.scene.mode:
+            return
+        self.scene.mode = mode
+        if mode == "compare" and not self.scene.panes:
+            self.panes.add_rival()
+        self.tools.suit(mode)
+        self.tactics.deselect()
+        self.tactics.switch_crowd(False)
+        self.start_over()
+        self.commit(is_edit=False)
+
     def start_over(self, play: bool = True) -> None:
         """Forget all that was worked out, as it is for another map or another way of searching."""
-        self._show({})
+        self.searches.forget()
         self.say("")
-        self.field, self.walking_unit, self.crowd = None, None, None
-        self.active = min(self.active, len(self.panes) - 1)
-        self.hover, self.hovered_pane = None, 0
+        self.tactics.switch_crowd(self.tactics.wants_crowd)
+        self.panes.keep_active_in_range()
+        self.tools.point_at(None, 0)
         self.edited()
-        self.playback.expect(None if play and not self.reduced_motion else END)
+        self.searches.playback.expect(None if play and not self.reduced_motion else END)
         self.touch("scene", "tool")
 
     def edited(self, stroke: object = None) -> None:
         """The scene is changing, perhaps in mid-stroke: route again at once."""
-        self._stroke = stroke
-        if self.walking_unit:
-            self.walking_unit.notice_edit(self.scene)
         if self.scene.mode == "tactics":
             self.tactics.update(self.scene)
-        self.playback.expect(END)
-        self.reroute()
+        self.searches.follow_edit(stroke)
         self.touch("map", "marks")
 
     def commit(self, is_edit: bool = True) -> None:
@@ -157,157 +127,23 @@ class Session:
         if self.scene is before:
             return
         if self.document.state.lineage != lineage:
-            self.expressions = {}
+            self.panes.reset()
         elif self.scene.grid is before.grid and self.scene.start == before.start:
             self.edited()
             self.touch("scene")
             return
         self.start_over(play=False)
 
-    def activate(self, pane: int) -> None:
-        self.active = pane
-        self._tell_of_refusal()
-        self.touch("scene", "answer")
-
-    def start_walking(self) -> None:
-        self.walking_unit = WalkingUnit(self.scene)
-        self.edited()
-        self.touch("scene")
-
-    def stop_walking(self) -> None:
-        if self.walking_unit:
-            self.start_over(play=False)
-
-    # Searching
-
-    def reroute(self) -> None:
-        if self.is_generating:  # the map that it brings will be searched
-            return
-        self.progress, self.solver.cell_count = 0, self.scene.grid.kinds.size
-        self.solver.ask(self._solve_request)
-
-    def tabulate(self) -> None:
-        self.table, self.is_generating = [], False
-        self.solver.ask(lambda: Tabulate(self.scene))
-        self.touch("table")
-
-    def generate(self, request: Generate) -> None:
-        self.is_generating, self.solver.cell_count = True, request.width * request.height
-        self.solver.ask(lambda: request)
-
-    def stop(self) -> None:
-        self.solver.stop()
-        self._fail("Stopped. Any change searches again.")
-
-    def _solve_request(self) -> Solve:
-        scene, panes = self.scene, self.panes
-        if self.walking_unit:
-            scene = self.walking_unit.question(scene)
-            panes = [Pane(scene.algorithm, scene.options)]
-        return Solve(
-            scene,
-            panes,
-            {index: text for index, text in self.expressions.items() if text.strip()},
-            traced=scene.mode != "tactics",
-            wants_field=scene.show_field or self.wants_crowd,
-            wants_rival=self.walking_unit is not None,
-            is_new=not self.outcomes,
-            repairs=self.walking_unit.has_planned
-            if self.walking_unit
-            else self._stroke is not None,
-        )
-
-    def _receive(self, request: Request, reply: Reply) -> None:
-        match reply:
-            case Working(expanded):
-                self.progress = expanded
-            case Answer() if isinstance(request, Solve) and self._is_current(request, reply.pane):
-                self._take(reply)
-            case Measures() if outcome := self.outcomes.get(reply.pane):
-                outcome.measures = reply
-                if self.walking_unit and outcome.result and reply.rival_expanded is not None:
-                    self.walking_unit.tally(outcome.result.stats.expanded, reply.rival_expanded)
-                self.touch("measures", *["map"] * (reply.overestimates is not None))
-            case Field() if reply.costs.shape == self.scene.grid.kinds.shape:
-                self.field = reply
-                if self.crowd:
-                    self.crowd.follow(reply)
-                elif self.wants_crowd:
-                    self.crowd = PageCrowd(reply, self.scene.grid.tiling)
-                self.touch("map", "marks", "hover")
-            case Row():
-                self.table.append(reply)
-                self.touch("table")
-            case Scene():
-                self.remake(remaking.generated(self.scene, reply), keep=False, play=True)
-            case Done(error) if error:
-                self._fail(error)
-
-    def _is_current(self, request: Solve, index: int) -> bool:
-        """An answer that is one edit behind is still worth showing; another map's is not."""
-        return (
-            request.scene.grid.bounds == self.scene.grid.bounds
-            and index < len(self.panes)
-            and request.panes[index].algorithm == self.panes[index].algorithm
-        )
-
-    def _take(self, answer: Answer) -> None:
-        outcome = Outcome(answer, self.scene.grid.kinds.size, self._stroke)
-        if earlier := self.outcomes.get(answer.pane):
-            outcome.succeed(earlier)
-        self._show(self.outcomes | {answer.pane: outcome})
-        if self.walking_unit and answer.result and not self.walking_unit.follow(answer.result):
-            self.reroute()
-
-    def _fail(self, reason: str) -> None:
-        self.is_generating = False
-        self._show({pane: Outcome(Answer(pane, refusal=reason)) for pane in range(len(self.panes))})
-
-    def _show(self, outcomes: dict[int, Outcome]) -> None:
-        self.outcomes = outcomes
-        self.playback.load([outcome.replay for outcome in outcomes.values() if outcome.replay])
-        self.touch("answer", "step", "map")
-        self._tell_of_refusal()
-
-    def _tell_of_refusal(self) -> None:
-        refusal = self.outcome.answer.refusal if self.outcome else ""
-        if self.notice.is_refusal:
-            self.say("")
-        if refusal and not self.notice.is_error:
-            self.notice = refusal_notice(self.scene, self.pane.algorithm, refusal)
-            self.touch("notice")
-
-    # Time
-
-    def seek(self, step: float) -> None:
-        self.playback.seek(step)
-        if self.notice.offer and not self.notice.is_error:  # it may name the step that was showing
-            self.say("")
-        self.touch("step", "map")
-
-    def toggle_playing(self) -> None:
-        self.playback.toggle()
-        self.touch("step", "map")
-
     @property
     def is_animating(self) -> bool:
-        walking = self.walking_unit is not None and self.walking_unit.is_moving
-        return self.playback.is_playing or walking or self.tactics.is_moving or bool(self.crowd)
+        return self.searches.is_moving or self.tactics.is_moving or bool(self.tactics.crowd)
 
     def advance(self, seconds: float) -> None:
         """One frame of whatever is moving."""
-        if self.playback.is_playing:
-            self.playback.advance(seconds)
-            self.touch("step", "map")
-        if (walking_unit := self.walking_unit) and walking_unit.is_moving:
-            cell = walking_unit.cell
-            if walking_unit.advance(self.scene, seconds):
-                self.reroute()
-            self.touch("map", *["marks"] * (walking_unit.cell != cell and self.scene.fog))
-            self.touch(*["answer"] * (not walking_unit.is_moving))
+        self.searches.advance(seconds)
         if self.tactics.is_moving:
             self.tactics.advance(math.inf if self.reduced_motion else seconds)
             self.touch("map", "marks")
-        if self.crowd:
-            self.crowd.advance(self.scene, seconds)
+        if self.tactics.crowd:
+            self.tactics.crowd.advance(self.scene, seconds)
             self.touch("map")

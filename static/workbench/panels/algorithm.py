@@ -19,7 +19,7 @@ from workbench.dom import (
     typed_number,
 )
 from workbench.model.editing.editor import DEARER_BY
-from workbench.model.search import settings
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 from workbench.panels.toolbar import tool_buttons
 
@@ -68,7 +68,7 @@ class AlgorithmPanel(Panel):
         )
         events.on(
             "change",
-            algorithm=lambda control: settings.choose_algorithm(session, control.value),
+            algorithm=lambda control: session.panes.choose_algorithm(control.value),
             option=self._set,
             fog=self._switch_fog,
         )
@@ -97,10 +97,9 @@ class AlgorithmPanel(Panel):
             if option.kind == "whole" and value is not None and value.is_integer():
                 value = int(value)
         elif option.name == "heuristic":
-            session.expressions.pop(session.active, None)
-            if value == OWN:
-                session.expressions[session.active], value = "", None
-        settings.set_option(session, option.name, value, is_final)
+            session.panes.set_expression("" if value == OWN else None)
+            value = None if value == OWN else value
+        session.panes.set_option(option.name, value, is_final)
         if control.tagName == "INPUT":  # it shows its value already, and a rebuild would lose focus
             self._built = self._shape
         if control.value == OWN:
@@ -109,39 +108,41 @@ class AlgorithmPanel(Panel):
 
     def _walk(self, _: Any) -> None:
         session = self.session
-        (session.stop_walking if self._is_walking else session.start_walking)()
+        (session.searches.stop_walking if self._is_walking else session.searches.start_walking)()
 
     @property
     def _is_walking(self) -> bool:
-        walking_unit = self.session.walking_unit
+        walking_unit = self.session.searches.walking_unit
         return walking_unit is not None and walking_unit.cell not in self.session.scene.goals
 
     @property
     def _shape(self) -> object:
         """All that the controls are built from."""
-        session, pane = self.session, self.session.pane
-        has_own = session.active in session.expressions
+        session, pane = self.session, self.session.panes.current
+        has_own = session.panes.active in session.panes.expressions
         return pane.algorithm, dict(pane.options), session.scene.grid.tiling, has_own
 
     def _type(self, control: Any) -> None:
-        self.session.expressions[self.session.active] = control.value
-        self.session.edited()
+        self.session.panes.set_expression(control.value)
 
     def _switch_fog(self, control: Any) -> None:
         session = self.session
         session.scene.fog = control.checked
         session.commit(is_edit=False)
-        if session.walking_unit:
-            session.start_walking()
+        if session.searches.walking_unit:
+            session.searches.start_walking()
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         if changed & {"scene", "answer"}:
-            idle = "Walk again" if self.session.walking_unit else "Walk"
+            idle = "Walk again" if self.session.searches.walking_unit else "Walk"
             set_text("walk", "Stop walking" if self._is_walking else idle)
         if "scene" not in changed:
             return
-        session, pane = self.session, self.session.pane
-        entry, expression = ALGORITHMS[pane.algorithm], session.expressions.get(session.active)
+        session, pane = self.session, self.session.panes.current
+        entry, expression = (
+            ALGORITHMS[pane.algorithm],
+            session.panes.expressions.get(session.panes.active),
+        )
         by_id("algorithm").value = entry.name
         by_id("walking").hidden = entry.name != "dstar-lite" or session.scene.mode != "explore"
         by_id("fog").checked = session.scene.fog
@@ -173,10 +174,13 @@ class AlgorithmPanel(Panel):
             return False
         if self.session.scene.grid.tiling != "square":
             return option.name not in ("diagonals", "size", "smooth")
-        return option.name != "smooth" or self.session.pane.options.get("diagonals") != "never"
+        return (
+            option.name != "smooth"
+            or self.session.panes.current.options.get("diagonals") != "never"
+        )
 
     def _control(self, option: Option) -> Any:
-        value = self.session.pane.options.get(option.name, option.default)
+        value = self.session.panes.current.options.get(option.name, option.default)
         id = f"option-{option.name}"
         if option.kind == "flag":
             return check(option.label, "option", id, value, name=option.name, title=option.help)
@@ -206,14 +210,16 @@ class AlgorithmPanel(Panel):
     def _choices(self, option: Option, value: Any) -> list[Any]:
         session, names = self.session, list(option.choices)
         if option.name == "diagonals":
-            names = [rule for rule in names if rule in ALGORITHMS[session.pane.algorithm].rules]
+            names = [
+                rule for rule in names if rule in ALGORITHMS[session.panes.current.algorithm].rules
+            ]
             value = value or "clear"
         if option.name == "heuristic" and session.scene.grid.tiling != "square":
             names = [name for name in names if name not in SQUARE_HEURISTICS]
         labels = {name: LABELS.get(name, name.capitalize()) for name in names}
         if option.name == "heuristic":
             labels = {"": "Best fit"} | labels | {OWN: "Your own…"}
-            value = OWN if session.active in session.expressions else value or ""
+            value = OWN if session.panes.active in session.panes.expressions else value or ""
         if isinstance(value, MovementType):
             value = value.name
             labels.setdefault(value, value)

@@ -7,7 +7,9 @@ from pathcore import ALGORITHMS
 from pathcore.api.comparison import Row, to_csv
 from workbench.canvas.stage import LABEL_HEIGHT
 from workbench.dom import Events, button, by_id, download, element, fill, hint, icon, row, set_text
-from workbench.model.search import settings, wording
+from workbench.model.search import wording
+from workbench.model.search.panes import MAX_PANES
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 COLUMNS: dict[str, tuple[str, Any]] = {
@@ -26,15 +28,15 @@ class Compare(Panel):
         self._sorted_by, self._descending = "", False
         events.on(
             "click",
-            pane=lambda control: self.session.activate(int(control.value)),
-            add_pane=lambda _: settings.add_pane(self.session),
-            remove_pane=lambda _: settings.remove_pane(self.session),
+            pane=lambda control: self.session.panes.activate(int(control.value)),
+            add_pane=lambda _: self.session.panes.add(),
+            remove_pane=lambda _: self.session.panes.remove(),
             show_table=self._show_table,
             sort=self._sort,
             table_csv=lambda _: download("comparison.csv", to_csv(self._rows()), "text/csv"),
         )
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         session, panes = self.session, self.session.panes
         if "table" in changed and by_id("table"):
             self._fill_table()
@@ -49,7 +51,7 @@ class Compare(Panel):
                 id="add-pane",
                 aria_label="Add a pane",
                 title="Add a pane",
-                disabled=len(panes) == settings.MAX_PANES,
+                disabled=len(panes) == MAX_PANES,
             )
             remove = button(
                 "remove_pane",
@@ -64,7 +66,7 @@ class Compare(Panel):
             fill("pane-labels", map(self._heading, range(len(panes)) if len(panes) > 1 else ()))
 
     def _pane_button(self, index: int, role: str, *children: Any, **attributes: object) -> Any:
-        pressed = str(index == self.session.active).lower()
+        pressed = str(index == self.session.panes.active).lower()
         return button(
             "pane",
             *children,
@@ -77,7 +79,7 @@ class Compare(Panel):
     def _heading(self, index: int) -> Any:
         session, (x, y) = self.session, self.stage.origins[index]
         title, figures = wording.pane_heading(
-            index, session.panes[index], session.outcomes.get(index)
+            index, session.panes[index], session.searches.outcomes.get(index)
         )
         style = f"left:{x}px;top:{y - LABEL_HEIGHT}px;max-width:{self.stage.camera.width - 8}px"
         return self._pane_button(
@@ -100,9 +102,9 @@ class Compare(Panel):
                 class_="end",
             ),
             wide=True,
-            on_close=self.session.reroute,
+            on_close=self.session.searches.reroute,
         )
-        self.session.tabulate()
+        self.session.searches.tabulate()
 
     def _sort(self, control: Any) -> None:
         self._descending = control.value == self._sorted_by and not self._descending
@@ -110,7 +112,7 @@ class Compare(Panel):
         self.session.touch("table")
 
     def _rows(self) -> list[Row]:
-        rows, column = self.session.table, self._sorted_by
+        rows, column = self.session.searches.table, self._sorted_by
         if not column:
             return rows
         known = [entry for entry in rows if getattr(entry, column) is not None]
@@ -120,7 +122,9 @@ class Compare(Panel):
     def _fill_table(self) -> None:
         rows = [entry for entry in self._rows() if entry.status != "refused"]
         refused = [
-            ALGORITHMS[r.algorithm].title for r in self.session.table if r.status == "refused"
+            ALGORITHMS[r.algorithm].title
+            for r in self.session.searches.table
+            if r.status == "refused"
         ]
         order = "descending" if self._descending else "ascending"
         heads = [
@@ -160,7 +164,7 @@ class Compare(Panel):
             for entry in rows
         ]
         fill("table", [element("thead", element("tr", *heads)), element("tbody", *body)])
-        left = len(ALGORITHMS) - len(self.session.table)
+        left = len(ALGORITHMS) - len(self.session.searches.table)
         note = (
             "The gap is to the best path from cell to cell, which an any-angle path can beat. "
             "Times are of untraced runs that start with no tables."

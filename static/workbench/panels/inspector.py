@@ -8,6 +8,7 @@ import js
 from workbench.dom import Events, by_id, element, set_text
 from workbench.model.search import wording
 from workbench.model.search.replay import Replay, place
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 QUEUE_ROWS = 6
@@ -23,46 +24,48 @@ class Inspector(Panel):
         by_id("queue-rows").append(*(element("tr", *cells) for cells in self._cells))
         events.on(
             "click",
-            play=lambda _: session.toggle_playing(),
-            seek=lambda control: session.seek(session.playback.step + float(control.value)),
+            play=lambda _: session.searches.toggle_playing(),
+            seek=lambda control: session.searches.seek(
+                session.searches.playback.step + float(control.value)
+            ),
         )
         events.on("input", scrub=self._scrub)
         events.on("change", scrub=self._scrub, speed=self._set_speed)
 
     def _scrub(self, control: Any) -> None:
-        self.session.seek(int(float(control.value or 0)))
-        control.value = self.session.playback.step
+        self.session.searches.seek(int(float(control.value or 0)))
+        control.value = self.session.searches.playback.step
 
     def _set_speed(self, control: Any) -> None:
-        self.session.playback.speed = int(control.value)
+        self.session.searches.playback.speed = int(control.value)
         self.session.touch("step")
 
-    def refresh(self, changed: set[str]) -> None:
-        session, playback = self.session, self.session.playback
+    def refresh(self, changed: set[Topic]) -> None:
+        session, playback = self.session, self.session.searches.playback
         is_early = playback.is_playing and time.monotonic() < self._worded_at + READING_PACE
         if changed == {"step"} and is_early and by_id("play").ariaLabel == "Pause":
             by_id("scrub").value = playback.step
         elif changed & {"step", "answer"}:
             self._worded_at = time.monotonic()
             self._show_transport()
-            self._show_step(session.outcome.replay if session.outcome else None)
+            self._show_step(session.searches.outcome.replay if session.searches.outcome else None)
             self._show_cell()
         elif "hover" in changed:
             self._show_cell()
 
     def _show_cell(self) -> None:
         session, chip = self.session, by_id("cell")
-        chip.hidden = session.hover is None
-        if session.hover:
-            heading, facts = wording.cell_facts(session, session.hover)
+        chip.hidden = session.tools.hover is None
+        if session.tools.hover:
+            heading, facts = wording.cell_facts(session, session.tools.hover)
             set_text("cell-name", heading)
             set_text("cell-facts", facts)
             # It gets out of the way of the cell that it describes.
-            _, y = self.stage.screen_point(session.hover, session.hovered_pane)
+            _, y = self.stage.screen_point(session.tools.hover, session.tools.hovered_pane)
             chip.className = "cell above" if y > self.stage.size[1] - CHIP_ROOM else "cell"
 
     def _show_transport(self) -> None:
-        playback = self.session.playback
+        playback = self.session.searches.playback
         by_id("scrub").max, by_id("scrub").value = playback.steps, playback.step
         if js.document.activeElement.id != "step" or not playback.is_playing:
             by_id("step").value = playback.step
@@ -76,7 +79,9 @@ class Inspector(Panel):
             sentence += f" The replay is cut after step {replay.recording.steps:,}."
             sentence += " The figures above are for the whole run."
         set_text("sentence", sentence)
-        by_id("sentence").parentElement.hidden = not sentence and self.session.outcome is not None
+        by_id("sentence").parentElement.hidden = (
+            not sentence and self.session.searches.outcome is not None
+        )
         head, length = replay.queue(QUEUE_ROWS) if replay else ([], 0)
         by_id("queue").hidden = not length
         rows = [[place(n.position), *map(wording.number, (n.g, n.h, n.f))] for n in head]

@@ -73,8 +73,8 @@ class Keyboard(Panel):
         if key == "escape":
             hand.cancel()
             session.say("")
-            if session.solver.is_busy:
-                session.stop()
+            if session.searches.solver.is_busy:
+                session.searches.stop()
         elif hand.is_pressed and not self._is_dragging:
             return  # a stroke by pointer is one edit, and nothing else happens inside it
         elif target.id == "map" and self._on_map(event, key):
@@ -89,8 +89,7 @@ class Keyboard(Panel):
     def _shortcut(self, target: Any, key: str) -> bool:
         session = self.session
         if key in ("[", "]"):
-            session.brush_size = min(max(session.brush_size + (1 if key == "]" else -1), 1), 15)
-            session.touch("tool", "map")
+            session.tools.resize_brush(session.tools.brush_size + (1 if key == "]" else -1))
             return True
         is_taken = key in TAKEN_BY and target.matches(TAKEN_BY[key])
         control = key in BUTTONS and not is_taken and js.document.querySelector(BUTTONS[key])
@@ -101,7 +100,7 @@ class Keyboard(Panel):
 
     def _on_map(self, event: Any, key: str) -> bool:
         session, hand, scene = self.session, self.stage.hand, self.session.scene
-        cursor = session.hover or scene.start
+        cursor = session.tools.hover or scene.start
         if event.key in ARROWS:
             if event.shiftKey and not self._is_dragging:
                 self._is_dragging = True
@@ -121,7 +120,7 @@ class Keyboard(Panel):
             hand.release(is_click=True)
         elif key in ("s", "g"):
             setattr(scene, "start" if key == "s" else "goal", cursor)
-            session.stop_walking()
+            session.searches.stop_walking()
             session.edited()
             session.commit()
         else:

@@ -8,6 +8,7 @@ import js
 from pathcore import InputError
 from workbench.dom import Events, button, by_id, element, fill, icon, row
 from workbench.model.lessons import lessons
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 ALGORITHM_PAGES = "docs/algorithms/"
@@ -44,7 +45,7 @@ class Learning(Panel):
         self.session.scene.lesson = ""
         self.session.commit(is_edit=False)
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         name = self.session.scene.lesson
         if name == self._shown:
             return

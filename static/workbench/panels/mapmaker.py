@@ -111,7 +111,7 @@ class MapMaker(Panel):
         width, height, tiling = self._shape()
         seed = number_in("map-seed", "The seed") if by_id("map-seed").value else randrange(10_000)
         if control.value:
-            self.session.generate(Generate(control.value, width, height, seed, tiling))
+            self.session.searches.generate(Generate(control.value, width, height, seed, tiling))
         else:
             self.session.remake(
                 remaking.blank(self.session.scene, width, height, tiling), keep=False
@@ -190,6 +190,6 @@ class MapMaker(Panel):
     def _add_terrain(self, _: Any) -> None:
         name = by_id("terrain-name").value.strip().lower().lstrip("@")
         self.session.scene.grid.add_terrain(name, typed_number(by_id("terrain-cost")) or 0)
-        self.session.tool = name
+        self.session.tools.choose(name)
         self.session.commit()
         self._show_costs()

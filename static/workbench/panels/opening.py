@@ -17,6 +17,7 @@ from pathcore.limits import MAX_FILE_BYTES, MAX_PAGE_SIDE
 from workbench.dom import Events, button, by_id, element, fill, number_in, row, set_text
 from workbench.model.search import wording
 from workbench.model.storage import remaking
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 from workbench.panels.tiled import TiledStep
 
@@ -178,10 +179,10 @@ class Opening(Panel):
         self.session.commit(is_edit=False)
         self.session.start_over()
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         if not changed & {"answer", "scene"}:
             return
-        scene, outcome = self.session.scene, self.session.outcome
+        scene, outcome = self.session.scene, self.session.searches.outcome
         is_shown = bool(self._scenarios) and _identity(scene) == self._scenario_map
         by_id("scenarios").hidden = not is_shown
         if is_shown:

@@ -2,6 +2,7 @@
 
 from workbench.canvas.stage import Stage
 from workbench.dom import Events
+from workbench.model.topics import Topic
 from workbench.panels.dialog import Dialog
 
 
@@ -13,5 +14,5 @@ class Panel:
     def bind(self, events: Events) -> None:
         """Name the handlers of this panel's controls. Called once."""
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         """Bring the controls up to date with the topics that changed."""

@@ -2,10 +2,11 @@
 
 from pathcore import ALGORITHMS
 from workbench.dom import Events, by_id, element, fill, set_text
-from workbench.model.search import settings, wording
+from workbench.model.search import wording
 from workbench.model.search.outcome import Outcome
 from workbench.model.search.wording import NOTHING
 from workbench.model.storage import remaking
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 DETAILS_UP_FRONT = 3
@@ -20,17 +21,17 @@ class Results(Panel):
             "click",
             flatten=lambda _: session.remake(remaking.flattened(session.scene)),
             unmark=lambda _: session.remake(remaking.unmarked(session.scene)),
-            use_astar=lambda _: settings.choose_algorithm(session, "astar"),
+            use_astar=lambda _: session.panes.choose_algorithm("astar"),
             search_again=lambda _: session.edited(),
         )
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         if not changed & {"answer", "measures", "scene", "theme"}:
             return
-        session, outcome = self.session, self.session.outcome
+        session, outcome = self.session, self.session.searches.outcome
         result = outcome.result if outcome else None
         set_text("cost", wording.cost_of(result))
-        set_text("cost-label", "Cost of the last plan" if session.walking_unit else "Cost")
+        set_text("cost-label", "Cost of the last plan" if session.searches.walking_unit else "Cost")
         set_text("expanded", str(result.stats.expanded) if result else NOTHING)
         if not (outcome and result):
             set_text("gap", NOTHING)
@@ -58,12 +59,18 @@ class Results(Panel):
         by_id("expression").ariaInvalid = str(
             bool(outcome and outcome.answer.heuristic_error)
         ).lower()
-        set_text("walk-note", wording.journey_note(session.walking_unit, outcome, session.scene))
+        set_text(
+            "walk-note", wording.journey_note(session.searches.walking_unit, outcome, session.scene)
+        )
         self._show_verdict(outcome)
         self._show_legend(outcome)
 
     def _show_verdict(self, outcome: Outcome | None) -> None:
-        text = wording.verdict(outcome, self.session.walking_unit is not None) if outcome else ""
+        text = (
+            wording.verdict(outcome, self.session.searches.walking_unit is not None)
+            if outcome
+            else ""
+        )
         by_id("verdict").hidden = not text
         by_id("verdict").className = (
             "card" if outcome and outcome.result and outcome.result.cells else "verdict"
@@ -75,13 +82,13 @@ class Results(Panel):
             outcome
             and is_settled
             and outcome is not self._announced
-            and not self.session.walking_unit
+            and not self.session.searches.walking_unit
         ):
             self._announced = outcome
             figures = ", ".join(
                 f"{name} {by_id(name).textContent}" for name in ("cost", "gap", "expanded")
             )
-            title = ALGORITHMS[self.session.pane.algorithm].title
+            title = ALGORITHMS[self.session.panes.current.algorithm].title
             set_text("announcer", f"{title}: {text or figures}")
 
     def _show_legend(self, outcome: Outcome | None) -> None:

@@ -50,12 +50,18 @@ class Sharing(Panel):
         url = f"{public or js.location.href.partition('#')[0]}#{fragment}"
         notice = "Link copied." if await self._copy(url) else "Copy the link from the box."
         notice += f" It opens paused at step {step}." * (step is not None)
-        notice += " It leaves out your heuristic: code never travels." * bool(session.expressions)
+        notice += " It leaves out your heuristic: code never travels." * bool(
+            session.panes.expressions
+        )
         notice += LOCAL_ADVICE * (
             not public and bool(re.fullmatch(LOCAL_HOST, js.location.hostname))
         )
-        now, offer = session.playback.step, None
-        if step is None and not session.playback.is_playing and not session.playback.is_at_end:
+        now, offer = session.searches.playback.step, None
+        if (
+            step is None
+            and not session.searches.playback.is_playing
+            and not session.searches.playback.is_at_end
+        ):
             offer = f"Copy it with step {now}", "share", str(now)
         session.say(notice, offer=offer)
 
@@ -100,7 +106,7 @@ class Sharing(Panel):
         scene, result = self._shown() if key in NEEDS_RESULT else (session.scene, None)
         if key == "python":
             text, left_out = python_script(
-                scene, result, session.expressions.get(session.active) or None
+                scene, result, session.panes.expressions.get(session.panes.active) or None
             )
             self.dialog.close()
             done = (
@@ -118,13 +124,15 @@ class Sharing(Panel):
 
     def _shown(self) -> tuple[Scene, Result]:
         """The active pane's question and its answer."""
-        session, outcome = self.session, self.session.outcome
-        if session.solver.is_busy or not (outcome and outcome.result):
+        session, outcome = self.session, self.session.searches.outcome
+        if session.searches.solver.is_busy or not (outcome and outcome.result):
             raise InputError("There is no finished search to export. Let one finish first.")
         scene = replace(
-            session.scene, algorithm=session.pane.algorithm, options=session.pane.options
+            session.scene,
+            algorithm=session.panes.current.algorithm,
+            options=session.panes.current.options,
         )
-        if session.walking_unit:
+        if session.searches.walking_unit:
             raise InputError("Stop the walk first: its route changes as it goes.")
         return scene, outcome.result
 
@@ -135,7 +143,7 @@ class Sharing(Panel):
         if len(session.panes) > 1:  # on screen, the headings are not part of the canvas
             for index, (x, y) in enumerate(stage.origins):
                 lines = wording.pane_heading(
-                    index, session.panes[index], session.outcomes.get(index)
+                    index, session.panes[index], session.searches.outcomes.get(index)
                 )
                 spots = [(x + stage.camera.width / 2, y - rise) for rise in (28, 10)]
                 pen.write(context, list(lines), spots, stage.theme.text, 13)

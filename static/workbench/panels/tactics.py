@@ -20,6 +20,7 @@ from workbench.dom import (
     typed_number,
 )
 from workbench.model.tactics.state import CROWD_SIZE
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 OWN = "own"
@@ -60,7 +61,7 @@ class Tactics(Panel):
     def _shape(self) -> object:
         """All that the controls are built from."""
         scene = self.session.scene
-        has = bool(scene.units), bool(scene.guards), self.session.wants_crowd
+        has = bool(scene.units), bool(scene.guards), self.session.tactics.wants_crowd
         return self._piece, has, scene.seen_cost, scene.grid.terrains, self.session.tactics
 
     def _settle(self, _: Any = None) -> None:
@@ -91,10 +92,10 @@ class Tactics(Panel):
         self.session.edited()
 
     def _switch_crowd(self, control: Any) -> None:
-        self.session.wants_crowd, self.session.crowd = control.checked, None
+        self.session.tactics.switch_crowd(control.checked)
         self.session.edited()
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         session, scene = self.session, self.session.scene
         if "scene" not in changed or scene.mode != "tactics" or self._shape == self._built:
             return
@@ -102,7 +103,10 @@ class Tactics(Panel):
         shared = [
             check("Show where enemies can reach", "threat", "threat", session.tactics.shows_threat),
             check(
-                f"Send a crowd of {CROWD_SIZE} to the goal", "crowd", "crowd", session.wants_crowd
+                f"Send a crowd of {CROWD_SIZE} to the goal",
+                "crowd",
+                "crowd",
+                session.tactics.wants_crowd,
             ),
         ]
         if scene.guards:

@@ -12,7 +12,7 @@ from workbench.canvas.terrain import pattern_of
 from workbench.canvas.theme import Theme
 from workbench.dom import Events, button, by_id, element, fill, icon, set_pressed, set_text, svg
 from workbench.model.editing.tool_controller import LOOKING_TOOLS
-from workbench.model.search import settings
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 TACTICS_TOOLS = {
@@ -61,26 +61,20 @@ class Toolbar(Panel):
         self._built: object = None
         events.on(
             "click",
-            mode=lambda control: settings.set_mode(session, control.value),
-            tool=lambda control: self._choose(tool=control.value),
-            shape=lambda control: self._choose(shape=control.value),
+            mode=lambda control: session.set_mode(control.value),
+            tool=lambda control: session.tools.choose(control.value),
+            shape=lambda control: session.tools.choose_shape(control.value),
             undo=lambda _: session.travel(forward=False),
             redo=lambda _: session.travel(forward=True),
             zoom=self._zoom,
             quarter=self._switch_view,
             field=self._switch_field,
-            stop=lambda _: session.stop(),
+            stop=lambda _: session.searches.stop(),
             dismiss=lambda _: session.say(""),
         )
-        events.on("input", brush_size=self._resize_brush)
-
-    def _choose(self, tool: str | None = None, shape: Any = None) -> None:
-        session = self.session
-        if shape:
-            session.shape = shape
-            tool = "wall" if session.tool.startswith("@") else None
-        session.tool = tool or session.tool
-        session.touch("tool", "map")
+        events.on(
+            "input", brush_size=lambda control: session.tools.resize_brush(int(control.value))
+        )
 
     def _zoom(self, control: Any) -> None:
         if control.value:
@@ -88,10 +82,6 @@ class Toolbar(Panel):
         else:
             self.stage.camera.fit()
         self.session.touch("map")
-
-    def _resize_brush(self, control: Any) -> None:
-        self.session.brush_size = int(control.value)
-        self.session.touch("tool", "map")
 
     def _switch_view(self, _: Any) -> None:
         scene = self.session.scene
@@ -102,10 +92,10 @@ class Toolbar(Panel):
     def _switch_field(self, _: Any) -> None:
         self.session.scene.show_field = not self.session.scene.show_field
         self.session.commit(is_edit=False)
-        self.session.reroute()
+        self.session.searches.reroute()
         self.session.touch("map", "marks")
 
-    def refresh(self, changed: set[str]) -> None:
+    def refresh(self, changed: set[Topic]) -> None:
         session, scene = self.session, self.session.scene
         if changed & {"scene", "theme"}:
             self._build_tools()
@@ -118,14 +108,15 @@ class Toolbar(Panel):
             set_pressed("#field", lambda _: scene.show_field)
         if changed & {"scene", "tool", "theme"}:
             tools = [control.value for control in js.document.querySelectorAll("[data-click=tool]")]
-            session.tool = session.tool if session.tool in tools else "wall"
-            set_pressed("[data-click=tool]", lambda control: control.value == session.tool)
-            set_pressed("[data-click=shape]", lambda control: control.value == session.shape)
-            by_id("brush-size").value = session.brush_size
-            set_text("brush-size-value", str(session.brush_size))
+            if session.tools.tool not in tools:
+                session.tools.choose("wall")
+            set_pressed("[data-click=tool]", lambda control: control.value == session.tools.tool)
+            set_pressed("[data-click=shape]", lambda control: control.value == session.tools.shape)
+            by_id("brush-size").value = session.tools.brush_size
+            set_text("brush-size-value", str(session.tools.brush_size))
         if changed & {"hover", "tool"}:
-            cursor = "look" if session.tool in LOOKING_TOOLS else "paint"
-            on_end = session.hover in (scene.start, scene.goal)
+            cursor = "look" if session.tools.tool in LOOKING_TOOLS else "paint"
+            on_end = session.tools.hover in (scene.start, scene.goal)
             self.stage.canvas.dataset.cursor = "grab" if on_end else cursor
         if "notice" in changed:
             notice = session.notice

@@ -29,15 +29,12 @@ class ToolController:
     def point_at(self, cell: Cell | None, pane: int | None = None) -> None:
         session = self.session
         hover = cell if cell and session.scene.grid.contains(cell) else None
-        pane = session.hovered_pane if pane is None else pane
-        if (hover, pane) != (session.hover, session.hovered_pane):
-            session.hover, session.hovered_pane = hover, pane
-            session.touch("hover", "map")
+        session.tools.point_at(hover, session.tools.hovered_pane if pane is None else pane)
 
     def press(self, cell: Cell, tool: str | None = None) -> bool:
         """Says whether the press took hold of anything. If not, a drag is free to pan."""
         session, scene = self.session, self.session.scene
-        self._cell, self._tool = cell, tool or session.tool
+        self._cell, self._tool = cell, tool or session.tools.tool
         self.point_at(cell)
         if session.notice.text:
             session.say("")
@@ -45,8 +42,10 @@ class ToolController:
             self._gesture = Carry(scene, cell, self._move_piece)
         elif self._tool not in LOOKING_TOOLS or cell in (scene.start, scene.goal):
             if cell == scene.start:
-                session.stop_walking()
-            self._gesture = editor.begin(scene, cell, self._tool, session.shape, session.brush_size)
+                session.searches.stop_walking()
+            self._gesture = editor.begin(
+                scene, cell, self._tool, session.tools.shape, session.tools.brush_size
+            )
             if self._gesture.changes_on_press:
                 session.edited(self._gesture)
         return self._gesture is not None
@@ -88,10 +87,10 @@ class ToolController:
 
     def _jump_to_expansion(self, cell: Cell) -> None:
         session = self.session
-        outcome = session.outcomes.get(session.hovered_pane)
+        outcome = session.searches.outcomes.get(session.tools.hovered_pane)
         if outcome and (replay := outcome.replay) and session.scene.grid.contains(cell):
             node = replay.node_at(cell)
             if steps := [] if node is None else replay.expansion_steps(node):
-                session.seek(steps[0])
+                session.searches.seek(steps[0])
             else:
                 session.say(f"The search never expanded {cell}.")

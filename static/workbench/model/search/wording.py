@@ -135,7 +135,7 @@ def cell_facts(session: Session, cell: Cell) -> tuple[str, str]:
     cost = grid.cost_at(cell)
     price = "impassable" if cost == math.inf else f"cost {cost:g}"
     facts = []
-    outcome = session.outcomes.get(session.hovered_pane)
+    outcome = session.searches.outcomes.get(session.tools.hovered_pane)
     replay = outcome.replay if outcome else None
     if replay and (node := replay.node_at(cell)) is not None:
         if known := replay.facts(node):
@@ -146,8 +146,8 @@ def cell_facts(session: Session, cell: Cell) -> tuple[str, str]:
         waiting = "In the queue" if known else "Not reached" + " yet" * (not replay.is_finished)
         waiting *= bool(known) or cost < math.inf
         facts.append(f"Expanded at step {steps[-1]}" if steps else waiting)
-    if session.scene.show_field and session.field:
-        to_goal = float(session.field.costs[cell[1], cell[0]])
+    if session.scene.show_field and session.searches.field:
+        to_goal = float(session.searches.field.costs[cell[1], cell[0]])
         facts.append(f"{to_goal:.2f} to the goal" if to_goal < math.inf else "No route to the goal")
     if session.tactics.range and cell in session.tactics.range:
         facts.append(f"Costs the selected unit {session.tactics.range[cell]:g} to reach")

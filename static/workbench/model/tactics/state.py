@@ -28,6 +28,20 @@ class TacticsState:
         self.walk: Walk | None = None  # of the selected unit, which the scene has already moved
         self.shows_threat = True
         self.threatened: set[Cell] = set()
+        self.wants_crowd = False
+        self.crowd: PageCrowd | None = None  # once the field that it follows has come
+
+    def deselect(self) -> None:
+        self.selected, self.range, self.walk, self.spread = None, None, None, 1.0
+
+    def switch_crowd(self, is_wanted: bool) -> None:
+        self.wants_crowd, self.crowd = is_wanted, None
+
+    def follow(self, field: Field, scene: Scene) -> None:
+        if self.crowd:
+            self.crowd.follow(field)
+        elif self.wants_crowd:
+            self.crowd = PageCrowd(field, scene.grid.tiling)
 
     def piece(self, scene: Scene) -> Unit | Guard | None:
         return next((piece for piece in scene.visible_pieces if piece.cell == self.selected), None)
