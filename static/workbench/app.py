@@ -19,33 +19,19 @@ from workbench.model.lessons import opening_scene
 from workbench.model.session import Session
 from workbench.model.storage.document import Document, decode
 from workbench.model.storage.scene_store import SceneStore
-from workbench.panels.algorithm import AlgorithmPanel
-from workbench.panels.compare import Compare
-from workbench.panels.dialog import Dialog
-from workbench.panels.inspector import Inspector
-from workbench.panels.keyboard import Keyboard
-from workbench.panels.learning import Learning
-from workbench.panels.mapmaker import MapMaker
-from workbench.panels.opening import Opening
-from workbench.panels.results import Results
-from workbench.panels.saved import SavedScenes
-from workbench.panels.sharing import Sharing
-from workbench.panels.tactics import Tactics
-from workbench.panels.toolbar import Toolbar
+from workbench.panels.panel import Panels
 
-PANELS = (
-    AlgorithmPanel,
-    Toolbar,
-    Results,
-    Inspector,
-    Compare,
-    Tactics,
-    Learning,
-    MapMaker,
-    Opening,
-    SavedScenes,
-    Sharing,
-    Keyboard,
+# The panels of the first screen. The others are loaded by the controls that name them.
+FIRST_PANELS = (
+    "algorithm",
+    "toolbar",
+    "results",
+    "inspector",
+    "compare",
+    "tactics",
+    "learning",
+    "opening",
+    "keyboard",
 )
 LONGEST_FRAME = 0.1  # seconds: after a stall, things go on from where they were
 PULSE_MS = 250
@@ -64,8 +50,10 @@ class Workbench:
         self._last_frame: float | None = None
 
         events = Events(self._guard)
-        self._dialog = Dialog(events)
-        self._panels = [panel(self.stage, events, self._dialog) for panel in PANELS]
+        self.panels = Panels(self.stage, events)
+        self._dialog = self.panels.dialog
+        for name in FIRST_PANELS:
+            self.panels.load(name)
         Pointer(self.stage, self.stage.hand, events)
         events.listen(js.window, "popstate", lambda _: self._follow_address())
         events.listen(js.window, "pagehide", lambda _: self.stage.hand.release(is_click=False))
@@ -160,8 +148,7 @@ class Workbench:
         session.searches.solver.flush()
         if changed := session.take_changes():
             self.stage.refresh(changed)
-            for panel in self._panels:
-                panel.refresh(changed)
+        self.panels.refresh(changed)
         state = "busy" if session.searches.solver.is_busy or self._tasks else "ready"
         if state == "busy":
             count = f" {session.searches.progress:,} expanded" * bool(session.searches.progress)

@@ -87,14 +87,14 @@ def slider_value(control: Any) -> float:
 
 def number_in(id: str, label: str) -> int:
     if not (text := by_id(id).value.strip()).isdecimal():
-        raise InputError(f"{label} must be a whole number.")
+        raise InputError("not-whole", "{label} must be a whole number.", label=label)
     return int(text)
 
 
 def typed_number(control: Any) -> float | None:
     """What a number box holds, or None if it is empty. The browser gives "" for nonsense too."""
     if control.validity.badInput:
-        raise InputError("That is not a number, so nothing was changed.")
+        raise InputError("not-a-number", "That is not a number, so nothing was changed.")
     return float(control.value) if control.value else None
 
 
@@ -137,11 +137,13 @@ def download(name: str, content: Any, mime: str) -> None:
 class Events:
     """Binds each kind of event once. A control names its handler: `data-click="undo"`.
 
+    With a prefix, as in "mapmaker:clear", `load_module` is first given the prefix.
     `guard` wraps every handler, to report its errors and redraw what it changed.
     """
 
     def __init__(self, guard: Callable[[Handler], Handler]) -> None:
         self._guard = guard
+        self.load_module: Callable[[str], None] = lambda _: None
         self._handlers: dict[tuple[str, str], Handler] = {}
         for kind in ("click", "input", "change"):
             self.listen(js.document, kind, self._delegate)
@@ -157,5 +159,8 @@ class Events:
         if control := event.target.closest(f"[data-{event.type}]"):
             if control.tagName == "A" and not (event.ctrlKey or event.metaKey):
                 event.preventDefault()
-            return self._handlers[event.type, control.getAttribute(f"data-{event.type}")](control)
+            module, _, action = control.getAttribute(f"data-{event.type}").rpartition(":")
+            if module:
+                self.load_module(module)
+            return self._handlers[event.type, action](control)
         return None
