@@ -57,9 +57,29 @@ class InputError(ValueError):
     def __init__(self, code: str, template: str | None = None, /, **fields: Any) -> None:
         if template is None:
             code, template, fields = "bad-input", "{text}", {"text": code}
-        self.message = Message(code, template, **fields)
-        self.code, self.fields = code, fields
-        super().__init__(self.message)
+        super().__init__(Message(code, template, **fields))
+
+    @property
+    def message(self) -> Message:
+        message: Message = self.args[0]
+        return message
+
+    @property
+    def code(self) -> str:
+        return self.message.code
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self.message.fields
+
+    def locate(self, context: str) -> None:
+        """Begin the message with where the error arose, such as a file or a row."""
+        template, fields = self.message.template, dict(self.fields)
+        if "context" in fields:
+            context = f"{context}: {fields.pop('context')}"
+        else:
+            template = "{context}: " + template
+        self.args = (Message(self.code, template, context=context, **fields),)
 
     @classmethod
     def of(cls, message: Message) -> Self:

@@ -1,11 +1,11 @@
 """A scene as JSON values, all but its cells. Links and scene files share this."""
 
-import reprlib
 from typing import Any
 
 from pathcore.api.catalogue import ALGORITHMS
 from pathcore.core.options import OPTIONS, checked
 from pathcore.errors import InputError
+from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Pane, Scene
 from pathcore.formats.values import (
     AMOUNT,
@@ -33,7 +33,7 @@ from pathcore.world.grid import Grid
 from pathcore.world.rules import TILINGS
 from pathcore.world.terrain import DEFAULT_TERRAINS, MOVEMENT_TYPES, MovementType, Terrain
 
-VERSION = 1
+VERSION = 2  # it adds fields to version 1, so one reader serves both
 
 _OWN_MOVEMENT = record(MovementType, name=TEXT, costs=by_name(AMOUNT), default=optional(AMOUNT))
 
@@ -61,7 +61,11 @@ def _read_options(given: Any, grid: Grid) -> dict[str, Any]:
     options = checked(options)
     for name in options:
         if OPTIONS[name].kind in ("cells", "cell costs"):
-            raise InputError(f"{name} is a field of the scene, not one of its options.")
+            raise InputError(
+                "field-as-option",
+                "{option} is a field of the scene, not one of its options.",
+                option=name,
+            )
     if isinstance(movement, str):
         options["movement"] = movement
     return options
@@ -71,8 +75,9 @@ def _write_options(options: dict[str, Any]) -> dict[str, Any]:
     written = checked(options)
     if callable(written.get("heuristic")):
         raise InputError(
+            "code-in-scene",
             "A heuristic of your own is code, and code is never saved in a link or a scene. "
-            "Name a built-in heuristic, or leave it out."
+            "Name a built-in heuristic, or leave it out.",
         )
     if "movement" in written:
         movement = options["movement"]
@@ -97,9 +102,20 @@ _EXTRA_COSTS = Codec(
 )
 _UNIT = record(Unit, cell=CELL, side=one_of(("ally", "enemy")), budget=AMOUNT, movement=_MOVEMENT)
 _GUARD = record(Guard, cell=CELL, facing=number(-1e9, 1e9), spread=number(0, 360), reach=AMOUNT)
+_PIXELS = number(-1e300)
+_PLACEMENT = record(
+    Placement,
+    layout=TEXT,
+    cell_width=_PIXELS,
+    cell_height=_PIXELS,
+    origin_x=_PIXELS,
+    origin_y=_PIXELS,
+)
 
 SCENE_FIELDS = {
     "title": TEXT,
+    "caption": TEXT,
+    "placement": _PLACEMENT,
     "start": CELL,
     "goal": CELL,
     "algorithm": _ALGORITHM,
@@ -130,12 +146,19 @@ _LEGEND_FIELDS = {
 
 
 def check_version(version: Any, what: str) -> None:
+    named = {"what": what, "version": version, "newest": VERSION}
     if type(version) is not int or version < 1:
-        raise InputError(f"This {what} gives its version as {reprlib.repr(version)}. Give 1.")
+        raise InputError(
+            "bad-version",
+            "This {what} gives its version as {version:short}. Give {newest}.",
+            **named,
+        )
     if version > VERSION:
         raise InputError(
-            f"This {what} is version {version}, and this pathcore reads up to version {VERSION}. "
-            "Open it in a newer pathcore."
+            "newer-version",
+            "This {what} is version {version}, and this pathcore reads up to version {newest}. "
+            "Open it in a newer pathcore.",
+            **named,
         )
 
 

@@ -1,4 +1,4 @@
-"""A whole scene in the fragment of a URL: `v1.`, base64url, and a CRC-32 in hexadecimal.
+"""A whole scene in the fragment of a URL: `v2.`, base64url, and a CRC-32 in hexadecimal.
 
 The base64 holds the scene's fields as deflated JSON, then its cells (see `packing.py`).
 """
@@ -7,6 +7,8 @@ import base64
 import json
 import re
 import zlib
+from itertools import islice
+from urllib.parse import unquote
 
 from pathcore.errors import InputError
 from pathcore.formats import fields, packing
@@ -16,8 +18,17 @@ from pathcore.formats.values import as_object, inside
 from pathcore.limits import MAX_SIDE
 
 MAX_FIELD_BYTES = 8 << 20
+CHECKSUM_LENGTH = 8
+MOST_PIECES = 1_000_000  # that a wrapped link is put together from
 
-# What deflate may refer back to. It is part of version 1: a change breaks every link.
+# A link begins after a #, at the start of the text, or as a long word of its own.
+_VERSION = re.compile(
+    r"(?: \# | \A\W{0,9} | \s\W?(?=v\d+\.[\w-]{20}) )"
+    r"\s{0,4} v \s{0,4} (\d{1,9}) \s{0,4} (?:\.|\Z)",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+
+# What deflate may refer back to. It is part of the format: a change breaks every link.
 _COMMON_WORDS = (
     b'"terrains":[{"name":"symbol":"cost":"inf","solid":true}],"costs":{"swamp":"tiling":"pointy-'
     b'"guards":[{"cell":["facing":"units":[{"cell":["side":"enemy","budget":"movement":"flier"'
@@ -38,7 +49,10 @@ def encode(scene: Scene) -> str:
     given = fields.write_scene(scene) | {"map": layout}
     header = json.dumps(given, ensure_ascii=False, separators=(",", ":")).encode()
     if len(header) > MAX_FIELD_BYTES:
-        raise InputError("This scene lists too many cells for a link. Save it as a scene file.")
+        raise InputError(
+            "too-much-for-link",
+            "This scene lists too many cells for a link. Save it as a scene file.",
+        )
     stream = zlib.compressobj(wbits=packing.RAW_DEFLATE, zdict=_COMMON_WORDS)
     payload = stream.compress(header) + stream.flush() + cells
     body = base64.urlsafe_b64encode(payload).rstrip(b"=")
@@ -47,29 +61,55 @@ def encode(scene: Scene) -> str:
 
 
 def decode(text: str, max_side: int = MAX_SIDE) -> Scene:
-    """The scene in a whole URL, or in its fragment. Nothing is fetched."""
+    """The scene in a URL or its fragment, alone or among other text. Nothing is fetched."""
     check_bytes(len(text), "This link")
-    # Mail wraps long lines, and sentences put punctuation round a link.
-    fragment = "".join(text.rpartition("#")[2].split()).strip("<>()\"'.,;!?")
-    version = re.match(r"v([0-9]{1,9})(\.|$)", fragment, re.IGNORECASE)
-    if not version:
-        raise InputError(
-            "This link holds no scene: a pathcore link ends in #v1. and a long code. "
-            "To open a file from the web, download it first."
-        )
-    fields.check_version(int(version[1]), "link")
-    body, checksum = fragment[version.end() : -8].encode("ascii", "replace"), fragment[-8:]
-    if not body or checksum != f"{zlib.crc32(body):08x}":
-        raise InputError(
-            "This link is cut off or garbled. Copy the whole of it again, or ask for the scene "
-            "as a file."
-        )
+    body = _body_in(text)
     with inside("This link cannot be opened"):
         try:
             payload = base64.urlsafe_b64decode(body + b"==")
         except ValueError:
-            raise InputError("Its code is not base64.") from None
+            raise InputError("garbled-link", "Its code is not base64.") from None
         header, cells = inflate(payload, MAX_FIELD_BYTES, packing.RAW_DEFLATE, _COMMON_WORDS)
         given = as_object(parse_json(header.decode(errors="replace")))
         grid = packing.unpack(given.pop("map", None), cells, fields.read_legend(given), max_side)
         return fields.read_scene(given, grid)
+
+
+def is_in(text: str) -> bool:
+    """Whether the text seems to hold a link, whole or not."""
+    return _VERSION.search(unquote(text)) is not None
+
+
+def _body_in(text: str) -> bytes:
+    text = unquote(text).strip()
+    heads = list(islice(_VERSION.finditer(text), 4))
+    if not heads:
+        raise InputError(
+            "no-scene-in-link",
+            "This link holds no scene: a pathcore link ends in #v{version}. and a long code. "
+            "To open a file from the web, download it first.",
+            version=fields.VERSION,
+        )
+    for head in heads:
+        if body := _up_to_checksum(text[head.end() :].encode("ascii", "replace")):
+            fields.check_version(int(head[1]), "link")
+            return body
+    fields.check_version(int(heads[0][1]), "link")
+    raise InputError(
+        "garbled-link",
+        "This link is cut off or garbled. Copy the whole of it again, or ask for the scene "
+        "as a file.",
+    )
+
+
+def _up_to_checksum(text: bytes) -> bytes | None:
+    """Mail breaks a code into pieces, and words follow it. The checksum tells where it ends."""
+    code, summed, crc = bytearray(), 0, 0
+    for piece in islice(re.finditer(rb"[\w-]+", text), MOST_PIECES):
+        end = len(code) + len(piece[0].rstrip(b"_-")) - CHECKSUM_LENGTH
+        code += piece[0]
+        if end > summed:
+            crc, summed = zlib.crc32(code[summed:end], crc), end
+            if code[end : end + CHECKSUM_LENGTH] == b"%08x" % crc:
+                return bytes(code[:end])
+    return None

@@ -58,7 +58,7 @@ def unpack(layout: Any, packed: bytes, sample: Grid, max_side: int) -> Grid:
     if not (0 < base <= 256 and 0 < per_byte <= _digits_per_byte(base)):
         raise refusal(layout, "the layout of a map")
     if max(kinds, default=0) >= len(sample.terrains):
-        raise InputError("The map uses a terrain that it does not define.")
+        raise InputError("unknown-terrain", "The map uses a terrain that it does not define.")
 
     data, rest = _inflate_exactly(packed, -(-width * height // per_byte))
     digits = _from_bytes(data, base, delta, per_byte, width, height)
@@ -146,5 +146,5 @@ def _deflate(data: bytes) -> bytes:
 def _inflate_exactly(packed: bytes, size: int) -> tuple[bytes, bytes]:
     data, rest = inflate(packed, size, RAW_DEFLATE)
     if len(data) != size:
-        raise InputError("The map has too few cells for its size.")
+        raise InputError("too-few-cells", "The map has too few cells for its size.")
     return data, rest

@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 from pathcore.api.pathfinder import find_path
 from pathcore.core.result import Result
+from pathcore.formats.placement import Placement
 from pathcore.tactics.stealth import watch_costs
 from pathcore.tactics.units import Guard, Unit
-from pathcore.world.cells import Cell
+from pathcore.world.cells import Cell, Point
 from pathcore.world.grid import Grid
 
 Mode = Literal["explore", "compare", "tactics"]
@@ -30,6 +31,8 @@ class Scene:
     # As for find_path, but never code, and never cells: those have the fields below.
     options: dict[str, Any] = field(default_factory=dict)
     title: str = ""
+    caption: str = ""  # plain text, shown under the map
+    placement: Placement = field(default_factory=Placement)  # in the level's own pixels
 
     more_goals: list[Cell] = field(default_factory=list)
     waypoints: list[Cell] = field(default_factory=list)  # for the `waypoints` algorithm
@@ -59,6 +62,14 @@ class Scene:
     def visible_pieces(self) -> list[Unit | Guard]:
         """Guards bear on the route in every mode. Units matter only in tactics."""
         return [*self.guards, *self.units * (self.mode == "tactics")]
+
+    def to_cell(self, point: Point) -> Cell:
+        """The cell under a point in the level's own pixels. It may lie outside the map."""
+        return self.placement.to_cell(point)
+
+    def to_world(self, cell: Point) -> Point:
+        """The centre of a cell, or any waypoint, in the level's own pixels."""
+        return self.placement.to_world(cell)
 
     def search_options(self, pane: Pane | None = None) -> dict[str, Any]:
         """Everything for find_path's `**options`, for the scene's own algorithm or a pane's."""

@@ -25,7 +25,7 @@ def dumps(scene: Scene) -> str:
     >>> print(dumps(Scene(Grid.from_costs([[1, 0, 3], [1, 1, 2.5]]), goal=(2, 1))), end="")
     {
       "format": "pathcore-scene",
-      "version": 1,
+      "version": 2,
       "start": [0, 0],
       "goal": [2, 1],
       "map": [
@@ -48,8 +48,10 @@ def loads(text: str, max_side: int = MAX_SIDE) -> Scene:
     given = parse_json(text)
     if not isinstance(given, dict) or given.pop("format", None) != FORMAT:
         raise InputError(
-            f'This JSON is neither a scene, which has "format": "{FORMAT}", nor a Tiled map. '
-            "For rows of numbers, use CSV or Grid.from_costs."
+            "not-a-scene",
+            'This JSON is neither a scene, which has "format": "{format}", nor a Tiled map '
+            "or an LDtk project. For rows of numbers, use CSV or Grid.from_costs.",
+            format=FORMAT,
         )
     fields.check_version(given.pop("version", None), "scene")
     sample = fields.read_legend(given)
@@ -87,7 +89,13 @@ def _read_rows(rows: Any, sample: Grid, max_side: int) -> Grid:
     check_size(width, len(rows), max_side)
     for y, row in enumerate(rows):
         if len(row) != width:
-            raise InputError(f"Row {y + 1} has {len(row)} cells, but row 1 has {width}.")
+            raise InputError(
+                "ragged-rows",
+                "Row {row} has {count} cells, but row 1 has {width}.",
+                row=y + 1,
+                count=len(row),
+                width=width,
+            )
 
     costs = np.full((len(rows), width), np.nan)
     lines = []
@@ -103,11 +111,10 @@ def _read_rows(rows: Any, sample: Grid, max_side: int) -> Grid:
                 c if is_symbol else "1" for c, is_symbol in zip(row, spelled, strict=True)
             )
         if not row.isprintable() or " " in row:
-            raise InputError(f"Row {y + 1} has a blank in it. Use . for ground.")
+            raise InputError(
+                "blank-in-row", "Row {row} has a blank in it. Use . for ground.", row=y + 1
+            )
         lines.append(row)
-    try:
-        kinds, digits = symbols.read("\n".join(lines), sample.terrains)
-    except InputError as error:
-        raise InputError(str(error).replace("Line", "Row", 1)) from None
+    kinds, digits = symbols.read("\n".join(lines), sample.terrains)
     np.copyto(costs, digits, where=np.isnan(costs))
     return Grid.from_kinds(kinds, sample.terrains, costs, sample.tiling)

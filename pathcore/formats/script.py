@@ -34,7 +34,10 @@ def write_script(
     if expression:
         options["heuristic"], imports = _heuristic(expression)
     elif callable(scene.options.get("heuristic")):
-        raise InputError("A heuristic that is a function cannot be written out. Give its text.")
+        raise InputError(
+            "code-without-text",
+            "A heuristic that is a function cannot be written out. Give its text.",
+        )
     if scene.guards:
         body += _watch_lines(scene)
         options["extra_costs"] = "extra_costs"
@@ -120,7 +123,9 @@ def _heuristic(expression: str) -> tuple[str, list[str]]:
     try:
         tree = ast.parse(expression.strip(), mode="eval")
     except (SyntaxError, ValueError) as error:
-        raise InputError(f"The heuristic is not an expression: {error.args[0]}.") from None
+        raise InputError(
+            "bad-expression", "The heuristic is not an expression: {why}.", why=error.args[0]
+        ) from None
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     from_math = sorted(name for name in used & vars(math).keys() if name[0] != "_")
     imports = ["import math"] if "math" in used else []

@@ -4,7 +4,6 @@ import dataclasses
 import math
 import operator
 import re
-import reprlib
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -33,12 +32,15 @@ def inside(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        error.args = (f"{place}: {error}",) if place else error.args
+        if place:
+            error.locate(place)
         raise
 
 
 def refusal(value: object, wanted: str) -> InputError:
-    return InputError(f"{reprlib.repr(value)} will not do. Give {wanted}.")
+    return InputError(
+        "bad-value", "{value:short} will not do. Give {wanted}.", value=value, wanted=wanted
+    )
 
 
 def plain_number(value: Any) -> float:
@@ -113,7 +115,10 @@ def read_fields(given: Any, codecs: Mapping[str, Codec], grid: Grid) -> dict[str
     for name, value in as_object(given).items():
         if name not in codecs:
             raise InputError(
-                f"There is no field {reprlib.repr(name)}. The fields are: {', '.join(codecs)}."
+                "unknown-field",
+                "There is no field {name:short}. The fields are: {known}.",
+                name=name,
+                known=", ".join(codecs),
             )
         with inside(name):
             values[name] = codecs[name].read(value, grid)

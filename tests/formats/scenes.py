@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from pathcore import ALGORITHMS, Grid, MovementType
+from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Pane, Scene
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.rules import TILINGS
@@ -18,8 +19,8 @@ SAMPLES = Path(__file__).parent / "samples"
 BOAT = MovementType("boat", {"water": 1, "swamp": 2.5}, default=0)
 
 
-def full_scene():
-    """Every field away from its default. The frozen samples hold this scene."""
+def version_1_scene():
+    """Every field of version 1 away from its default, as its frozen samples hold it."""
     grid = Grid.from_text(".=^~w#\n.37...\n......\n......", "flat-even")
     grid.set_cost("swamp", 4.5)
     grid.set_cost("mountain", 0)
@@ -50,6 +51,14 @@ def full_scene():
         lesson="swamp",
         step=12,
     )
+
+
+def full_scene():
+    """Every field away from its default, as the frozen samples of version 2 hold it."""
+    scene = version_1_scene()
+    scene.caption = "Why not <i>east</i>?\nTry it."
+    scene.placement = Placement("flat-even", 12, 14.5, -32, 0.5)
+    return scene
 
 
 def contents(scene):

@@ -19,6 +19,7 @@ from tests.formats.scenes import (
     damaged,
     full_scene,
     scenes,
+    version_1_scene,
     with_each_value_wrong,
 )
 
@@ -37,13 +38,13 @@ def test_every_field_of_a_scene_is_saved_and_is_in_the_samples():
 
 
 def test_a_version_1_link_still_opens():
-    assert contents(link.decode((SAMPLES / "v1.link").read_text())) == contents(full_scene())
+    assert contents(link.decode((SAMPLES / "v1.link").read_text())) == contents(version_1_scene())
 
 
 @given(scenes())
 def test_round_trip(scene):
     fragment = link.encode(scene)
-    assert re.fullmatch(r"v1\.[\w-]+[0-9a-f]", fragment, re.ASCII)
+    assert re.fullmatch(r"v2\.[\w-]+[0-9a-f]", fragment, re.ASCII)
     assert contents(link.decode(fragment)) == contents(scene)
 
 
@@ -78,11 +79,19 @@ def test_64_by_64_fits_2000_characters(make):
     assert len(ADDRESS + link.encode(scene)) <= 2000
 
 
-@pytest.mark.parametrize("form", ["{}", "#{}", ADDRESS + "{}", f" <{ADDRESS}{{}}>.\n"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("{}", "#{}", f" <{ADDRESS}{{}}>.\n", f"_{ADDRESS}{{}}_", "the code is {} I think"),
+        *(ADDRESS + "{}" + end for end in ("", ">", '"', "]", "*", "?utm_source=x", "#top")),
+        f"Try map #2 of v1.2 ({ADDRESS}{{}}) before 12345678 others do",
+    ],
+)
 def test_a_link_opens_as_it_is_pasted(form):
     fragment = link.encode(full_scene())
-    wrapped = f"{fragment[:70]}\r\n{fragment[70:]}"
-    for text in (fragment, wrapped):
+    wraps = [(70, "\r\n"), (70, "%0D%0A"), (70, "\n> "), (-3, "\n")]
+    for text in (fragment, *(fragment[:at] + wrap + fragment[at:] for at, wrap in wraps)):
+        assert link.is_in(form.format(text))
         assert contents(link.decode(form.format(text))) == contents(full_scene())
 
 
@@ -111,7 +120,7 @@ def test_damage_behind_a_sound_checksum_is_refused_or_gives_a_sound_scene():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("v2.abc", "version 2.*newer"), ("https://example.org/", "holds no scene"), ("", "no scene")],
+    [("v3.abc", "version 3.*newer"), ("https://example.org/", "holds no scene"), ("", "no scene")],
 )
 def test_refusals(text, message):
     with pytest.raises(InputError, match=message):

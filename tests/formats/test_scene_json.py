@@ -7,7 +7,14 @@ from hypothesis import given
 from pathcore import Grid, InputError, UnsupportedError
 from pathcore.formats.scene import Scene
 from pathcore.formats.scene_json import dumps, loads
-from tests.formats.scenes import SAMPLES, contents, full_scene, scenes, with_each_value_wrong
+from tests.formats.scenes import (
+    SAMPLES,
+    contents,
+    full_scene,
+    scenes,
+    version_1_scene,
+    with_each_value_wrong,
+)
 
 
 def document(**fields):
@@ -15,7 +22,7 @@ def document(**fields):
 
 
 def test_a_version_1_file_still_opens():
-    assert contents(loads((SAMPLES / "v1.json").read_text("utf-8"))) == contents(full_scene())
+    assert contents(loads((SAMPLES / "v1.json").read_text("utf-8"))) == contents(version_1_scene())
 
 
 @given(scenes())
@@ -49,7 +56,7 @@ def test_a_scene_opens_with_options_that_its_algorithm_refuses():
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"version": 2}, "version 2.*newer"),
+        ({"version": 3}, "version 3.*newer"),
         ({"goal": [2, 0]}, r"goal: .*\(2, 0\) is outside"),
         ({"units": [{"cell": [-1, 0]}]}, "units: cell: .*outside"),
         ({"units": [{}]}, "an object with cell"),
@@ -61,7 +68,7 @@ def test_a_scene_opens_with_options_that_its_algorithm_refuses():
         ({"costs": {"swamp": -1}}, "costs: -1"),
         ({"strat": [0, 0]}, "no field 'strat'"),
         ({"map": ["..", "."]}, "Row 2 has 1 cells"),
-        ({"map": ["..", ".?"]}, "Row 2, column 2"),
+        ({"map": ["..", ".?"]}, "map: Line 2, column 2"),
     ],
 )
 def test_refusals_name_the_field(fields, message):
