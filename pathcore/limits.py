@@ -7,13 +7,23 @@ MAX_PAGE_SIDE = 2048
 MAX_FILE_BYTES = 64 * 1024 * 1024
 MAX_TERRAINS = 256
 MAX_COST = 1e300  # so that a route over every cell of the largest map still has a finite cost
+MAX_HEIGHT = 1e9  # above or below 0
 
 
 def check_size(width: int, height: int, max_side: int = MAX_SIDE) -> None:
     if width < 1 or height < 1:
-        raise InputError(f"A map needs at least one cell, but this one is {width} × {height}.")
+        raise InputError(
+            "empty-map",
+            "A map needs at least one cell, but this one is {width} × {height}.",
+            width=width,
+            height=height,
+        )
     if width > max_side or height > max_side:
         raise InputError(
-            f"This map is {width} × {height} cells, and the limit is {max_side} × {max_side}. "
-            "Crop it or scale it down."
+            "map-too-large",
+            "This map is {width} × {height} cells, and the limit is {limit} × {limit}. "
+            "Crop it or scale it down.",
+            width=width,
+            height=height,
+            limit=max_side,
         )

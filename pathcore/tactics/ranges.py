@@ -10,7 +10,8 @@ from pathcore.errors import InputError
 from pathcore.tactics.units import Unit, checked_piece
 from pathcore.world.cells import Box, Cell, one_or_many, whole_cell
 from pathcore.world.grid import Grid, checked_grid
-from pathcore.world.rules import DIRECTIONS, HEX_TILINGS, legal_moves, rule_for
+from pathcore.world.moves import legal_moves
+from pathcore.world.rules import DIRECTIONS, HEX_TILINGS, rule_for
 from pathcore.world.terrain import BLOCKED, MovementType, checked_amount, movement_type
 
 FIRST_RADIUS = 12

@@ -1,14 +1,11 @@
-"""Movement rules: which steps are legal, and how long they are.
+"""Tilings and diagonal rules: which cells are neighbours, and where they lie.
 
-A rule is one of the four diagonal rules, or a hex tiling. In offset coordinates a hexagon's
+A `rule` here is one of the four diagonal rules, or a hex tiling. In offset coordinates a hexagon's
 six neighbours are among a square's eight, so one byte a cell lists the legal moves of either.
 """
 
 import math
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from pathcore.errors import InputError, UnsupportedError
 
@@ -20,33 +17,61 @@ TILINGS = ("square", *HEX_TILINGS)
 # Clockwise from north. Bit n of a move mask stands for DIRECTIONS[n]; odd ones are diagonal.
 DIRECTIONS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
-# √2 rounded up to 30 binary places. Sums of it are exact, so routes of equal length tie
-# exactly whatever the order of their steps. Reported costs use the real √2.
-DIAGONAL = math.ceil(math.sqrt(2) * 2**30) / 2**30
+
+def exactly_summable(length: float) -> float:
+    """A step's length rounded up to 30 binary places. Reported costs use the true one.
+
+    Sums of it are exact, so routes of equal length tie exactly whatever the order of their steps.
+    """
+    return math.ceil(length * 2**30) / 2**30
+
+
+DIAGONAL = exactly_summable(math.sqrt(2))
 
 
 def checked_tiling(tiling: object) -> str:
-    if not isinstance(tiling, str) or tiling not in TILINGS:
-        raise InputError(f"tiling={tiling!r} is not known. Give one of: {', '.join(TILINGS)}.")
-    return tiling
+    return _one_of(TILINGS, tiling, "tiling")
 
 
 def rule_for(tiling: str, diagonals: object = None, default: str = "clear") -> str:
     """The rule in force on a grid of this tiling when the user asks for `diagonals`."""
     if diagonals is None:
         return default if tiling == "square" else tiling
-    if not isinstance(diagonals, str) or diagonals not in DIAGONAL_RULES:
-        raise InputError(
-            f"diagonals={diagonals!r} is not known. Give one of: {', '.join(DIAGONAL_RULES)}."
-        )
+    rule = _one_of(DIAGONAL_RULES, diagonals, "diagonals")
+    check_squares(tiling, "diagonals")
+    return rule
+
+
+def check_squares(tiling: str, option: str) -> None:
     if tiling != "square":
-        raise UnsupportedError("Hexagons have no diagonals: leave `diagonals` out on a hex grid.")
-    return diagonals
+        raise UnsupportedError(
+            "squares-only", "{option} is for square grids: leave it out on hexagons.", option=option
+        )
 
 
-def step_lengths(rule: str) -> tuple[float, ...]:
+def _one_of(known: tuple[str, ...], value: object, option: str) -> str:
+    if not isinstance(value, str) or value not in known:
+        raise InputError(
+            "unknown-choice",
+            "{option}={value:short} is not known. Give one of: {known:list}.",
+            option=option,
+            value=value,
+            known=known,
+        )
+    return value
+
+
+def step_lengths(rule: str, diagonal: float = DIAGONAL) -> tuple[float, ...]:
     """The length of a step in each of the DIRECTIONS."""
-    return (1.0,) * 8 if rule in HEX_TILINGS else (1.0, DIAGONAL) * 4
+    return (1.0,) * 8 if rule in HEX_TILINGS else (1.0, diagonal) * 4
+
+
+def shares_side(tiling: str, x: Any, y: Any, direction: int) -> Any:
+    """Whether a cell has a side in one of the DIRECTIONS. Takes numbers or arrays."""
+    if direction % 2 == 0 or tiling == "square":
+        return direction % 2 == 0
+    dx, dy = DIRECTIONS[direction]
+    return is_shifted(tiling, x, y) == ((dx if tiling.startswith("pointy") else dy) > 0)
 
 
 def is_shifted(tiling: str, x: Any, y: Any) -> Any:
@@ -92,33 +117,7 @@ def steps_apart(rule: str, x: Any, y: Any, to_x: int, to_y: int) -> Any:
     return dx + dy if rule == "never" else (dx + dy + abs(dx - dy)) // 2
 
 
-def legal_moves(
-    passable: NDArray[np.bool_], rule: str, left: int = 0, top: int = 0
-) -> NDArray[np.uint8]:
-    """The move mask of each cell inside the one-cell frame of `passable`.
+def legal_moves(passable: Any, rule: str) -> Any:
+    from pathcore.world import moves
 
-    `left` and `top` place the first inner cell on the map, which matters to hexagons.
-    A move is legal in both directions or in neither.
-    """
-    height, width = passable.shape[0] - 2, passable.shape[1] - 2
-
-    def beside(dx: int, dy: int) -> NDArray[np.bool_]:
-        return passable[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
-
-    masks = np.zeros((height, width), np.uint8)
-    for direction, (dx, dy) in enumerate(DIRECTIONS):
-        legal = beside(dx, dy)
-        if dx and dy:
-            if rule == "never":
-                continue
-            if rule == "clear":
-                legal = legal & beside(dx, 0) & beside(0, dy)
-            elif rule == "corner":
-                legal = legal & (beside(dx, 0) | beside(0, dy))
-            elif rule in HEX_TILINGS:
-                ys, xs = np.ogrid[top : top + height, left : left + width]
-                along_shift = (dx if rule.startswith("pointy") else dy) > 0
-                legal = legal & (is_shifted(rule, xs, ys) == along_shift)
-        masks |= legal.view(np.uint8) * np.uint8(1 << direction)
-    masks *= beside(0, 0)
-    return masks
+    return moves.legal_moves(passable, rule)

@@ -1,14 +1,13 @@
 """Terrains, and the movement types that price them differently."""
 
 import math
-import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 from pathcore.errors import InputError
-from pathcore.limits import MAX_COST
+from pathcore.limits import MAX_COST, MAX_HEIGHT
 
 BLOCKED = math.inf
 
@@ -18,7 +17,12 @@ def checked_amount(value: Any, what: str, hint: str = "") -> float:
     is_number: bool = isinstance(value, Real)
     if not is_number or not (0 <= value <= MAX_COST or value == math.inf):
         raise InputError(
-            f"{what} is {reprlib.repr(value)}. Give 0, or a positive number to {MAX_COST:g}.{hint}"
+            "bad-amount",
+            "{what} is {value:short}. Give 0, or a positive number to {limit:g}.{hint}",
+            what=what,
+            value=value,
+            limit=MAX_COST,
+            hint=hint,
         )
     return float(value)
 
@@ -28,17 +32,45 @@ def checked_cost(cost: object, owner: str) -> float:
     return checked_amount(cost, f"The cost of {owner}", " 0 or inf is impassable.") or BLOCKED
 
 
-@dataclass(frozen=True)
+def checked_number(value: Any, option: str, low: float = 0, high: float = math.inf) -> float:
+    """The value of an option as a float from `low` to `high`."""
+    is_number: bool = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not low <= value <= high:
+        span = "from {low:g} to {high:g}" if high < math.inf else "of {low:g} or more"
+        raise InputError(
+            "bad-number",
+            "{option}={value:short} will not do. Give a number " + span + ".",
+            option=option,
+            value=value,
+            low=low,
+            high=high,
+        )
+    return float(value) if value <= MAX_COST else math.inf
+
+
+@dataclass(frozen=True, init=False)
 class Terrain:
-    """A kind of cell. While impassable, a `solid` one also stops fliers and guards' sight."""
+    """A kind of cell. A `solid` one stops fliers while it is impassable.
+
+    An `opaque` one blocks sight, whatever it costs. Unless told, a terrain is opaque if solid.
+    """
 
     name: str
     symbol: str
     cost: float
-    solid: bool = False
+    solid: bool
+    opaque: bool
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "cost", checked_cost(self.cost, f"terrain {self.name!r}"))
+    def __init__(
+        self, name: str, symbol: str, cost: float, solid: bool = False, opaque: bool | None = None
+    ) -> None:
+        vars(self).update(
+            name=name,
+            symbol=symbol,
+            cost=checked_cost(cost, f"terrain {name!r}"),
+            solid=bool(solid),
+            opaque=bool(solid if opaque is None else opaque),
+        )
 
     @property
     def is_wall(self) -> bool:
@@ -61,10 +93,11 @@ DEFAULT_TERRAINS = (
 
 @dataclass(frozen=True, init=False)
 class MovementType:
-    """How one kind of unit prices the terrains.
+    """How one kind of unit prices the terrains, and what slopes it can take.
 
     Terrains named in `costs` cost that. The rest cost `default`, walls excepted, or what
-    the map says if there is no default.
+    the map says if there is no default. A step may rise by `climb` and fall by `drop`, and costs
+    `uphill_cost` more for each unit that it rises. A unit that `flies` ignores heights.
 
     >>> boat = MovementType("boat", {"water": 1}, default=0)
     """
@@ -72,30 +105,48 @@ class MovementType:
     name: str
     costs: tuple[tuple[str, float], ...]
     default: float | None
+    climb: float
+    drop: float
+    uphill_cost: float
+    flies: bool
 
     def __init__(
         self,
         name: str,
         costs: Mapping[str, float] | Iterable[tuple[str, float]] = (),
         default: float | None = None,
+        climb: float | None = None,
+        drop: float | None = None,
+        uphill_cost: float = 0.0,
+        flies: bool = False,
     ) -> None:
         try:
             costs = dict(costs)
         except (TypeError, ValueError):
-            raise InputError(f"The costs of {name!r} must map terrain names to costs.") from None
+            raise InputError(
+                "bad-movement-costs",
+                "The costs of {name!r} must map terrain names to costs.",
+                name=name,
+            ) from None
         priced = {
             terrain: checked_cost(cost, f"{terrain!r} for {name!r}")
             for terrain, cost in costs.items()
         }
         if default is not None:
             default = checked_cost(default, f"other terrains for {name!r}")
-        object.__setattr__(self, "name", name)
-        object.__setattr__(self, "costs", tuple(sorted(priced.items())))
-        object.__setattr__(self, "default", default)
+        vars(self).update(
+            name=name,
+            costs=tuple(sorted(priced.items())),
+            default=default,
+            climb=math.inf if climb is None else checked_number(climb, "climb"),
+            drop=math.inf if drop is None else checked_number(drop, "drop"),
+            uphill_cost=checked_number(uphill_cost, "uphill_cost", high=MAX_HEIGHT),
+            flies=bool(flies),
+        )
 
 
 WALKER = MovementType("walker")
-FLIER = MovementType("flier", default=1)
+FLIER = MovementType("flier", default=1, flies=True)
 MOVEMENT_TYPES = {"walker": WALKER, "flier": FLIER}
 
 
@@ -105,5 +156,8 @@ def movement_type(value: object) -> MovementType:
     if isinstance(value, str) and value in MOVEMENT_TYPES:
         return MOVEMENT_TYPES[value]
     raise InputError(
-        f"movement={reprlib.repr(value)} is not known. Give 'walker', 'flier' or a MovementType."
+        "unknown-movement",
+        "{option}={value:short} is not known. Give 'walker', 'flier' or a MovementType.",
+        option="movement",
+        value=value,
     )

@@ -1,0 +1,64 @@
+"""The grid graph offers exactly the oracle's steps, under every rule and after any edits."""
+
+import math
+
+import pytest
+
+from pathcore.world.graph import GridGraph
+from pathcore.world.movement import movement_rule
+from tests.ruled_maps import FEATURES, ruled_map
+
+
+def steps_of(graph, backward=False):
+    steps = {}
+    for cell in ((x, y) for x in range(graph.width) for y in range(graph.height)):
+        for end, cost in (graph.predecessors if backward else graph.successors)(graph.index(cell)):
+            step = (graph.cell(end), cell) if backward else (cell, graph.cell(end))
+            steps[step] = min(cost, steps.get(step, math.inf))
+    return steps
+
+
+def check_against(graph, world):
+    steps = {(a, b): cost for a in world.cells for b, cost in world.steps_from(a)}
+    assert steps_of(graph) == pytest.approx(steps)
+    assert steps_of(graph, backward=True) == steps_of(graph)
+    for step, cost in steps.items():
+        assert math.isclose(graph.path_cost([*map(graph.index, step)]), cost, rel_tol=1e-12)
+    if graph.is_reversible:
+        assert all((b, a) in steps for a, b in steps)
+    assert graph.cheapest == min(map(world.standing_cost, world.cells))
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_steps_and_journal_follow_edits(seed):
+    made = ruled_map(seed, features=(*FEATURES, "size"), max_side=6)
+    rule = movement_rule(made.grid.tiling, **made.options)
+    graph = GridGraph(made.grid, rule)
+    for edits in (1, 1, 1, 1, 3, 8):
+        before, version = steps_of(graph), graph.version
+        for _ in range(edits):
+            made.edit()
+        graph.follow(made.grid)
+        after, fresh = steps_of(graph), GridGraph(made.grid, rule)
+        assert after == steps_of(fresh) == steps_of(graph, backward=True)
+        for flag in ("is_reversible", "is_uniform", "has_step_rules", "cheapest", "passable_count"):
+            assert getattr(graph, flag) == getattr(fresh, flag)
+        listed = graph.changed_since(version)
+        near = {index + offset for index in listed for offset in (0, *graph.offsets)}
+        assert all(near >= {*map(graph.index, step)} for step, _ in before.items() ^ after.items())
+        if any(cost < before.get(step, math.inf) for step, cost in after.items()):
+            assert graph.cheapened_at > version
+    check_against(graph, made.world)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_an_overlay_is_the_graph_of_the_costlier_map(seed):
+    made = ruled_map(seed, features=(*FEATURES, "size"), max_side=6)
+    graph = GridGraph(made.grid, movement_rule(made.grid.tiling, **made.options))
+    before = steps_of(graph)
+    extra_costs = {made.any_cell(): made.pick([0, 2.5, math.inf, math.inf]) for _ in range(3)}
+    overlay = graph.overlaid(made.grid, extra_costs)
+    for (x, y), extra in extra_costs.items():
+        made.world.costs[y, x] += extra
+    check_against(overlay, made.world)
+    assert steps_of(graph) == before
