@@ -66,6 +66,7 @@ class Toolbar(Panel):
             shape=lambda control: session.tools.choose_shape(control.value),
             undo=lambda _: session.travel(forward=False),
             redo=lambda _: session.travel(forward=True),
+            more_tools=self._switch_drawer,
             zoom=self._zoom,
             quarter=self._switch_view,
             field=self._switch_field,
@@ -75,6 +76,11 @@ class Toolbar(Panel):
         events.on(
             "input", brush_size=lambda control: session.tools.resize_brush(int(control.value))
         )
+
+    def _switch_drawer(self, control: Any) -> None:
+        drawer = by_id("drawer")
+        drawer.hidden = not drawer.hidden
+        control.setAttribute("aria-expanded", str(not drawer.hidden).lower())
 
     def _zoom(self, control: Any) -> None:
         if control.value:

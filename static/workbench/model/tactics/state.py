@@ -21,7 +21,8 @@ CROWD_SIZE = 200
 
 
 class TacticsState:
-    def __init__(self) -> None:
+    def __init__(self, session: Any = None) -> None:
+        self._session = session
         self.selected: Cell | None = None
         self.range: MovementRange | None = None
         self.spread = 1.0  # the share of the budget that the blue tiles have reached so far
