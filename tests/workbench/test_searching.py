@@ -22,9 +22,9 @@ def test_every_algorithm_is_shown_as_the_library_runs_it(name):
     expected, tab = scene.solve(), Tab(scene)
     assert (tab.result.status, tab.result.cost) == (expected.status, pytest.approx(expected.cost))
     best = oracle.optimum(scene.grid.costs, "clear", scene.start, scene.goal)
-    assert tab.session.searches.outcome.measures.optimum == pytest.approx(best)
+    assert tab.session.searches.active.assessment.optimum == pytest.approx(best)
 
-    replay, steps = tab.session.searches.outcome.replay, tab.session.searches.playback.steps
+    replay, steps = tab.session.searches.active.replay, tab.session.searches.playback.steps
     shown = {}
     for step in (0, 1, steps // 2, steps, steps // 2, 1):  # either way, a step looks the same
         tab.session.searches.seek(step)
@@ -39,7 +39,7 @@ def test_the_head_of_the_queue_is_what_is_expanded_next(name):
     scene = flattened(lessons()["greedy"].scene())
     scene.algorithm = name
     tab = Tab(scene)
-    replay = tab.session.searches.outcome.replay
+    replay = tab.session.searches.active.replay
     for step, expanded in enumerate(scene.solve(trace=True).trace.expansions()):
         replay.wind(step)
         assert replay.queue(1)[0][0].position == expanded
@@ -62,7 +62,7 @@ def test_the_astar_lesson_worked_by_hand_from_the_documented_rule():
             if cell not in done and cost < g.get(cell, math.inf):
                 g[cell], waiting = cost, [*(other for other in waiting if other != cell), cell]
         tab.session.searches.seek(step)
-        queue, _ = tab.session.searches.outcome.replay.queue(99)
+        queue, _ = tab.session.searches.active.replay.queue(99)
         newest_first = [(cell, f(cell)) for cell in reversed(waiting)]
         assert [(n.position, n.f) for n in queue] == sorted(newest_first, key=lambda n: n[1])
 
@@ -84,7 +84,7 @@ def test_all_the_clusters_that_one_stroke_rebuilt_light_up():
 
     def lit():
         tab.settle()
-        return tab.session.searches.outcome.replay.recording.changes.coordinates[:, :2].tolist()
+        return tab.session.searches.active.replay.recording.changes.coordinates[:, :2].tolist()
 
     tab.hand.press((3, 3))
     for x in (5, 12, 20):
@@ -93,7 +93,7 @@ def test_all_the_clusters_that_one_stroke_rebuilt_light_up():
     tab.hand.release(is_click=False)
     assert lit() == [[0, 0], [8, 0], [16, 0]]
     assert (
-        wording.details(tab.session.searches.outcome, 32 * 16)["work saved on a full build"]
+        wording.details(tab.session.searches.active, 32 * 16)["work saved on a full build"]
         == "62.5%"
     )
     tab.drag((28, 12))
@@ -104,7 +104,7 @@ def typed(tab, expression):
     tab.session.panes.expressions[0] = expression
     tab.session.edited()
     tab.settle()
-    return wording.heuristic_note(tab.session.searches.outcome)
+    return wording.heuristic_note(tab.session.searches.active)
 
 
 def test_a_typed_heuristic_is_checked_against_the_true_costs():
@@ -114,7 +114,7 @@ def test_a_typed_heuristic_is_checked_against_the_true_costs():
         False,
     )
     typed(tab, "dx + dy")
-    assert tab.session.searches.outcome.measures.overestimates.tolist() == [
+    assert tab.session.searches.active.assessment.overestimates.tolist() == [
         [1, 1, 0],
         [0, 0, 0],
         [1, 1, 0],
@@ -191,7 +191,7 @@ def test_a_walker_turns_waits_and_goes_on():
     tab.drag((x, 0), (x, 4))  # across the map, and onto the very cell that it is stepping to
     track += walk(tab, 1)
     assert walking_unit.position == (x - 1, 2)
-    assert "waits" in wording.journey_note(walking_unit, tab.session.searches.outcome, tab.scene)
+    assert "waits" in wording.journey_note(walking_unit, tab.session.searches.active, tab.scene)
     tab.drag((x, 0), tool="ground")
     track += walk(tab, 6)
     assert walking_unit.position == tab.scene.goal

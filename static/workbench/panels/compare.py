@@ -79,7 +79,7 @@ class Compare(Panel):
     def _heading(self, index: int) -> Any:
         session, (x, y) = self.session, self.stage.origins[index]
         title, figures = wording.pane_heading(
-            index, session.panes[index], session.searches.outcomes.get(index)
+            index, session.panes[index], session.searches.shown.get(index)
         )
         style = f"left:{x}px;top:{y - LABEL_HEIGHT}px;max-width:{self.stage.camera.width - 8}px"
         return self._pane_button(

@@ -48,7 +48,7 @@ class Inspector(Panel):
         elif changed & {"step", "answer"}:
             self._worded_at = time.monotonic()
             self._show_transport()
-            self._show_step(session.searches.outcome.replay if session.searches.outcome else None)
+            self._show_step(session.searches.active.replay if session.searches.active else None)
             self._show_cell()
         elif "hover" in changed:
             self._show_cell()
@@ -80,7 +80,7 @@ class Inspector(Panel):
             sentence += " The figures above are for the whole run."
         set_text("sentence", sentence)
         by_id("sentence").parentElement.hidden = (
-            not sentence and self.session.searches.outcome is not None
+            not sentence and self.session.searches.active is not None
         )
         head, length = replay.queue(QUEUE_ROWS) if replay else ([], 0)
         by_id("queue").hidden = not length

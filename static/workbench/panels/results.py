@@ -3,7 +3,7 @@
 from pathcore import ALGORITHMS
 from workbench.dom import Events, by_id, element, fill, set_text
 from workbench.model.search import wording
-from workbench.model.search.outcome import Outcome
+from workbench.model.search.shown import ShownSearch
 from workbench.model.search.wording import NOTHING
 from workbench.model.storage import remaking
 from workbench.model.topics import Topic
@@ -16,7 +16,7 @@ class Results(Panel):
     def bind(self, events: Events) -> None:
         session = self.session
         self._legend: object = None
-        self._announced: Outcome | None = None
+        self._announced: ShownSearch | None = None
         events.on(
             "click",
             flatten=lambda _: session.remake(remaking.flattened(session.scene)),
@@ -28,23 +28,23 @@ class Results(Panel):
     def refresh(self, changed: set[Topic]) -> None:
         if not changed & {"answer", "measures", "scene", "theme"}:
             return
-        session, outcome = self.session, self.session.searches.outcome
-        result = outcome.result if outcome else None
+        session, shown = self.session, self.session.searches.active
+        result = shown.result if shown else None
         set_text("cost", wording.cost_of(result))
         set_text("cost-label", "Cost of the last plan" if session.searches.walking_unit else "Cost")
         set_text("expanded", str(result.stats.expanded) if result else NOTHING)
-        if not (outcome and result):
+        if not (shown and result):
             set_text("gap", NOTHING)
             set_text("time", NOTHING)
-        elif outcome.measures:  # until they come, the last run's stay, which spares a flicker
-            set_text("gap", wording.percent(wording.gap_of(outcome)))
-            set_text("time", wording.duration(outcome.measures.seconds))
+        elif shown.assessment:  # until they come, the last run's stay, which spares a flicker
+            set_text("gap", wording.percent(wording.gap_of(shown)))
+            set_text("time", wording.duration(shown.assessment.seconds))
         set_text(
             "gap-label",
             "Gap to best grid path" if result and result.any_angle else "Gap to optimal",
         )
 
-        lines = wording.details(outcome, session.scene.grid.kinds.size) if outcome else {}
+        lines = wording.details(shown, session.scene.grid.kinds.size) if shown else {}
         nodes = [
             element(tag, text)
             for line in lines.items()
@@ -53,60 +53,58 @@ class Results(Panel):
         fill("details", nodes[: 2 * DETAILS_UP_FRONT])
         fill("more-details", nodes[2 * DETAILS_UP_FRONT :])
         by_id("more-details").parentElement.hidden = len(lines) <= DETAILS_UP_FRONT
-        note, is_bad = wording.heuristic_note(outcome)
+        note, is_bad = wording.heuristic_note(shown)
         set_text("expression-note", note)
         by_id("expression-note").className = "hint bad" if is_bad else "hint"
         by_id("expression").ariaInvalid = str(
-            bool(outcome and outcome.answer.heuristic_error)
+            bool(shown and shown.searched.heuristic_error)
         ).lower()
         set_text(
-            "walk-note", wording.journey_note(session.searches.walking_unit, outcome, session.scene)
+            "walk-note", wording.journey_note(session.searches.walking_unit, shown, session.scene)
         )
-        self._show_verdict(outcome)
-        self._show_legend(outcome)
+        self._show_verdict(shown)
+        self._show_legend(shown)
 
-    def _show_verdict(self, outcome: Outcome | None) -> None:
+    def _show_verdict(self, shown: ShownSearch | None) -> None:
         text = (
-            wording.verdict(outcome, self.session.searches.walking_unit is not None)
-            if outcome
-            else ""
+            wording.verdict(shown, self.session.searches.walking_unit is not None) if shown else ""
         )
         by_id("verdict").hidden = not text
         by_id("verdict").className = (
-            "card" if outcome and outcome.result and outcome.result.cells else "verdict"
+            "card" if shown and shown.result and shown.result.cells else "verdict"
         )
         set_text("verdict", text)
 
-        is_settled = outcome and outcome.measures and not self.stage.hand.is_pressed
+        is_settled = shown and shown.assessment and not self.stage.hand.is_pressed
         if (
-            outcome
+            shown
             and is_settled
-            and outcome is not self._announced
+            and shown is not self._announced
             and not self.session.searches.walking_unit
         ):
-            self._announced = outcome
+            self._announced = shown
             figures = ", ".join(
                 f"{name} {by_id(name).textContent}" for name in ("cost", "gap", "expanded")
             )
             title = ALGORITHMS[self.session.panes.current.algorithm].title
             set_text("announcer", f"{title}: {text or figures}")
 
-    def _show_legend(self, outcome: Outcome | None) -> None:
+    def _show_legend(self, shown: ShownSearch | None) -> None:
         theme = self.stage.theme
 
         def gradient(stops: tuple[str, ...]) -> str:
             return f"linear-gradient(90deg, {', '.join(stop[:7] + 'a0' for stop in stops)})"
 
         entries = {"Route": theme.route, "In the queue": theme.queued}
-        if outcome and outcome.replay:
-            recording = outcome.replay.recording
+        if shown and shown.replay:
+            recording = shown.replay.recording
             if recording.is_backward.any():
                 entries["Expanded from the goal"] = gradient(theme.expanded_backward)
             if not recording.is_backward.all():
                 entries["Expanded, first to last"] = (
                     theme.graph if recording.points is not None else gradient(theme.expanded)
                 )
-            if outcome.result and outcome.result.stats.scanned:
+            if shown.result and shown.result.stats.scanned:
                 entries["Scanned"] = theme.queued + "48"
             colours = {"changed": theme.queued + "80", "faint": theme.route + "70"}
             entries |= {

@@ -22,12 +22,12 @@ from pathcore.core.components import reachable_from
 from pathcore.core.query import Slices
 from pathcore.formats.scene import Pane, Scene
 from workbench.model.search.messages import (
-    Answer,
+    Assessment,
     Field,
     Generate,
-    Measures,
     Reply,
     Request,
+    Searched,
     Solve,
     Tabulate,
 )
@@ -94,13 +94,13 @@ class Engine:
                 traced = options | {"trace": request.traced}
                 result = yield from self._search(scene, (index, "shown"), pane.algorithm, traced)
             except InputError as refusal:
-                yield Answer(index, refusal=str(refusal))
+                yield Searched(index, refusal=str(refusal))
             except ExpressionError as error:
-                yield Answer(index, heuristic_error=str(error))
+                yield Searched(index, heuristic_error=str(error))
             else:
                 runs.append(_Run(index, pane, options, result))
                 recording, result.trace = Recording(result.trace) if result.trace else None, None
-                yield Answer(index, result, recording, self._reachable(scene, runs[-1]))
+                yield Searched(index, result, recording, self._reachable(scene, runs[-1]))
 
         if request.wants_field:
             field = yield from self._field(scene, scene.search_options(request.panes[0]))
@@ -109,9 +109,9 @@ class Engine:
             try:
                 yield (yield from self._measure(request, scene, run))
             except ExpressionError as error:
-                yield Answer(run.index, heuristic_error=str(error))
+                yield Searched(run.index, heuristic_error=str(error))
 
-    def _measure(self, request: Solve, scene: Scene, run: _Run) -> Slices[Measures]:
+    def _measure(self, request: Solve, scene: Scene, run: _Run) -> Slices[Assessment]:
         algorithm, options = ALGORITHMS[run.pane.algorithm], run.options
         seconds = run.result.stats.query_seconds
         if request.traced:
@@ -121,25 +121,25 @@ class Engine:
             for _ in range(repeats):
                 timed = yield from self._search(scene, slot, algorithm.name, options)
                 seconds = min(timed.stats.query_seconds, seconds)
-        measures = Measures(run.index, seconds, run.result.cost)
+        assessment = Assessment(run.index, seconds, run.result.cost)
 
         question = question_in(options)
         if request.wants_rival:
             rival = yield from self._search(scene, (run.index, "rival"), "astar", question)
-            measures.optimum, measures.rival_expanded = rival.cost, rival.stats.expanded
+            assessment.optimum, assessment.rival_expanded = rival.cost, rival.stats.expanded
         elif not algorithm.optimal or question != options or run.result.status is Status.GAVE_UP:
             best = yield from self._search(scene, (run.index, "best"), "auto", question)
-            measures.optimum = best.cost
+            assessment.optimum = best.cost
         if run.index in request.expressions and not options.get("within"):
             truth = yield from self._field(scene, options)
-            measures.overestimates = yield from overestimates(
+            assessment.overestimates = yield from overestimates(
                 options["heuristic"],
                 options.get("weight", 1),
                 truth.costs,
                 scene.goals,
                 self.grid.tiling,
             )
-        return measures
+        return assessment
 
     def _search(
         self, scene: Scene, slot: tuple[int, str], algorithm: str, options: dict[str, Any]

@@ -10,7 +10,7 @@ from typing import Any
 from polyscript import xworker
 from pyodide.ffi import create_proxy, to_js
 
-from workbench.model.search.messages import Answer, Done, Reply, Working, pack, unpack
+from workbench.model.search.messages import Done, Reply, Searched, Working, pack, unpack
 from workbench.worker.engine import Engine
 
 TURN = 0.015  # seconds
@@ -37,7 +37,7 @@ class Listener:
                 if reply is not None:
                     self.send(number, reply)
                 # After an answer, what is left can wait for news of a newer request.
-                if isinstance(reply, Answer) or time.monotonic() > until:
+                if isinstance(reply, Searched) or time.monotonic() > until:
                     if number != self.reported or time.monotonic() > self.last_sent + REPORT_EVERY:
                         self.send(number, Working(self.engine.stats.expanded))
                     self.loop.call_soon(self.work, number, replies)

@@ -53,7 +53,7 @@ class Working:
 
 
 @dataclass
-class Answer:
+class Searched:
     pane: int
     result: Result | None = None
     recording: Recording | None = None
@@ -63,7 +63,7 @@ class Answer:
 
 
 @dataclass
-class Measures:
+class Assessment:
     """What takes further searches to learn, sent after the answer so as not to delay it."""
 
     pane: int
@@ -84,7 +84,7 @@ class Done:
     error: str = ""
 
 
-Reply = Working | Answer | Measures | Field | Row | Scene | Done
+Reply = Working | Searched | Assessment | Field | Row | Scene | Done
 
 
 def pack(number: int, message: Request | Reply) -> bytes:

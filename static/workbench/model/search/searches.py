@@ -4,21 +4,23 @@ from typing import TYPE_CHECKING
 
 from pathcore.api.comparison import Row
 from pathcore.formats.scene import Pane, Scene
+from pathcore.world.cells import Cell
 from workbench.model.search.messages import (
-    Answer,
+    Assessment,
     Done,
     Field,
     Generate,
-    Measures,
     Reply,
     Request,
+    Searched,
     Solve,
     Tabulate,
     Working,
 )
-from workbench.model.search.outcome import Outcome
 from workbench.model.search.playback import END, Playback
 from workbench.model.search.refusals import refusal_notice
+from workbench.model.search.replay import place
+from workbench.model.search.shown import ShownSearch
 from workbench.model.search.solver import Solver, Worker
 from workbench.model.search.walking_unit import WalkingUnit
 from workbench.model.storage import remaking
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
 class Searches:
     def __init__(self, session: "Session", worker: Worker) -> None:
         self._session, self.solver = session, Solver(worker, self._receive)
-        self.outcomes: dict[int, Outcome] = {}  # by pane
+        self.shown: dict[int, ShownSearch] = {}  # by pane
         self.field: Field | None = None
         self.table: list[Row] = []
         self.progress, self.is_generating = 0, False
@@ -39,8 +41,11 @@ class Searches:
         self._stroke: object = None
 
     @property
-    def outcome(self) -> Outcome | None:
-        return self.outcomes.get(self._session.panes.active)
+    def active(self) -> ShownSearch | None:
+        return self.shown.get(self._session.panes.active)
+
+    outcome = property(lambda self: self.active)
+    outcomes = property(lambda self: self.shown)
 
     def forget(self) -> None:
         self._show({})
@@ -100,7 +105,7 @@ class Searches:
             traced=scene.mode != "tactics",
             wants_field=scene.show_field or self._session.tactics.wants_crowd,
             wants_rival=self.walking_unit is not None,
-            is_new=not self.outcomes,
+            is_new=not self.shown,
             repairs=self.walking_unit.has_planned
             if self.walking_unit
             else self._stroke is not None,
@@ -110,12 +115,12 @@ class Searches:
         match reply:
             case Working(expanded):
                 self.progress = expanded
-            case Answer() if isinstance(request, Solve) and self._is_current(request, reply.pane):
+            case Searched() if isinstance(request, Solve) and self._is_current(request, reply.pane):
                 self._take(reply)
-            case Measures() if outcome := self.outcomes.get(reply.pane):
-                outcome.measures = reply
-                if self.walking_unit and outcome.result and reply.rival_expanded is not None:
-                    self.walking_unit.tally(outcome.result.stats.expanded, reply.rival_expanded)
+            case Assessment() if shown := self.shown.get(reply.pane):
+                shown.assessment = reply
+                if self.walking_unit and shown.result and reply.rival_expanded is not None:
+                    self.walking_unit.tally(shown.result.stats.expanded, reply.rival_expanded)
                 self._session.touch("measures")
                 if reply.overestimates is not None:
                     self._session.touch("map")
@@ -141,11 +146,11 @@ class Searches:
             and request.panes[index].algorithm == self._session.panes[index].algorithm
         )
 
-    def _take(self, answer: Answer) -> None:
-        outcome = Outcome(answer, self._session.scene.grid.kinds.size, self._stroke)
-        if earlier := self.outcomes.get(answer.pane):
-            outcome.succeed(earlier)
-        self._show(self.outcomes | {answer.pane: outcome})
+    def _take(self, answer: Searched) -> None:
+        shown = ShownSearch(answer, self._session.scene.grid.kinds.size, self._stroke)
+        if earlier := self.shown.get(answer.pane):
+            shown.succeed(earlier)
+        self._show(self.shown | {answer.pane: shown})
         if self.walking_unit and answer.result and not self.walking_unit.follow(answer.result):
             self.reroute()
 
@@ -153,19 +158,19 @@ class Searches:
         self.is_generating = False
         self._show(
             {
-                pane: Outcome(Answer(pane, refusal=reason))
+                pane: ShownSearch(Searched(pane, refusal=reason))
                 for pane in range(len(self._session.panes))
             }
         )
 
-    def _show(self, outcomes: dict[int, Outcome]) -> None:
-        self.outcomes = outcomes
-        self.playback.load([outcome.replay for outcome in outcomes.values() if outcome.replay])
+    def _show(self, searches: dict[int, ShownSearch]) -> None:
+        self.shown = searches
+        self.playback.load([shown.replay for shown in searches.values() if shown.replay])
         self._session.touch("answer", "step", "map")
         self.tell_of_refusal()
 
     def tell_of_refusal(self) -> None:
-        session, refusal = self._session, self.outcome.answer.refusal if self.outcome else ""
+        session, refusal = self._session, self.active.searched.refusal if self.active else ""
         if session.notice.is_refusal:
             session.say("")
         if refusal and not session.notice.is_error:
@@ -179,6 +184,17 @@ class Searches:
         if session.notice.offer and not session.notice.is_error:  # it may name the last step shown
             session.say("")
         session.touch("step", "map")
+
+    def run_to(self, cell: Cell, pane: int) -> None:
+        """Go to the cell's next expansion, or else to its first."""
+        shown = self.shown.get(pane)
+        if not (shown and shown.replay and self._session.scene.grid.contains(cell)):
+            return
+        node = shown.replay.node_at(cell)
+        if steps := [] if node is None else shown.replay.expansion_steps(node):
+            self.seek(next((step for step in steps if step > self.playback.step), steps[0]))
+        else:
+            self._session.say(f"This search never expands {place(cell)}.")
 
     def toggle_playing(self) -> None:
         self.playback.toggle()

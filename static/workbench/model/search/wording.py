@@ -6,8 +6,8 @@ from pathcore import ALGORITHMS, OPTIONS, Result, Scene, Status
 from pathcore.api.comparison import gap_percent
 from pathcore.formats.scene import Pane
 from pathcore.world.cells import Cell
-from workbench.model.search.outcome import Outcome
 from workbench.model.search.replay import place
+from workbench.model.search.shown import ShownSearch
 from workbench.model.search.walking_unit import WalkingUnit
 from workbench.model.session import Session
 
@@ -36,9 +36,9 @@ def percent(gap: float | None) -> str:
     )
 
 
-def gap_of(outcome: Outcome) -> float | None:
-    result, measures = outcome.result, outcome.measures
-    return gap_percent(result.cost, measures.optimum) if result and measures else None
+def gap_of(shown: ShownSearch) -> float | None:
+    result, assessment = shown.result, shown.assessment
+    return gap_percent(result.cost, assessment.optimum) if result and assessment else None
 
 
 def cost_of(result: Result | None) -> str:
@@ -47,32 +47,32 @@ def cost_of(result: Result | None) -> str:
     return "Gave up" if result.status is Status.GAVE_UP else "No path"
 
 
-def verdict(outcome: Outcome, is_walking: bool = False) -> str:
+def verdict(shown: ShownSearch, is_walking: bool = False) -> str:
     """Why there is no route, or less of one than was asked for. Empty if all is well."""
-    result, measures = outcome.result, outcome.measures
+    result, assessment = shown.result, shown.assessment
     if result is None:
         return ""
     text = result.reason
     if result.status is Status.START_BLOCKED:
         text = "The unit is walled over." if is_walking else f"{text} Drag it to open ground."
-    if result.status is Status.GAVE_UP and measures:
-        known = f"There is a path, costing {measures.optimum:.2f}."
+    if result.status is Status.GAVE_UP and assessment:
+        known = f"There is a path, costing {assessment.optimum:.2f}."
         text = text.replace("A path may still exist.", "")
-        text += " " + (known if measures.optimum < math.inf else "In fact there is no path.")
-    if outcome.answer.reachable is not None:
-        text += f" The {outcome.answer.reachable.sum():,} cells tinted green can be reached."
+        text += " " + (known if assessment.optimum < math.inf else "In fact there is no path.")
+    if shown.searched.reachable is not None:
+        text += f" The {shown.searched.reachable.sum():,} cells tinted green can be reached."
     return text
 
 
-def details(outcome: Outcome, cell_count: int) -> dict[str, str]:
+def details(shown: ShownSearch, cell_count: int) -> dict[str, str]:
     """The counts that are particular to this run, the most telling first."""
-    if not (result := outcome.result):
+    if not (result := shown.result):
         return {}
     stats = result.stats
     lines = {"method chosen": result.method} if result.method != result.algorithm else {}
     counts = {"cells scanned": stats.scanned, "sight checks": stats.sight_checks}
     counts = {label: count for label, count in counts.items() if count} | stats.details
-    if outcome.replay and (changes := outcome.replay.recording.changes):
+    if shown.replay and (changes := shown.replay.recording.changes):
         boxes = changes.coordinates
         lines[changes.label] = f"{len(boxes):,}"
         lines["work saved on a full build"] = f"{1 - boxes[:, 2] @ boxes[:, 3] / cell_count:.1%}"
@@ -83,26 +83,26 @@ def details(outcome: Outcome, cell_count: int) -> dict[str, str]:
     return lines
 
 
-def pane_heading(index: int, pane: Pane, outcome: Outcome | None) -> tuple[str, str]:
+def pane_heading(index: int, pane: Pane, shown: ShownSearch | None) -> tuple[str, str]:
     """What a pane runs, and how it did."""
     title = f"{PANE_LETTERS[index]} · {ALGORITHMS[pane.algorithm].title}"
     for name, value in pane.options.items():
         shown = f"{value:g}" if isinstance(value, float) else getattr(value, "name", value)
         title += f", {OPTIONS[name].label.lower()}" + f" {shown}" * (value is not True)
-    if not outcome or not outcome.result:
-        return title, "cannot search this scene" if outcome else "…"
-    gap = gap_of(outcome)
-    cost = cost_of(outcome.result) + f" ({percent(gap)})" * bool(gap)
-    return title, f"{cost} · {outcome.result.stats.expanded:,} expanded"
+    if not shown or not shown.result:
+        return title, "cannot search this scene" if shown else "…"
+    gap = gap_of(shown)
+    cost = cost_of(shown.result) + f" ({percent(gap)})" * bool(gap)
+    return title, f"{cost} · {shown.result.stats.expanded:,} expanded"
 
 
-def heuristic_note(outcome: Outcome | None) -> tuple[str, bool]:
+def heuristic_note(shown: ShownSearch | None) -> tuple[str, bool]:
     """What there is to say of a typed heuristic, and whether it is bad news."""
-    if outcome and outcome.answer.heuristic_error:
-        return outcome.answer.heuristic_error, True
-    if not outcome or not outcome.measures or outcome.measures.overestimates is None:
+    if shown and shown.searched.heuristic_error:
+        return shown.searched.heuristic_error, True
+    if not shown or not shown.assessment or shown.assessment.overestimates is None:
         return "A Python expression in dx and dy, the distances to the goal on each axis.", False
-    count, gap = int(outcome.measures.overestimates.sum()), gap_of(outcome)
+    count, gap = int(shown.assessment.overestimates.sum()), gap_of(shown)
     text = f"It overestimates at {count:,} flagged cell{'s' * (count != 1)}."
     text = text if count else "It never overestimates on this map."
     if gap is not None:
@@ -111,14 +111,14 @@ def heuristic_note(outcome: Outcome | None) -> tuple[str, bool]:
     return text, bool(count)
 
 
-def journey_note(walking_unit: WalkingUnit | None, outcome: Outcome | None, scene: Scene) -> str:
+def journey_note(walking_unit: WalkingUnit | None, shown: ShownSearch | None, scene: Scene) -> str:
     if walking_unit is None:
         return "Send a unit along the route, and paint walls in its way."
     state = "Walking."
     if walking_unit.cell in scene.goals:
         cost = walking_unit.cost_so_far(scene)  # inf if its trail has since been walled over
         state = f"Arrived, at a cost of {cost:.2f}." if cost < math.inf else "Arrived."
-    elif outcome and outcome.result and not outcome.result.cells:
+    elif shown and shown.result and not shown.result.cells:
         state = "Cut off: it waits for a gap."
     if walking_unit.replans < 1:
         return f"{state} Nothing has needed repair yet."
@@ -135,8 +135,8 @@ def cell_facts(session: Session, cell: Cell) -> tuple[str, str]:
     cost = grid.cost_at(cell)
     price = "impassable" if cost == math.inf else f"cost {cost:g}"
     facts = []
-    outcome = session.searches.outcomes.get(session.tools.hovered_pane)
-    replay = outcome.replay if outcome else None
+    shown = session.searches.shown.get(session.tools.hovered_pane)
+    replay = shown.replay if shown else None
     if replay and (node := replay.node_at(cell)) is not None:
         if known := replay.facts(node):
             values = zip("ghf", (known.g, known.h, known.f), strict=True)
