@@ -6,17 +6,18 @@
 [(0, 0), (0, 2), (3, 2)]
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from pathcore.algorithms.graph_search import GraphResult, find_graph_path
 from pathcore.api.catalogue import ALGORITHMS, Algorithm
 from pathcore.api.comparison import compare
 from pathcore.api.field import DistanceField, distance_field
 from pathcore.api.pathfinder import Pathfinder, Search, find_path
-from pathcore.api.polygons import PolygonMap, find_polygon_path
 from pathcore.core.options import OPTIONS
 from pathcore.core.result import Result, Stats, Status
 from pathcore.core.trace import Event, Trace
-from pathcore.errors import InputError, UnsupportedError
-from pathcore.formats.loading import AmbiguousTableError, MapWarning, load
+from pathcore.errors import InputError, Message, UnsupportedError
 from pathcore.formats.scene import Scene
 from pathcore.geometry.sight import line_of_sight
 from pathcore.tactics.ranges import MovementRange, movement_range, unit_range
@@ -25,9 +26,31 @@ from pathcore.tactics.units import Guard, Unit
 from pathcore.tactics.walking import Crowd, Walk
 from pathcore.world.generators import generate
 from pathcore.world.grid import Grid
+from pathcore.world.step_rules import Fence, Portal
 from pathcore.world.terrain import MovementType, Terrain
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+
+# The page needs none of these for its first answer, so each is imported when it is first used.
+_IMPORTED_LATER = {
+    "pathcore.api.polygons": ("PolygonMap", "find_polygon_path"),
+    "pathcore.formats.loading": ("AmbiguousTableError", "MapWarning", "load"),
+}
+
+if TYPE_CHECKING:
+    from pathcore.api.polygons import PolygonMap, find_polygon_path
+    from pathcore.formats.loading import AmbiguousTableError, MapWarning, load
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _IMPORTED_LATER.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module 'pathcore' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "ALGORITHMS",
@@ -37,15 +60,18 @@ __all__ = [
     "Crowd",
     "DistanceField",
     "Event",
+    "Fence",
     "GraphResult",
     "Grid",
     "Guard",
     "InputError",
     "MapWarning",
+    "Message",
     "MovementRange",
     "MovementType",
     "Pathfinder",
     "PolygonMap",
+    "Portal",
     "Result",
     "Scene",
     "Search",

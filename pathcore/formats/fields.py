@@ -1,5 +1,6 @@
-"""A scene as JSON values, all but its cells. Links and scene files share this."""
+"""A scene as JSON values, but for its cells, heights and fences. Links and files share this."""
 
+import math
 from typing import Any
 
 from pathcore.api.catalogue import ALGORITHMS
@@ -11,6 +12,7 @@ from pathcore.formats.values import (
     AMOUNT,
     CELL,
     FLAG,
+    SIGNED,
     TEXT,
     WHOLE,
     Codec,
@@ -31,16 +33,29 @@ from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
 from pathcore.world.rules import TILINGS
-from pathcore.world.terrain import DEFAULT_TERRAINS, MOVEMENT_TYPES, MovementType, Terrain
+from pathcore.world.step_rules import Portal
+from pathcore.world.terrain import DEFAULT_TERRAINS, FLIER, MOVEMENT_TYPES, MovementType, Terrain
 
 VERSION = 2  # it adds fields to version 1, so one reader serves both
 
-_OWN_MOVEMENT = record(MovementType, name=TEXT, costs=by_name(AMOUNT), default=optional(AMOUNT))
+_LIMIT = Codec(AMOUNT.read, lambda limit: AMOUNT.write(math.inf if limit is None else limit))
+_OWN_MOVEMENT = record(
+    MovementType,
+    name=TEXT,
+    costs=by_name(AMOUNT),
+    default=optional(AMOUNT),
+    climb=_LIMIT,
+    drop=_LIMIT,
+    uphill_cost=AMOUNT,
+    flies=FLAG,
+)
 
 
 def _read_movement(value: Any, grid: Grid) -> MovementType:
     if isinstance(value, str):
         return MOVEMENT_TYPES[one_of(MOVEMENT_TYPES).read(value, grid)]
+    if value == {"name": "flier", "default": 1}:  # as version 1 spelled it before heights
+        return FLIER
     movement: MovementType = _OWN_MOVEMENT.read(value, grid)
     return movement
 
@@ -102,14 +117,13 @@ _EXTRA_COSTS = Codec(
 )
 _UNIT = record(Unit, cell=CELL, side=one_of(("ally", "enemy")), budget=AMOUNT, movement=_MOVEMENT)
 _GUARD = record(Guard, cell=CELL, facing=number(-1e9, 1e9), spread=number(0, 360), reach=AMOUNT)
-_PIXELS = number(-1e300)
 _PLACEMENT = record(
     Placement,
     layout=TEXT,
-    cell_width=_PIXELS,
-    cell_height=_PIXELS,
-    origin_x=_PIXELS,
-    origin_y=_PIXELS,
+    cell_width=SIGNED,
+    cell_height=SIGNED,
+    origin_x=SIGNED,
+    origin_y=SIGNED,
 )
 
 SCENE_FIELDS = {
@@ -142,7 +156,9 @@ _LEGEND_FIELDS = {
     "terrains": list_of(
         record(Terrain, name=TEXT, symbol=TEXT, cost=AMOUNT, solid=FLAG), MAX_TERRAINS
     ),
+    "opaque": by_name(FLAG),
 }
+_PORTALS = list_of(record(Portal, a=CELL, b=CELL, cost=AMOUNT, one_way=FLAG))
 
 
 def check_version(version: Any, what: str) -> None:
@@ -163,12 +179,13 @@ def check_version(version: Any, what: str) -> None:
 
 
 def write_legend(grid: Grid) -> dict[str, Any]:
-    """The grid's tiling, changed costs and added terrains."""
+    """The grid's tiling, added terrains, and changes of cost or opacity."""
     pairs = zip(grid.terrains, DEFAULT_TERRAINS, strict=False)
     legend = {
         "tiling": "" if grid.tiling == "square" else grid.tiling,
         "costs": {ours.name: ours.cost for ours, usual in pairs if ours.cost != usual.cost},
         "terrains": grid.terrains[len(DEFAULT_TERRAINS) :],
+        "opaque": {t.name: t.opaque for t in grid.terrains if t.opaque != t.solid},
     }
     return {name: _LEGEND_FIELDS[name].write(value) for name, value in legend.items() if value}
 
@@ -185,6 +202,9 @@ def read_legend(given: dict[str, Any]) -> Grid:
     with inside("terrains"):
         for terrain in legend.get("terrains", ()):
             sample.add_terrain(terrain.name, terrain.cost, terrain.symbol, terrain.solid)
+    with inside("opaque"):
+        for name, is_opaque in legend.get("opaque", {}).items():
+            sample.set_opaque(name, is_opaque)
     return sample
 
 
@@ -193,9 +213,17 @@ def write_scene(scene: Scene) -> dict[str, Any]:
     written = write_fields(scene, SCENE_FIELDS) | write_legend(scene.grid)
     read_legend(written)
     read_scene(written, scene.grid)
+    if scene.grid.has_portals:
+        written["portals"] = _PORTALS.write(scene.grid.portals)
+        _PORTALS.read(written["portals"], scene.grid)
     return written
 
 
 def read_scene(given: dict[str, Any], grid: Grid) -> Scene:
+    """The scene on this grid, which is given its portals."""
     own = {name: value for name, value in given.items() if name not in _LEGEND_FIELDS}
-    return Scene(grid, **read_fields(own, SCENE_FIELDS, grid))
+    values = read_fields(own, SCENE_FIELDS | {"portals": _PORTALS}, grid)
+    if "portals" in values:
+        with inside("portals"):
+            grid.set_portals(values.pop("portals"))
+    return Scene(grid, **values)

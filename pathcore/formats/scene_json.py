@@ -10,13 +10,17 @@ from pathcore.formats import fields
 from pathcore.formats.endpoints import scene_on
 from pathcore.formats.guarded import check_bytes, parse_json
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import AMOUNT, inside, refusal
-from pathcore.limits import MAX_SIDE, check_size
+from pathcore.formats.values import AMOUNT, CELL, FLAG, SIGNED, inside, list_of, record, refusal
+from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE, check_size
 from pathcore.world import symbols
 from pathcore.world.grid import Grid
+from pathcore.world.step_rules import Fence
 from pathcore.world.terrain import PLAIN
 
 FORMAT = "pathcore-scene"
+
+_HEIGHTS = list_of(list_of(SIGNED))
+_FENCES = list_of(record(Fence, a=CELL, b=CELL, one_way=FLAG), MAX_FILE_BYTES)
 
 
 def dumps(scene: Scene) -> str:
@@ -36,9 +40,17 @@ def dumps(scene: Scene) -> str:
     """
     given = {"format": FORMAT, "version": fields.VERSION}
     given |= {"start": scene.start, "goal": scene.goal} | fields.write_scene(scene)
-    lines = "".join(f'  "{name}": {_spelled(value)},\n' for name, value in given.items())
-    rows = ",\n".join(f"    {_spelled(_row(scene.grid, y))}" for y in range(scene.grid.height))
-    text = f'{{\n{lines}  "map": [\n{rows}\n  ]\n}}\n'
+    grid = scene.grid
+    tables = {
+        "map": [_row(grid, y) for y in range(grid.height)],
+        "heights": _HEIGHTS.write(grid.heights.tolist()) if grid.has_heights else [],
+        "fences": _FENCES.write(grid.fences),
+    }
+    lines = [f'"{name}": {_spelled(value)}' for name, value in given.items()]
+    for name, rows in tables.items():
+        if rows:
+            lines.append(f'"{name}": [\n    ' + ",\n    ".join(map(_spelled, rows)) + "\n  ]")
+    text = "{\n  " + ",\n  ".join(lines) + "\n}\n"
     check_bytes(len(text.encode()), "The scene file for this map")
     return text
 
@@ -57,6 +69,12 @@ def loads(text: str, max_side: int = MAX_SIDE) -> Scene:
     sample = fields.read_legend(given)
     with inside("map"):
         grid = _read_rows(given.pop("map", None), sample, max_side)
+    with inside("heights"):
+        if "heights" in given:
+            grid.set_heights(_HEIGHTS.read(given.pop("heights"), grid))
+    with inside("fences"):
+        if "fences" in given:
+            grid.set_fences(_FENCES.read(given.pop("fences"), grid))
     has_start, has_goal = "start" in given, "goal" in given
     scene = fields.read_scene(given, grid)
     if not (has_start and has_goal):

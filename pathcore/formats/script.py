@@ -15,18 +15,27 @@ from pathcore.core.result import Result
 from pathcore.errors import InputError
 from pathcore.formats import link
 from pathcore.formats.scene import Scene
+from pathcore.formats.values import plain_number
 from pathcore.tactics.units import Guard
 from pathcore.world.grid import Grid
-from pathcore.world.terrain import DEFAULT_TERRAINS, MovementType
+from pathcore.world.terrain import DEFAULT_TERRAINS, WALKER, MovementType
 
 LARGEST_SPELLED = 80 * 80  # cells. A larger map goes in as a link's code.
+MOST_RULES_SPELLED = 200  # lines
 LARGEST_REHEARSED = 128 * 128  # cells
 
 
 def write_script(
-    scene: Scene, result: Result | None = None, expression: str | None = None
+    scene: Scene,
+    result: Result | None = None,
+    expression: str | None = None,
+    source: str | None = None,
 ) -> tuple[str, list[str]]:
-    """The program, and what it cannot repeat. `expression` is a heuristic in dx and dy."""
+    """The program, and what it cannot repeat.
+
+    `expression` is a heuristic in dx and dy. `source` is the user's own code, whose `search`
+    function then runs in place of the scene's algorithm.
+    """
     imports: list[str] = []
     body = _grid_lines(scene.grid)
     unwatched = dataclasses.replace(scene, guards=[]).search_options()
@@ -42,9 +51,12 @@ def write_script(
         body += _watch_lines(scene)
         options["extra_costs"] = "extra_costs"
 
-    method = [repr(scene.algorithm), *(f"{name}={value}" for name, value in options.items())]
+    method = [
+        "search" if source else repr(scene.algorithm),
+        *(f"{name}={value}" for name, value in options.items()),
+    ]
     body += ["", _call("finder = pathcore.Pathfinder", ["grid", *method])]
-    needs_tables = _needs_tables(scene, result)
+    needs_tables = False if source else _needs_tables(scene, result)
     if needs_tables:
         body.append("finder.prepare()")
     goal = scene.goals if scene.more_goals else scene.goal
@@ -59,7 +71,8 @@ def write_script(
             f"The searches that came before: {scene.algorithm} gives the same cost, but may pick "
             "another of the equally cheap routes."
         )
-    return "\n".join([*imports, "import pathcore", "", *body, ""]), left_out
+    own_code = [source.strip("\n"), "", ""] if source else []
+    return "\n".join([*own_code, *imports, "import pathcore", "", *body, ""]), left_out
 
 
 def _needs_tables(scene: Scene, result: Result | None) -> bool | None:
@@ -84,7 +97,7 @@ def _grid_lines(grid: Grid) -> list[str]:
     if grid.width * grid.height <= LARGEST_SPELLED and len(grid.terrains) == len(DEFAULT_TERRAINS):
         with suppress(InputError):  # a cost that is not a digit
             rows = grid.to_text().splitlines()
-    if rows is None:
+    if rows is None or len(rules := _rule_lines(grid)) > MOST_RULES_SPELLED:
         code = link.encode(Scene(grid))
         return [
             "# The map, packed as in a link. pathcore.load also takes the name of a file.",
@@ -93,13 +106,25 @@ def _grid_lines(grid: Grid) -> list[str]:
             ").grid",
         ]
     tiling = "" if grid.tiling == "square" else f", tiling={grid.tiling!r}"
-    repriced = [ours for ours in grid.terrains if ours not in DEFAULT_TERRAINS]
-    return [
-        'grid = pathcore.Grid.from_text("""',
-        *rows,
-        f'"""{tiling})',
-        *(f"grid.set_cost({terrain.name!r}, {_literal(terrain.cost)})" for terrain in repriced),
-    ]
+    return ['grid = pathcore.Grid.from_text("""', *rows, f'"""{tiling})', *rules]
+
+
+def _rule_lines(grid: Grid) -> list[str]:
+    """All that the map's text does not say."""
+    lines = []
+    for ours, usual in zip(grid.terrains, DEFAULT_TERRAINS, strict=True):
+        if ours.cost != usual.cost:
+            lines.append(f"grid.set_cost({ours.name!r}, {_literal(ours.cost)})")
+        if ours.opaque != usual.opaque:
+            lines.append(f"grid.set_opaque({ours.name!r}, {ours.opaque})")
+    if grid.has_heights:
+        rows = (f"    {list(map(plain_number, row))}," for row in grid.heights.tolist())
+        lines += ["grid.set_heights([", *rows, "])"]
+    for a, b, one_way in grid.fences:
+        lines.append(f"grid.add_fence({a}, {b}{', one_way=True' * one_way})")
+    for a, b, cost, one_way in grid.portals:
+        lines.append(f"grid.add_portal({a}, {b}, cost={cost!r}{', one_way=True' * one_way})")
+    return lines
 
 
 def _watch_lines(scene: Scene) -> list[str]:
@@ -143,7 +168,11 @@ def _call(function: str, arguments: list[str]) -> str:
 def _literal(value: Any) -> str:
     match value:
         case MovementType():
-            arguments = map(_literal, (value.name, dict(value.costs), value.default))
+            arguments = [_literal(value.name), _literal(dict(value.costs))] + [
+                f"{name}={_literal(part)}"
+                for name, part in vars(value).items()
+                if name not in ("name", "costs") and part != getattr(WALKER, name)
+            ]
             return f"pathcore.MovementType({', '.join(arguments)})"
         case Guard():
             named = (f"{name}={_literal(part)}" for name, part in vars(value).items())

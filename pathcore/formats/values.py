@@ -1,12 +1,14 @@
 """Codecs: how each kind of value is spelled in JSON, and checked on the way back."""
 
 import dataclasses
+import inspect
 import math
 import operator
 import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, NamedTuple
 
 from pathcore.errors import InputError
@@ -97,7 +99,7 @@ def as_object(value: Any) -> dict[str, Any]:
 
 
 def record(kind: Any, **codecs: Codec) -> Codec:
-    """A dataclass as an object, without the fields that are at their defaults."""
+    """A record as an object, without the fields that are at their defaults."""
 
     def read(given: Any, grid: Grid) -> Any:
         values = read_fields(given, codecs, grid)
@@ -135,12 +137,12 @@ def write_fields(value: Any, codecs: Mapping[str, Codec]) -> dict[str, Any]:
     }
 
 
+@cache
 def _defaults(kind: Any) -> dict[str, Any]:
-    defaults = {}
-    for field in dataclasses.fields(kind):
-        if field.default is not dataclasses.MISSING:
-            defaults[field.name] = field.default
-        elif field.default_factory is not dataclasses.MISSING:
+    parameters = inspect.signature(kind).parameters.values()
+    defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+    for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+        if field.default_factory is not dataclasses.MISSING:
             defaults[field.name] = field.default_factory()
     return defaults
 
@@ -174,5 +176,6 @@ def _read_amount(value: Any, _: Grid) -> float:
 TEXT = Codec(_read_text)
 FLAG = Codec(_read_flag, bool)
 WHOLE = Codec(_read_whole, operator.index)
+SIGNED = number(-1e300)
 AMOUNT = Codec(_read_amount, lambda value: "inf" if value == math.inf else plain_number(value))
 CELL = Codec(lambda value, grid: grid.cell(value), lambda cell: list(map(operator.index, cell)))

@@ -1,13 +1,14 @@
 """Scenes for round trips, and damage for files."""
 
 import math
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 from hypothesis import strategies as st
 
-from pathcore import ALGORITHMS, Grid, MovementType
+from pathcore import ALGORITHMS, Grid, InputError, MovementType
 from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Pane, Scene
 from pathcore.tactics.units import Guard, Unit
@@ -17,6 +18,7 @@ from tests.maps import cells_of
 
 SAMPLES = Path(__file__).parent / "samples"
 BOAT = MovementType("boat", {"water": 1, "swamp": 2.5}, default=0)
+GOAT = MovementType("goat", climb=3, drop=4, uphill_cost=0.25, flies=True)
 
 
 def version_1_scene():
@@ -58,6 +60,16 @@ def full_scene():
     scene = version_1_scene()
     scene.caption = "Why not <i>east</i>?\nTry it."
     scene.placement = Placement("flat-even", 12, 14.5, -32, 0.5)
+    grid = scene.grid
+    grid.set_opaque("forêt")
+    grid.set_opaque("wall", False)
+    grid.set_height([(0, 2), (0, 3)], 2)
+    grid.set_height((5, 3), -0.5)
+    grid.add_fence((3, 2), (3, 3))
+    grid.add_fence((4, 3), (4, 2), one_way=True)
+    grid.add_portal((0, 0), (5, 3), 2.5)
+    grid.add_portal((3, 3), (1, 1), one_way=True)
+    scene.units.append(Unit((3, 2), movement=GOAT))
     return scene
 
 
@@ -67,7 +79,24 @@ def contents(scene):
     grid = values.pop("grid")
     del values["notes"]
     cells = {"kinds": grid.kinds.tolist(), "costs": grid.costs.tolist()}
-    return values | cells | {"tiling": grid.tiling, "terrains": grid.terrains}
+    rules = {"heights": grid.heights.tolist(), "fences": grid.fences, "portals": grid.portals}
+    return values | cells | rules | {"tiling": grid.tiling, "terrains": grid.terrains}
+
+
+def add_step_rules(grid, random):
+    def somewhere():
+        return int(random.integers(grid.width)), int(random.integers(grid.height))
+
+    heights = random.normal(size=(grid.height, grid.width))
+    grid.set_heights(heights.round(random.choice([0, 9])) * random.integers(2))
+    for _ in range(random.integers(12)):
+        a, one_way = somewhere(), bool(random.integers(2))
+        with suppress(InputError):  # not neighbours, or the same cell
+            if random.random() < 0.8:
+                grid.add_fence(a, tuple(a + random.integers(-1, 2, 2)), one_way)
+            else:
+                grid.add_portal(a, somewhere(), random.choice([1, 0.3]), one_way)
+    grid.set_opaque("swamp", bool(random.integers(2)))
 
 
 @st.composite
@@ -83,6 +112,8 @@ def grids(draw, max_side=12):
     brushes += ["1", "9", 0, 1e-7, 12.0, 1.234, random.random()]
     for index in random.choice(len(brushes), random.integers(8)):
         grid.paint(random.random((height, width)) < 0.3, brushes[index])
+    if draw(st.booleans()):
+        add_step_rules(grid, random)
     return grid
 
 
@@ -97,7 +128,7 @@ def scenes(draw):
             "diagonals": st.sampled_from(["never", "always"]),
             "weight": st.floats(0, 10),
             "smooth": st.booleans(),
-            "movement": st.sampled_from(["flier", FLIER, BOAT]),
+            "movement": st.sampled_from(["flier", FLIER, BOAT, GOAT]),
         },
     )
     return Scene(

@@ -50,11 +50,12 @@ def test_round_trip(scene):
 
 @pytest.mark.parametrize("distinct", [2, 5, 17, 254, 255, 256, 257, 5000])
 @pytest.mark.parametrize("repeats", [1, 30])
-def test_plain_costs_are_exact_however_many(distinct, repeats):
+def test_plain_costs_and_heights_are_exact_however_many(distinct, repeats):
     random = np.random.default_rng(distinct)
     costs = np.resize(random.random(distinct), (120 // repeats, 301)).repeat(repeats, axis=0)
     costs[0, 1], costs[-1, -2] = 0, 1e-300  # a wall, and a cost that a sample would miss
     scene = Scene(Grid.from_costs(costs))
+    scene.grid.set_heights(-costs)
     assert contents(link.decode(link.encode(scene))) == contents(scene)
 
 
