@@ -1,8 +1,8 @@
 // What must happen before Python exists: show the download's progress, say if it fails, and
 // start the worker, so that the two Pythons load side by side.
 (() => {
-  const RUNTIME_BYTES = 17.7e6;
-  const RUNTIME_FILE = /\.(wasm|whl|zip)$/;
+  const RUNTIME_BYTES = 13.9e6;
+  const RUNTIME_FILE = /\.(wasm|whl|zip|bin)$/;
   const QUIET_FOR = 30e3;
   const byId = (id) => document.getElementById(id);
   const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));

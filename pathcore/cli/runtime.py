@@ -34,8 +34,8 @@ PYODIDE_FILES = (
 )
 
 
-class NoNpmError(InputError):
-    """The runtime is not cached, and there is no npm to fetch it with."""
+class NoNodeError(InputError):
+    """The runtime must be fetched or compiled, and there is no npm or Node.js to do it with."""
 
 
 def cache_folder() -> Path:
@@ -50,7 +50,9 @@ def fetch_runtime() -> Path:
         return folder
     npm = shutil.which("npm")
     if npm is None:
-        raise NoNpmError("npm is not installed, so the browser's runtime cannot be downloaded.")
+        raise NoNodeError(
+            "no-npm", "npm is not installed, so the browser's runtime cannot be downloaded."
+        )
     print(
         f"Downloading the browser's runtime, once (14 MB): PyScript {PYSCRIPT} and Pyodide "
         f"{PYODIDE} through npm, numpy {NUMPY} through pip. It is kept in {folder}",
@@ -65,17 +67,44 @@ def fetch_runtime() -> Path:
             *(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"),
             *("--platform", WASM_PLATFORM, "--python-version", "3.14", f"numpy=={NUMPY}"),
         )
-        assembled = assemble(downloads)
-        if not folder.is_dir():  # another process may have finished first
-            assembled.rename(folder)  # in one step, so a cached runtime is always whole
+        move_into_cache(assemble(downloads), folder)
     return folder
+
+
+def move_into_cache(built: Path, cached: Path) -> None:
+    """In one step, so that what is cached is always whole. Another process may get there first."""
+    try:
+        built.rename(cached)
+    except OSError:
+        if not cached.exists():
+            raise
+
+
+def read_folder(folder: Path) -> dict[str, bytes]:
+    """Each file by its path within the folder, leaving out hidden files and Python's caches."""
+    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*"))
+    return {
+        name: (folder / name).read_bytes()
+        for name in names
+        if "__pycache__" not in name and (folder / name).is_file()
+    }
+
+
+def write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
 
 
 def assemble(downloads: Path) -> Path:
     """Check the three downloads, and lay them out as a site serves them."""
     for name, expected in SHA256.items():
         if hashlib.sha256((downloads / name).read_bytes()).hexdigest() != expected:
-            raise InputError(f"{name} does not have its pinned checksum, so it was not used.")
+            raise InputError(
+                "wrong-checksum",
+                "{name} does not have its pinned checksum, so it was not used.",
+                name=name,
+            )
     runtime = downloads / "runtime"
     pyscript, pyodide = runtime / "pyscript", runtime / "pyodide"
     _unpack(downloads / PYSCRIPT_ARCHIVE, pyscript, "package/dist/*.js", "package/LICENSE")
@@ -103,6 +132,8 @@ def _run(folder: Path, *command: str) -> None:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
         raise InputError(
-            f"The runtime's download failed:\n{done.stderr.strip()[-800:]}\n"
-            "Check the network and try again, or pass --cdn."
+            "download-failed",
+            "The runtime's download failed:\n{output}\n"
+            "Check the network and try again, or pass --cdn.",
+            output=done.stderr.strip()[-800:],
         )

@@ -2,24 +2,38 @@
 
 import argparse
 import contextlib
+import functools
+import gzip
 import mimetypes
+import re
 import webbrowser
-import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from pathcore.cli.runtime import NoNpmError, fetch_runtime
+from pathcore.cli.runtime import NoNodeError, fetch_runtime
 from pathcore.cli.site import DEFAULT_PORT, add_site_options, public_url, site_files
 from pathcore.errors import InputError
 
 LOOPBACK = "127.0.0.1"
+HASHED = re.compile(r"-[0-9a-f]{16}/")
+COMPRESSED = (".bin", ".zip", ".whl", ".png")
 
 
-def make_server(files: Mapping[str, bytes], port: int) -> ThreadingHTTPServer:
-    """A server of these files from memory. No request ever reaches the disk."""
+@functools.lru_cache(maxsize=256)
+def gzipped(content: bytes) -> bytes:
+    return gzip.compress(content, compresslevel=6)
+
+
+def make_server(
+    files: dict[str, bytes], port: int, rebuild: Callable[[], Mapping[str, bytes]] = dict
+) -> ThreadingHTTPServer:
+    """A server of these files from memory. No request ever names a file on the disk.
+
+    Each load of the page first adds the files of `rebuild()`. Earlier ones stay, for open tabs.
+    """
     types = mimetypes.MimeTypes()  # Python's own table: a system's may misname .js or .wasm
 
     class Handler(BaseHTTPRequestHandler):
@@ -29,18 +43,22 @@ def make_server(files: Mapping[str, bytes], port: int) -> ThreadingHTTPServer:
         def do_HEAD(self) -> bytes:
             name = unquote(urlsplit(self.path).path).removeprefix("/")
             name += "index.html" if name.endswith("/") or not name else ""
+            if name == "index.html":
+                files.update(rebuild())
             if name not in files:
                 self.send_error(HTTPStatus.NOT_FOUND)
                 return b""
-            tag = f'"{zlib.crc32(files[name]):x}"'
-            is_cached = self.headers["If-None-Match"] == tag
-            self.send_response(HTTPStatus.NOT_MODIFIED if is_cached else HTTPStatus.OK)
+            content = files[name]
+            self.send_response(HTTPStatus.OK)
+            if "gzip" in self.headers.get("Accept-Encoding", "") and not name.endswith(COMPRESSED):
+                content = gzipped(content)
+                self.send_header("Content-Encoding", "gzip")
             self.send_header("Content-Type", types.guess_type(name)[0] or "text/plain")
-            self.send_header("Content-Length", str(len(files[name])))
-            self.send_header("Cache-Control", "no-cache")
-            self.send_header("ETag", tag)
+            self.send_header("Content-Length", str(len(content)))
+            lasting = "max-age=31536000, immutable"
+            self.send_header("Cache-Control", lasting if HASHED.search(name) else "no-cache")
             self.end_headers()
-            return b"" if is_cached else files[name]
+            return content
 
         def do_GET(self) -> None:
             self.wfile.write(self.do_HEAD())
@@ -55,11 +73,17 @@ def make_server(files: Mapping[str, bytes], port: int) -> ThreadingHTTPServer:
     try:
         return ThreadingHTTPServer((LOOPBACK, port), Handler)
     except OverflowError:
-        raise InputError(f"There is no port {port}. Give 0 to 65535.") from None
+        raise InputError(
+            "bad-port", "There is no port {port}. Give 0 to 65535.", port=port
+        ) from None
     except OSError as error:
         raise InputError(
-            f"Cannot listen on port {port} ({error}). If pathcore is already serving there, open "
-            f"http://{LOOPBACK}:{port}/. Otherwise pass --port N, or --port 0 for a free one."
+            "port-taken",
+            "Cannot listen on port {port} ({cause}). If pathcore is already serving there, open "
+            "http://{host}:{port}/. Otherwise pass --port N, or --port 0 for a free one.",
+            port=port,
+            cause=str(error),
+            host=LOOPBACK,
         ) from None
 
 
@@ -83,15 +107,16 @@ def add_parser(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     public = public_url(args.public_url)
-    runtime = None
     try:
         runtime = None if args.cdn else fetch_runtime()
-    except NoNpmError as error:
+        files = site_files(runtime, public)
+    except NoNodeError as error:
         print(error)
+        runtime, files = None, site_files(None, public)
     if runtime is None:
         print("Serving the CDN form: the browser will load Python from the internet.")
 
-    with make_server(site_files(runtime, public), args.port) as server:
+    with make_server(files, args.port, lambda: site_files(runtime, public)) as server:
         url = f"http://{LOOPBACK}:{server.server_port}/"
         print(f"pathcore is at {url} (Ctrl+C stops it)", flush=True)
         if not args.no_browser:

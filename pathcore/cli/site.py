@@ -2,20 +2,22 @@
 
 import argparse
 import html
-import io
+import json
 import os
 import tomllib
-import zipfile
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from pathcore.cli.runtime import PYODIDE_CDN, PYSCRIPT_CDN, fetch_runtime
+from pathcore.cli.precompiling import Files, bundle, digest, precompiled_runtime, with_bytecode
+from pathcore.cli.runtime import PYODIDE_CDN, PYSCRIPT_CDN, fetch_runtime, read_folder, write_folder
 from pathcore.errors import InputError
 
 DEFAULT_PORT = 8642  # fixed, because the browser keeps saved work by address
 PUBLIC_URL_SETTING = "PATHCORE_PUBLIC_URL"
 PUBLIC_URL_TAG = '<meta name="pathcore-public-url" content="{}">'
+NO_BUNDLES = "const BUNDLES = [];"  # in static/python.js
+DOCS = "docs/algorithms"
 
 LIBRARY = Path(__file__).parents[1]
 # A wheel carries the page inside the package; a checkout has it beside.
@@ -28,45 +30,69 @@ def public_url(given: str | None = None) -> str | None:
     if not url:
         return None
     if urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).netloc:
-        raise InputError(f"The public address {url!r} must begin with https:// or http://.")
+        raise InputError(
+            "bad-public-url",
+            "The public address {url!r} must begin with https:// or http://.",
+            url=url,
+        )
     return url.partition("#")[0]
 
 
-def site_files(runtime: Path | None, public: str | None = None) -> dict[str, bytes]:
-    """Every file of the site by its path. Without a `runtime`, the page loads it from the CDN."""
-    config_text = (PAGE / "pyscript.toml").read_text(encoding="utf-8")
-    index = (PAGE / "index.html").read_text(encoding="utf-8")
-    index = index.replace(
-        PUBLIC_URL_TAG.format(""), PUBLIC_URL_TAG.format(html.escape(public or ""))
-    )
+def site_files(runtime: Path | None, public: str | None = None) -> Files:
+    """Every file of the site by its path. Without a `runtime`, the page loads it from the CDN.
 
-    # One archive loads sooner than a hundred modules, and the worker finds it in the cache.
-    config = config_text.partition("[files]")[0] + '[files]\n"./code.zip" = "./*"\n'
-    files = {".nojekyll": b"", "code.zip": _zipped(tomllib.loads(config_text)["files"])}
-    files["main.py"] = (PAGE / "main.py").read_bytes()
-    files |= _tree(PAGE / "static", "static") | _tree(PAGE / "docs/algorithms", "docs/algorithms")
+    Beside the page are two folders, each named by the hash of what it holds: ours and the
+    runtime's. A page therefore never meets another version's files, in a cache or on the host.
+    """
+    config = tomllib.loads((PAGE / "pyscript.toml").read_text(encoding="utf-8"))
+    code = {to.removeprefix("./"): _source(name) for name, to in config.pop("files").items()}
+    static = read_folder(PAGE / "static") | _within(DOCS, read_folder(PAGE / DOCS))
+    static = {name: content for name, content in static.items() if name not in code}
+    static["main.py"] = (PAGE / "main.py").read_bytes()
+
+    files = {".nojekyll": b""}
+    addresses = {'"./main.py"': '"static/main.py"', '"./pyscript.toml"': '"static/config.json"'}
+    bundles = ["./code.bin"]
     if runtime:
-        index = index.replace(PYSCRIPT_CDN, "./runtime/pyscript/")
-        config = config.replace(PYODIDE_CDN, "./runtime/pyodide/")
-        files |= _tree(runtime, "runtime")
-    return files | {"index.html": index.encode(), "pyscript.toml": config.encode()}
+        runtime = precompiled_runtime(runtime)
+        compiled = read_folder(runtime)
+        folder = f"runtime-{digest(compiled)}"
+        files |= _within(folder, compiled)
+        addresses |= {PYSCRIPT_CDN: f"./{folder}/pyscript/", PYODIDE_CDN: f"../{folder}/pyodide/"}
+        bundles.append(f"../{folder}/numpy.bin")
+        del config["packages"]
+    addresses[NO_BUNDLES] = NO_BUNDLES.replace("[]", json.dumps(bundles))
+    static["config.json"] = json.dumps(config).encode()
+
+    static = _readdressed(static, addresses)
+    folder = f"static-{digest(static | code)}"
+    moves = {'"static/': f'"{folder}/', '"./static/': f'"./{folder}/'}
+    moves[f'"{DOCS}/'] = f'"{folder}/{DOCS}/'
+    code = _readdressed(code, moves)
+    static = _readdressed(static, moves)
+    static["code.bin"] = bundle(with_bytecode(code, runtime) if runtime else code, "home/pyodide")
+
+    addresses[PUBLIC_URL_TAG.format("")] = PUBLIC_URL_TAG.format(html.escape(public or ""))
+    page = _readdressed({"index.html": (PAGE / "index.html").read_bytes()}, addresses | moves)
+    return files | _within(folder, static) | page
 
 
-def _zipped(listed: dict[str, str]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for source, destination in listed.items():
-            root = LIBRARY.parent if source.startswith("./pathcore/") else PAGE
-            archive.writestr(destination.removeprefix("./"), (root / source).read_bytes())
-    return buffer.getvalue()
+def _source(name: str) -> bytes:
+    return ((LIBRARY.parent if name.startswith("./pathcore/") else PAGE) / name).read_bytes()
 
 
-def _tree(folder: Path, prefix: str) -> dict[str, bytes]:
-    return {
-        f"{prefix}/{path.relative_to(folder).as_posix()}": path.read_bytes()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and path.suffix != ".pyc" and not path.name.startswith(".")
-    }
+def _within(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def _readdressed(files: Files, replacements: dict[str, str]) -> Files:
+    """The files, with these replacements made in turn in those that are the page's code."""
+    files = dict(files)
+    for name in files:
+        if name.endswith((".html", ".js", ".json", ".py")) and not name.startswith("pathcore/"):
+            for old, new in replacements.items():
+                files[name] = files[name].replace(old.encode(), new.encode())
+    return files
 
 
 def add_site_options(parser: argparse.ArgumentParser) -> None:
@@ -96,16 +122,20 @@ def add_parser(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     public = public_url(args.public_url)
     if args.folder.is_file():
-        raise InputError(f"{args.folder} is a file. Give a folder to write the site in.")
+        raise InputError(
+            "not-a-folder",
+            "{path} is a file. Give a folder to write the site in.",
+            path=args.folder,
+        )
     files = site_files(None if args.cdn else fetch_runtime(), public)
     existing = [name for name in files if (args.folder / name).exists()]
     if existing and not args.force:
         raise InputError(
-            f"{args.folder / existing[-1]} exists already. Choose another folder, or pass --force."
+            "file-exists",
+            "{path} exists already. Choose another folder, or pass --force.",
+            path=args.folder / existing[-1],
         )
-    for name, content in files.items():
-        (args.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (args.folder / name).write_bytes(content)
+    write_folder(args.folder, files)
     megabytes = sum(map(len, files.values())) / 1e6
     print(f"Wrote {len(files)} files ({megabytes:.0f} MB) to {args.folder}")
     return 0

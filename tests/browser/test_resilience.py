@@ -51,7 +51,7 @@ def test_a_dead_worker_is_replaced(bench):
     assert bench.cost == 8.83
 
 
-@pytest.mark.parametrize("lost", ["core.js", "pyodide.mjs", "*.wasm", "*.whl"])
+@pytest.mark.parametrize("lost", ["core.js", "pyodide.mjs", "*.wasm", "numpy.bin"])
 def test_a_runtime_that_fails_to_load_says_so(profile, site, lost):
     context = profile()
     context.route(f"**/{lost}", lambda route: route.abort())
@@ -90,5 +90,5 @@ def test_the_committed_files_work_on_a_static_host_with_the_cdn(profile):
         bench = Workbench(context, url + "repo/")
         assert bench.cost > 0
         bench.click("#share")
-        assert bench.clipboard.startswith("https://example.org/p/#v1.")
+        assert bench.clipboard.startswith("https://example.org/p/#v2.")
         assert "local" not in bench.message

@@ -1,10 +1,10 @@
 """`pathcore site`, `pathcore serve` and the runtime's download."""
 
-import io
+import gzip
 import os
+import re
 import subprocess
 import sys
-import zipfile
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -30,9 +30,13 @@ def get(url, path):
 
 def test_a_site_names_no_other_host(tmp_path):
     assert main(["site", str(tmp_path)]) == 0
-    for name in ("index.html", "pyscript.toml"):
-        assert "https://" not in (tmp_path / name).read_text(encoding="utf-8")
-    assert (tmp_path / "runtime/pyodide/pyodide.asm.wasm").is_file()
+    for path in (tmp_path / "index.html", *tmp_path.glob("static-*/*.js*")):
+        assert "https://" not in path.read_text(encoding="utf-8")
+
+
+def test_the_page_and_the_download_pin_the_same_runtime():
+    assert runtime.PYODIDE_CDN in (ROOT / "static/python.js").read_text(encoding="utf-8")
+    assert runtime.PYSCRIPT_CDN in (ROOT / "index.html").read_text(encoding="utf-8")
 
 
 def test_a_site_overwrites_nothing_unasked(tmp_path, capsys):
@@ -100,12 +104,9 @@ def test_an_installed_wheel_serves_the_page_even_without_npm(tmp_path):
             assert "npm is not installed" in said[0]
             assert "CDN" in said[1]
             url = said[2].split()[3]
-            assert b"pathcore" in get(url, "/static/boot.js")[1]
-            assert get(url, "/docs/algorithms/astar.md")[0] == 200
-            assert (
-                "workbench/app.py"
-                in zipfile.ZipFile(io.BytesIO(get(url, "/code.zip")[1])).namelist()
-            )
+            static = re.search(r"static-\w+", get(url, "/")[1].decode())[0]
+            assert get(url, f"/{static}/docs/algorithms/astar.md")[0] == 200
+            assert b"workbench/app.py" in gzip.decompress(get(url, f"/{static}/code.bin")[1])
         finally:
             server.terminate()
     assert (tmp_path / "pathcore/py.typed").is_file()

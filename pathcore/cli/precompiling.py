@@ -1,0 +1,168 @@
+"""Bytecode for the browser, made ahead of time: compiling source was most of the page's start-up.
+
+Only Pyodide writes the bytecode that Pyodide reads, so it is run under Node.js. Each result is
+cached by the hash of what went into it.
+"""
+
+import gzip
+import hashlib
+import io
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+
+from pathcore.cli.runtime import (
+    NUMPY_WHEEL,
+    NoNodeError,
+    move_into_cache,
+    read_folder,
+    write_folder,
+)
+from pathcore.errors import InputError
+
+Files = dict[str, bytes]
+
+SITE_PACKAGES = "lib/python3.14/site-packages"
+CACHE_TAG = "cpython-314"
+
+# What neither the page nor a user's search can want: servers, mail, consoles, tests and rarities.
+UNUSED_LIBRARY = """
+    _pyrepl/* multiprocessing/* xmlrpc/* wsgiref/* sqlite3/* zoneinfo/* ctypes/macholib/*
+    email/[!_]* email/_[!_]* http/* xml/dom/* xml/sax/* urllib/request.py urllib/robotparser.py
+    concurrent/interpreters/* concurrent/futures/process.py concurrent/futures/interpreter.py
+    logging/config.py logging/handlers.py html/parser.py asyncio/windows_* asyncio/tools.py
+    imaplib.py smtplib.py poplib.py ftplib.py mailbox.py socketserver.py netrc.py plistlib.py
+    pydoc.py pickletools.py optparse.py modulefinder.py pyclbr.py tabnanny.py zipapp.py wave.py
+    _pyio.py _pydatetime.py */__main__.py encodings/mac_* encodings/cp[0235-9]??.py
+    encodings/cp1[01]??.py encodings/cp424.py
+"""
+UNUSED_NUMPY = """
+    */tests/* */include/* */lib/*.a *.pyi *.pxd *.ini *.pc *_tests.* */_simd.* */RECORD
+    numpy/f2py/* numpy/fft/* numpy/polynomial/* numpy/random/* numpy/testing/* numpy/doc/*
+    numpy/_pyinstaller/* numpy/linalg/lapack_lite.* numpy/conftest.py
+"""
+NUMPY_DOCSTRINGS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
+UNUSED_PYSCRIPT = "pyscript/xterm* pyscript/zip-*"
+
+COMPILER = """
+import { pathToFileURL } from "node:url";
+const [indexURL, folder, optimize] = process.argv.slice(1);
+const { loadPyodide } = await import(pathToFileURL(`${indexURL}/pyodide.mjs`));
+const pyodide = await loadPyodide({ indexURL, env: { PYTHONNODEBUGRANGES: "1" } });
+pyodide.mountNodeFS("/sources", folder);
+pyodide.runPython(`
+import pathlib, py_compile
+for path in pathlib.Path("/sources").rglob("*.py"):
+    py_compile.compile(
+        path, f"{path}c", str(path.relative_to("/sources")), optimize=${optimize}, quiet=2,
+        invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,
+    )
+`);
+"""
+
+
+def precompiled_runtime(stock: Path) -> Path:
+    """A copy of the downloaded runtime, trimmed, with bytecode in place of source."""
+    recipe = (UNUSED_LIBRARY, UNUSED_NUMPY, NUMPY_DOCSTRINGS, UNUSED_PYSCRIPT, COMPILER)
+    folder = stock.with_name(f"{stock.name}-compiled-{digest({'recipe': repr(recipe).encode()})}")
+    if folder.is_dir():
+        return folder
+    print("Compiling the browser's runtime, once.", file=sys.stderr)
+    files = read_folder(stock)
+    library = _without(_unzipped(files["pyodide/python_stdlib.zip"]), UNUSED_LIBRARY)
+    numpy = _without(_unzipped(files.pop(f"pyodide/{NUMPY_WHEEL}")), UNUSED_NUMPY)
+    numpy |= dict.fromkeys(NUMPY_DOCSTRINGS, b"")
+    files["pyodide/python_stdlib.zip"] = _zipped(_sourceless(library, stock))
+    files["numpy.bin"] = bundle(_sourceless(numpy, stock), SITE_PACKAGES)
+    lock = json.loads(files["pyodide/pyodide-lock.json"]) | {"packages": {}}
+    files["pyodide/pyodide-lock.json"] = json.dumps(lock).encode()
+    files = _without(files, UNUSED_PYSCRIPT)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
+        built = Path(temporary, "runtime")
+        write_folder(built, files)
+        move_into_cache(built, folder)
+    return folder
+
+
+def with_bytecode(files: Files, runtime: Path) -> Files:
+    """The files, with a `__pycache__` for each module. The page shows source, so that stays."""
+    cache = runtime.with_name(f"{runtime.name}-modules")
+    cached = {name: cache / digest({name: files[name]}) for name in files if name.endswith(".py")}
+    if missing := {name: files[name] for name, path in cached.items() if not path.exists()}:
+        compiled = _compile(missing, runtime, optimize=0)
+        cache.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as temporary:
+            for name in missing:
+                # A module with a syntax error gets no bytecode, and the page reports the error.
+                (built := Path(temporary, "module")).write_bytes(compiled.get(f"{name}c", b""))
+                move_into_cache(built, cached[name])
+    return files | {
+        f"{module.parent}/__pycache__/{module.stem}.{CACHE_TAG}.pyc": bytecode
+        for module, path in zip(map(PurePosixPath, cached), cached.values(), strict=True)
+        if (bytecode := path.read_bytes())
+    }
+
+
+def bundle(files: Mapping[str, bytes], folder: str) -> bytes:
+    """Files for static/python.js to write into `folder`: a line of JSON with their sizes, then
+    their bytes, all gzipped. The browser unpacks that many times faster than Python does a zip."""
+    sizes = {f"/{folder}/{name}": len(content) for name, content in files.items()}
+    whole = b"".join([json.dumps(sizes).encode(), b"\n", *files.values()])
+    return gzip.compress(whole, compresslevel=6, mtime=0)
+
+
+def digest(files: Mapping[str, bytes]) -> str:
+    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _sourceless(files: Files, runtime: Path) -> Files:
+    """Bytecode without docstrings, in place of each module."""
+    compiled = _compile(files, runtime, optimize=2)
+    return {name: content for name, content in compiled.items() if f"{name}c" not in compiled}
+
+
+def _compile(files: Files, runtime: Path, optimize: int) -> Files:
+    """The files, with a `.pyc` beside each module that compiles."""
+    node = shutil.which("node")
+    if node is None:
+        raise NoNodeError("no-node", "Node.js is not installed, so the page cannot be compiled.")
+    with tempfile.TemporaryDirectory() as folder:
+        write_folder(Path(folder), files)
+        arguments = (str(runtime / "pyodide"), folder, str(optimize))
+        command = [node, "--input-type=module", "--eval", COMPILER, *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise InputError(
+                "compile-failed",
+                "Node.js could not run Pyodide:\n{output}\nInstall a newer Node.js, or pass --cdn.",
+                output=done.stderr.strip()[-800:],
+            )
+        return read_folder(Path(folder))
+
+
+def _without(files: Files, patterns: str) -> Files:
+    return {
+        name: content
+        for name, content in files.items()
+        if not any(fnmatchcase(name, pattern) for pattern in patterns.split())
+    }
+
+
+def _unzipped(data: bytes) -> Files:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
+
+
+def _zipped(files: Files) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():  # a ZipInfo has a fixed date, so builds are equal
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+    return buffer.getvalue()
