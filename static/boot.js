@@ -7,6 +7,7 @@
   const byId = (id) => document.getElementById(id);
   const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   const isLoading = () => (document.body?.dataset.state ?? "loading") === "loading";
+  if (new URLSearchParams(location.search).has("embed")) document.documentElement.dataset.embed = "";
   let shown = 0;
   let quietTimer;
 
@@ -91,6 +92,7 @@
   window.pathcore = {
     fail,
     startWorker,
+    load: (address) => import(new URL(address, location.href)),
     loaded() {
       window.fetch = plainFetch;
       clearTimeout(quietTimer);
