@@ -17,12 +17,12 @@ from workbench.dom import Events, Handler, set_text
 from workbench.model.editing.tool_controller import ToolController
 from workbench.model.lessons import opening_scene
 from workbench.model.session import Session
-from workbench.model.storage.document import Document, decode
-from workbench.model.storage.scene_store import SceneStore
+from workbench.model.storage.document import Document
 from workbench.panels.panel import Panels
 
 # The panels of the first screen. The others are loaded by the controls that name them.
 FIRST_PANELS = (
+    "frame",
     "algorithm",
     "toolbar",
     "results",
@@ -40,7 +40,10 @@ PULSE_MS = 250
 class Workbench:
     def __init__(self) -> None:
         self._worker = browser.WorkerPort()
-        document = Document(SceneStore(browser.LocalStorage()), browser.show_address)
+        # An embedded figure has a storage of its own, which goes with it.
+        document = Document(
+            {} if browser.is_embedded() else browser.LocalStorage(), browser.AddressBar()
+        )
         reduced_motion = js.matchMedia("(prefers-reduced-motion: reduce)").matches
         self.session = session = Session(document, self._worker, reduced_motion)
         self.stage = Stage(session, ToolController(session))
@@ -57,9 +60,7 @@ class Workbench:
         Pointer(self.stage, self.stage.hand, events)
         events.listen(js.window, "popstate", lambda _: self._follow_address())
         events.listen(js.window, "pagehide", lambda _: self.stage.hand.release(is_click=False))
-        events.listen(
-            js.window, "beforeunload", lambda event: document.unsaved and event.preventDefault()
-        )
+        events.listen(js.window, "beforeunload", self._ask_before_leaving)
         events.listen(js.window, "resize", lambda _: self.stage.measure())
         events.listen(
             self.stage.dark_mode, "change", lambda _: session.touch("theme", "map", "marks")
@@ -70,7 +71,7 @@ class Workbench:
         js.setInterval(create_proxy(self._guard(self._pulse)), PULSE_MS, 0)
 
         self.stage.measure()
-        self._open_first_scene()
+        session.start(lambda: opening_scene(is_upright=self.stage.size[1] > self.stage.size[0]))
         self._worker.connect(
             self._guard(lambda data: session.searches.solver.hear(data) if data else None)
         )
@@ -80,34 +81,16 @@ class Workbench:
         gc.freeze()  # or each full collection walks all the modules, and drops several frames
         self._settle()
 
-    def _open_first_scene(self) -> None:
-        """The address's scene, or else the one last worked on, or else the example."""
-        session, complaint = self.session, ""
-        try:
-            if js.location.hash[1:]:
-                return self._follow_address()
-        except InputError as error:
-            complaint = str(error)
-        for saved in session.document.store.recent():
-            try:
-                session.open(decode(saved.link), saved.id, new_entry=False)
-                break
-            except InputError:
-                continue  # it stays on the store: a newer pathcore may have saved it
-        else:
-            session.open(opening_scene(self.stage.size[1] > self.stage.size[0]), new_entry=False)
-        return session.say(complaint, is_error=True)
-
     def _follow_address(self) -> None:
-        document = self.session.document
+        address = self.session.document.address_bar.read()
+        self.stage.hand.release(is_click=False)
         self._dialog.close()
-        fragment, remembered = browser.read_address()
-        try:
-            if fragment:
-                self.session.open(*document.locate(fragment, remembered), new_entry=False)
-        finally:
-            if document.state.id:  # a bad link changes nothing, not even the address
-                document.show_address()
+        self.session.follow(address)
+
+    def _ask_before_leaving(self, event: Any) -> None:
+        if self.session.document.has_unsaved_work:
+            event.preventDefault()
+            event.returnValue = True  # what Safari and Chrome before 119 go by
 
     def _pulse(self, _: object) -> None:
         self.session.searches.solver.check_pulse()

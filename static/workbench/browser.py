@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import suppress
+from dataclasses import asdict, fields
 from typing import Any
 
 import js
 from pyodide.ffi import JsException, create_proxy, to_js
 
 from workbench.dom import js_object
-from workbench.model.storage.document import State
-from workbench.model.storage.scene_store import StorageError
+from workbench.model.storage.address import Address
+from workbench.model.storage.store import StorageError
 
 
 class LocalStorage(MutableMapping[str, str]):
@@ -39,15 +40,29 @@ class LocalStorage(MutableMapping[str, str]):
         return sum(1 for _ in self)
 
 
-def show_address(state: State, is_new_entry: bool) -> None:
-    write = js.history.pushState if is_new_entry else js.history.replaceState
-    write(js_object(id=state.id, link=state.link), "", f"#{state.fragment}")
+class AddressBar:
+    def read(self) -> Address:
+        """What this tab left with the history's entry counts only while the fragment is its own."""
+        fragment, left = js.location.hash[1:], js.history.state
+        given = left.to_py() if left else {}
+        known = {field.name: given[field.name] for field in fields(Address) if field.name in given}
+        address = Address(**{"fragment": fragment} | known)
+        return address if address.fragment == fragment else Address(fragment)
+
+    def show(self, address: Address, is_new_entry: bool) -> None:
+        write = js.history.pushState if is_new_entry else js.history.replaceState
+        with suppress(JsException):  # Safari limits how often, and a sandboxed frame forbids it
+            write(js_object(**asdict(address)), "", f"#{address.fragment}")
 
 
-def read_address() -> tuple[str, State | None]:
-    """The fragment, and the state that this tab left with it, if it was this tab's doing."""
-    kept = js.history.state
-    return js.location.hash[1:], State(kept.id, kept.link) if kept else None
+def is_embedded() -> bool:
+    return bool(js.URLSearchParams.new(js.location.search).has("embed"))
+
+
+def page_address() -> str:
+    """Where others reach the full page: the address that shared links begin with."""
+    public = js.document.querySelector("meta[name=pathcore-public-url]").content
+    return str(public or js.location.href.partition("#")[0].partition("?")[0])
 
 
 class WorkerPort:

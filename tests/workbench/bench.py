@@ -5,8 +5,9 @@ from collections import deque
 from workbench.model.editing.tool_controller import ToolController
 from workbench.model.search.messages import Done, pack, unpack
 from workbench.model.session import Session
+from workbench.model.storage.address import Address
 from workbench.model.storage.document import Document
-from workbench.model.storage.scene_store import SceneStore
+from workbench.model.storage.store import StorageError
 from workbench.worker.engine import Engine
 
 from pathcore import Grid, Scene
@@ -26,18 +27,57 @@ class InlineWorker:
         self.replaced += 1
 
 
+class BrowserStorage(dict):
+    def __init__(self, entries=(), is_full=False):
+        super().__init__(entries)
+        self.is_full = is_full
+
+    def __setitem__(self, key, value):
+        if self.is_full:
+            raise StorageError
+        super().__setitem__(key, value)
+
+
+class TabHistory(list):
+    """A tab's history, whose entries outlast a reload."""
+
+    def __init__(self, fragment=""):
+        super().__init__([Address(fragment)])
+        self.place = 0
+
+    def read(self):
+        return self[self.place]
+
+    def show(self, address, is_new_entry):
+        if is_new_entry:
+            self.place += 1
+            self[self.place :] = [address]
+        self[self.place] = address
+
+
 class Tab:
-    def __init__(self, scene=None, storage=None):
-        self.history, self.worker = [], InlineWorker()
-        self.document = Document(SceneStore({} if storage is None else storage), self._show_address)
+    """With a scene it opens that. Without, it starts as the page does, at `fragment`."""
+
+    def __init__(self, scene=None, storage=None, fragment=""):
+        self.history, self.storage = TabHistory(fragment), {} if storage is None else storage
+        self.reload(scene)
+
+    def reload(self, scene=None):
+        self.worker = InlineWorker()
+        self.document = Document(self.storage, self.history)
         self.session = Session(self.document, self.worker, reduced_motion=True)
         self.hand = ToolController(self.session)
         if scene:
             self.session.open(scene)
-            self.settle()
+        else:
+            self.session.start(field)
+        self.settle()
 
-    def _show_address(self, state, is_new_entry):
-        self.history[len(self.history) - (not is_new_entry) :] = [state]
+    def go(self, steps):
+        """Back or Forward."""
+        if 0 <= self.history.place + steps < len(self.history):
+            self.history.place += steps
+            self.session.follow(self.history.read())
 
     @property
     def scene(self):
@@ -45,7 +85,7 @@ class Tab:
 
     @property
     def result(self):
-        return self.session.searches.outcome.result
+        return self.session.searches.active.result
 
     def settle(self):
         solver = self.session.searches.solver

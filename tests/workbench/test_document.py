@@ -1,118 +1,315 @@
-"""Nothing that a user painted is lost."""
+"""Nothing that a user painted, named or typed is lost."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from workbench.model.storage import remaking
-from workbench.model.storage.scene_store import UNPAINTED_KEPT, SceneStore, StorageError
+from workbench.model.storage.map_store import MapStore
 
 from pathcore import Grid, InputError, Scene
 from pathcore.formats import link
-from tests.workbench.bench import Tab, field
+from tests.workbench.bench import BrowserStorage, Tab, field
 
 
 def saved_maps(storage):
-    return [link.decode(saved.link).grid.to_text() for saved in SceneStore(storage).recent()]
+    """Newest first."""
+    return [link.decode(saved.text).grid.to_text() for saved in MapStore(storage).all()]
 
 
-def test_undo_and_redo_walk_through_edits_and_leave_settings_alone():
+def names(storage):
+    return sorted(saved.name for saved in MapStore(storage).all())
+
+
+def castle(storage, width=6):
+    tab = Tab(field(width, 1), storage)
+    tab.drag((1, 0))
+    tab.session.describe(title="Castle")
+    return tab
+
+
+def sample(name):
+    return json.loads(Path(__file__).with_name(name).read_text())
+
+
+# Undo
+
+
+def test_undo_and_redo_walk_through_edits_and_leave_settings_and_the_name_alone():
     tab = Tab(field(4, 1))
     tab.drag((1, 0), tool="swamp")
     tab.session.panes.choose_algorithm("bfs")
+    tab.session.describe(title="Bog", caption="Mind the step")
     tab.drag((2, 0), tool="road")
     seen = []
     for forward in (False, False, False, True, True):
         tab.session.travel(forward)
         seen.append(tab.scene.grid.to_text())
     assert seen == [".~..", "....", "....", ".~..", ".~=."]
-    assert tab.scene.algorithm == "bfs"
+    assert (tab.scene.algorithm, tab.scene.title) == ("bfs", "Bog")
     assert tab.history[-1].link == link.encode(tab.scene)
+
+
+@pytest.mark.parametrize("way_back", ["open", "back", "reload"])
+def test_undo_never_goes_behind_another_tabs_work(way_back):
+    storage = {}
+    first = castle(storage)
+    Tab(storage=storage).drag((2, 0))
+    if way_back == "open":
+        first.session.open_saved(first.document.id)
+    elif way_back == "back":
+        first.session.open(field())
+        first.go(-1)
+    else:
+        first.reload()
+    first.drag((3, 0))
+    for _ in range(3):
+        first.session.travel(forward=False)
+    assert saved_maps(storage) == [".##..."]
+
+
+def test_undo_stays_with_its_map():
+    storage = {}
+    tab = castle(storage)
+    tab.session.open(field(4, 1))
+    tab.drag((2, 0))
+    for _ in range(4):
+        tab.session.travel(forward=False)
+    assert sorted(saved_maps(storage)) == [".#....", "...."]
+    tab.go(-1)
+    tab.session.travel(forward=False)
+    assert tab.scene.grid.to_text() == "......"
+
+
+# Tabs
 
 
 def test_someone_elses_link_is_saved_only_once_edited_and_then_apart():
     storage = {}
-    mine = Tab(field(4, 1), storage)
-    mine.drag((1, 0))
-    visit = Tab(storage=storage)
-    visit.session.open(*visit.document.locate(link.encode(field(5, 1)), None))
+    castle(storage, 4)
+    visit = Tab(storage=storage, fragment=link.encode(field(5, 1)))
     visit.session.panes.choose_algorithm("bfs")
     assert saved_maps(storage) == [".#.."]
     visit.drag((3, 0))
     assert sorted(saved_maps(storage)) == [".#..", "...#."]
 
 
-def test_two_tabs_on_one_scene_both_keep_their_work():
+def test_two_tabs_on_one_map_both_keep_their_work_and_the_copy_is_told_of():
     storage = {}
-    first, second = Tab(field(6, 1), storage), Tab(storage=storage)
-    first.drag((1, 0))
-    second.session.open(*second.document.locate(first.history[-1].fragment, first.history[-1]))
-    second.drag((2, 0))
+    first = castle(storage)
+    Tab(storage=storage).drag((2, 0))
     first.drag((3, 0))
+    assert "“Castle (copy)”" in first.session.notice.text
     first.drag((4, 0))
     assert sorted(saved_maps(storage)) == [".##...", ".#.##."]
+    assert names(storage) == ["Castle", "Castle (copy)"]
 
 
-def test_a_crop_leaves_the_whole_map_saved_and_undo_leaves_the_settings():
+def test_a_setting_changed_in_an_older_tab_saves_nothing():
     storage = {}
-    tab = Tab(field(6, 1), storage)
+    older = castle(storage)
+    Tab(storage=storage).drag((2, 0))
+    before = dict(storage)
+    older.session.panes.choose_algorithm("bfs")
+    assert storage == before
+
+
+def test_a_setting_changed_in_another_tab_makes_no_copy():
+    storage = {}
+    first = castle(storage)
+    Tab(storage=storage).session.panes.choose_algorithm("bfs")
+    assert Tab(storage=storage).scene.algorithm == "bfs"
+    first.drag((2, 0))
+    assert saved_maps(storage) == [".##..."]
+
+
+def test_typed_code_is_never_overwritten_by_another_tab():
+    storage = {}
+    first, second = (Tab(storage=storage).session.drafts for _ in range(2))
+    id = first.save(None, "mine", "one")
+    assert second.get(id).text == "one"
+    assert second.save(id, "mine", "two") == id
+    first.all()
+    assert first.save(id, "mine", "three") != id
+    assert {(d.name, d.text) for d in second.all()} == {("mine", "two"), ("mine (copy)", "three")}
+
+
+# Size and shape
+
+
+def test_resizing_keeps_one_map_until_it_would_cut_work_off():
+    storage = {}
+    tab = castle(storage)
     tab.drag((4, 0))
-    tab.session.remake(remaking.reshaped(tab.scene, 2, 1, "square"))
-    assert sorted(saved_maps(storage)) == ["..", "....#."]
-    tab.session.panes.choose_algorithm("bfs")
+    for width in (9, 7, 5):
+        tab.session.resize(width, 1, "square")
+    assert saved_maps(storage) == [".#..#"]
+    tab.session.resize(3, 1, "square")
+    assert "“Castle (earlier)”" in tab.session.notice.text
+    tab.session.reshape(remaking.cleared(tab.scene))
+    assert sorted(saved_maps(storage)) == [".#..#", "..."]
+    assert names(storage) == ["Castle", "Castle (earlier)"]
     tab.session.travel(forward=False)
-    assert (tab.scene.grid.to_text(), tab.scene.algorithm) == ("....#.", "bfs")
+    assert tab.scene.grid.to_text() == ".#."
+
+
+@pytest.mark.parametrize("by_undo", [False, True])
+def test_diagonals_survive_hexagons(by_undo):
+    tab = Tab(field(options={"diagonals": "never"}))
+    tab.session.set_mode("compare")
+    tab.session.resize(9, 5, "flat-odd")
+    tab.drag((3, 3))
+    assert [pane.options for pane in tab.session.panes] == [{}, {}]
+    if by_undo:
+        tab.session.travel(forward=False)
+        tab.session.travel(forward=False)
+    else:
+        tab.session.resize(9, 5, "square")
+    assert [pane.options for pane in tab.session.panes] == [{"diagonals": "never"}] * 2
+
+
+def ruled_field():
+    scene = field(6, 4)
+    scene.grid.add_fence((1, 1), (2, 1))
+    scene.grid.add_fence((4, 0), (4, 1), one_way=True)
+    scene.grid.add_portal((0, 0), (5, 3), cost=2)
+    scene.grid.set_height([(2, 2), (5, 1)], 3)
+    return scene
+
+
+def rules_of(grid):
+    return grid.fences, grid.portals, grid.heights.tolist()
+
+
+@pytest.mark.parametrize("tiling", ["square", "pointy-odd", "flat-even"])
+def test_fences_heights_and_portals_last_through_hexagons_and_a_reload(tiling):
+    tab = Tab(ruled_field())
+    tab.session.resize(8, 5, tiling)
+    tab.reload()
+    tab.session.resize(6, 4, "square")
+    assert rules_of(tab.scene.grid) == rules_of(ruled_field().grid)
+    assert len(tab.storage) == 1
+
+
+def test_a_crop_and_clear_take_step_rules_away_and_undo_brings_them_back():
+    tab = Tab(ruled_field())
+    tab.session.resize(4, 4, "square")
+    assert (len(tab.scene.grid.fences), tab.scene.grid.portals) == (1, [])
+    tab.session.travel(forward=False)
+    tab.session.reshape(remaking.cleared(tab.scene))
+    assert not tab.scene.grid.has_step_rules
+    tab.session.travel(forward=False)
+    assert rules_of(tab.scene.grid) == rules_of(ruled_field().grid)
+
+
+def test_a_fence_that_squares_have_no_side_for_is_kept_in_the_earlier_map():
+    tab = Tab(field(4, 4, "pointy-odd"))
+    tab.scene.grid.add_fence((1, 1), (2, 2))
+    tab.session.commit()
+    tab.session.resize(4, 4, "square")
+    assert [len(link.decode(s.text).grid.fences) for s in tab.document.maps.all()] == [0, 1]
+
+
+# The address
 
 
 def noisy():
-    return Scene(
-        Grid.from_costs(np.random.default_rng(0).integers(1, 9, (200, 200))), (0, 0), (1, 1)
-    )
+    costs = np.random.default_rng(0).integers(1, 9, (200, 200))
+    return Scene(Grid.from_costs(costs), (0, 0), (1, 1))
 
 
 def test_a_map_too_large_for_the_address_names_its_local_copy():
     storage = {}
-    fragment = Tab(noisy(), storage).history[-1].fragment
+    fragment = Tab(storage=storage, fragment=link.encode(noisy())).history[-1].fragment
     assert fragment.startswith("local=")
-    scene, _ = Tab(storage=storage).document.locate(fragment, None)
-    assert np.array_equal(scene.grid.costs, noisy().grid.costs)
-    with pytest.raises(InputError, match="another browser"):
-        Tab().document.locate(fragment, None)
+    assert np.array_equal(Tab(None, storage, fragment).scene.grid.costs, noisy().grid.costs)
+    assert Tab(fragment=fragment).session.notice.text.code == "map-not-here"
 
 
-class FullStorage(dict):
-    def __setitem__(self, key, value):
-        raise StorageError
+def test_a_step_link_keeps_its_step_through_a_reload_until_the_map_changes():
+    tab = Tab(fragment=link.encode(replace(field(), step=3)))
+    tab.reload()
+    assert tab.session.searches.playback.step == 3
+    assert link.decode(tab.document.link).step is None
+    tab.drag((4, 2))
+    tab.reload()
+    assert tab.session.searches.playback.is_at_end
 
 
-def test_with_full_storage_the_tab_warns_and_still_holds_the_map():
-    tab = Tab(noisy(), FullStorage())
+# Room
+
+
+def test_no_map_makes_way_for_another():
+    storage = BrowserStorage()
+    tab = castle(storage)
+    for width in [*range(7, 27), 26]:
+        tab.session.adopt(field(width, 1))
+    before = dict(storage)
+    assert len(before) == 21
+    storage.is_full = True
+    tab.drag((2, 0))
+    assert storage == before
+
+
+def test_with_full_storage_the_warning_stands_until_the_work_is_saved():
+    storage = BrowserStorage(is_full=True)
+    tab = Tab(noisy(), storage)
     tab.drag((5, 5))
-    assert tab.document.is_at_risk
-    assert "storage" in tab.session.notice.text
-    scene, _ = Tab().document.locate(tab.history[-1].fragment, tab.history[-1])
-    assert scene.grid.terrain_at((5, 5)) == "wall"
-
-
-def test_opened_maps_make_way_but_painted_ones_never_do():
-    storage = {}
-    tab = Tab(field(4, 1), storage)
-    tab.drag((1, 0))
-    for width in range(5, 25):
-        tab.session.open(field(width, 1), keep=True)
-    assert ".#.." in saved_maps(storage)
-    assert len(storage) <= UNPAINTED_KEPT + 2
+    tab.drag((6, 5))
+    assert "storage" in tab.session.shown_notice.text
+    tab.session.drafts.save(None, "mine", "pass")
+    tab.session.open(field())
+    tab.reload()
+    assert tab.document.has_unsaved_work
+    assert "storage" in tab.session.shown_notice.text
+    storage.is_full = False
+    tab.reload()
+    assert not tab.session.shown_notice.text
+    later = Tab(storage=storage)
+    assert later.scene.grid.terrain_at((6, 5)) == "wall"
+    assert [draft.text for draft in later.session.drafts.all()] == ["pass"]
 
 
 def test_entries_that_cannot_be_read_are_left_alone():
-    storage = {"pathcore.scene.a": "{", "pathcore.scene.b": '{"version": 9}', "other": "x"}
+    storage = {"pathcore.scene.a": "{", "pathcore.map.b": '{"version": 9}', "other": "x"}
     before = dict(storage)
-    Tab(field(4, 1), storage).drag((1, 0))
-    assert saved_maps(storage) == [".#.."]
+    tab = castle(storage)
     assert before.items() <= storage.items()
+    storage[f"pathcore.map.{tab.document.id}"] = newer = '{"version": 3}'
+    tab.drag((2, 0))
+    assert list(storage.values()).count(newer) == 1
+    with pytest.raises(InputError, match="deleted"):
+        tab.session.open_saved("b")
 
 
-def test_a_version_1_autosave_opens():
-    storage = json.loads(Path(__file__).with_name("autosave-v1.json").read_text())
-    assert saved_maps(storage) == [".#~."]
+# Formats
+
+
+@pytest.mark.parametrize("is_full", [False, True])
+def test_a_version_1_autosave_opens_and_moves_when_there_is_room(is_full):
+    storage = BrowserStorage(sample("autosave-v1.json"), is_full=is_full)
+    tab = Tab(storage=storage, fragment="local=8ead84e21481")
+    assert (tab.scene.grid.to_text(), tab.scene.title) == (".#~.", "")
+    assert tab.document.maps.all()[0].time == 1798696152.6638982
+    assert not tab.document.has_unsaved_work
+    storage.is_full = False
+    tab.drag((2, 0))
+    assert list(storage) == ["pathcore.map.8ead84e21481"]
+    assert saved_maps(storage) == [".##."]
+
+
+def test_what_a_version_1_page_saves_later_is_kept_too():
+    storage = sample("autosave-v1.json")
+    Tab(storage=storage).drag((2, 0))
+    Tab(storage=storage).drag((1, 0), tool="road")
+    storage |= sample("autosave-v1.json")
+    assert sorted(saved_maps(storage)) == [".#~.", ".=#."]
+
+
+def test_a_version_2_autosave_opens():
+    tab = Tab(storage=sample("autosave-v2.json"))
+    assert (tab.scene.title, tab.scene.caption) == ("Castle", "Mind the gap")
+    assert rules_of(tab.scene.grid) == rules_of(ruled_field().grid)
+    assert [(d.name, d.text) for d in tab.session.drafts.all()] == [("mine", "def search(p): ...")]

@@ -15,6 +15,7 @@ class Notice:
     is_error: bool = False
     offer: Offer | None = None
     is_refusal: bool = False  # it lasts only as long as the search is refused
+    aside: Offer | None = None  # a lesser button, which does not keep the notice from expiring
     shown_at: float = field(default_factory=time.monotonic)
 
     @property
@@ -24,3 +25,10 @@ class Notice:
         if self.is_error or self.offer or not self.text:
             seconds = math.inf
         return time.monotonic() > self.shown_at + seconds
+
+
+UNSAVED_WARNING = Notice(
+    "This browser's storage is full or switched off, so your work is kept in this tab only. "
+    "Share or export it before you close the tab, or make room by deleting a map under Open.",
+    is_error=True,
+)

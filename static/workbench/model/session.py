@@ -4,17 +4,23 @@ Views read the parts and call their methods. `take_changes` tells them what to r
 """
 
 import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from pathcore import InputError
 from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Mode, Scene
 from workbench.model.editing.tools import Tools
-from workbench.model.notice import Notice, Offer
+from workbench.model.notice import UNSAVED_WARNING, Notice, Offer
 from workbench.model.search.panes import Panes
 from workbench.model.search.playback import END
 from workbench.model.search.searches import Searches
 from workbench.model.search.solver import Worker
-from workbench.model.storage.document import Document
+from workbench.model.storage import remaking
+from workbench.model.storage.address import MAX_FRAGMENT, Address
+from workbench.model.storage.document import Document, scene_of
+from workbench.model.storage.drafts import Drafts
 from workbench.model.tactics.state import TacticsState
 from workbench.model.topics import Topic
 
@@ -24,12 +30,14 @@ class Session:
         self.reduced_motion = reduced_motion  # nothing moves unless the user asks
         self.notice = Notice()
         self._changed: set[Topic] = set()
+        self._is_warning_dismissed = False
 
         self.document = document
+        self.drafts = Drafts(document.code, self._note_saving)
         self.tools = Tools(self.touch)
         self.panes = Panes(self)
         self.searches = Searches(self, worker)
-        self.tactics = TacticsState()
+        self.tactics = TacticsState(self)
 
     @property
     def scene(self) -> Scene:
@@ -42,6 +50,8 @@ class Session:
         changed, self._changed = self._changed, set()
         return changed
 
+    # Notices
+
     def say(self, text: str, is_error: bool = False, offer: Offer | None = None) -> None:
         self.show(Notice(text, is_error, offer))
 
@@ -49,31 +59,108 @@ class Session:
         self.notice = notice
         self.touch("notice")
 
-    def open(
-        self, scene: Scene, id: str | None = None, keep: bool = False, new_entry: bool = True
+    @property
+    def shown_notice(self) -> Notice:
+        """While work is unsaved, the warning stands whenever there is nothing else to say."""
+        is_due = self.document.has_unsaved_work and not self._is_warning_dismissed
+        return UNSAVED_WARNING if is_due and not self.notice.text else self.notice
+
+    def dismiss(self) -> None:
+        self._is_warning_dismissed |= self.shown_notice is UNSAVED_WARNING
+        self.say("")
+
+    def warn_again(self) -> None:
+        self._is_warning_dismissed = False
+        self.say("")
+
+    # Turning to another scene
+
+    def start(self, example: Callable[[], Scene]) -> None:
+        """Open the address's scene, or else the one last worked on, or else the example."""
+        address, complaint = self.document.address_bar.read(), None
+        self.document.recover(address)
+        try:
+            if address.fragment:
+                return self.follow(address)
+        except InputError as error:
+            complaint = error.message
+        for saved in self.document.maps.all():
+            with suppress(InputError):  # it stays in the store: a newer pathcore may have saved it
+                self._turn_to(scene_of(saved), saved.id, saved.revision, new_entry=False)
+                break
+        else:
+            self._turn_to(example(), new_entry=False)
+        return self.say(complaint, is_error=True) if complaint else None
+
+    def follow(self, address: Address) -> None:
+        """The tab has moved to this address: by a link, Back, Forward or a reload."""
+        document = self.document
+        try:
+            if address.fragment:
+                self._turn_to(*document.locate(address), new_entry=False)
+            if len(address.fragment) > MAX_FRAGMENT:  # the address will now name a saved map
+                document.keep()
+        finally:
+            if document.id:  # a bad link changes nothing, not even the address
+                document.show_address()
+
+    def open(self, scene: Scene, keep: bool = False) -> None:
+        """Turn to a scene with settings of its own. It is saved once edited, or with `keep`."""
+        self._turn_to(scene)
+        if keep:
+            self.document.keep()
+
+    def open_saved(self, id: str) -> None:
+        if not (saved := self.document.maps.get(id)):
+            raise InputError("map-deleted", "That map has been deleted in another tab.")
+        self._turn_to(scene_of(saved), saved.id, saved.revision)
+
+    def adopt(self, scene: Scene, keep: bool = True) -> None:
+        """Turn to a bare map, to be searched in the way that the open one is."""
+        self.document.adopt(scene)
+        if keep:
+            self.document.keep()
+        self._welcome(play=True)
+
+    def remake(self, scene: Scene, keep: bool = True, play: bool = False) -> None:
+        self.adopt(scene, keep) if play else self.reshape(scene)
+
+    def _turn_to(
+        self, scene: Scene, id: str = "", revision: str = "", new_entry: bool = True
     ) -> None:
-        """Turn to a scene that has settings of its own."""
         step = scene.step
-        self.document.open(scene, id, keep, new_entry)
+        self.document.open(scene, id, revision, new_entry)
         self.panes.reset()
         self.tactics.switch_crowd(False)
         self.tools.choose("@select" if scene.mode == "tactics" else "wall")
-        self._welcome(scene, play=True)
+        self._welcome(play=True)
         if step is not None:
             self.searches.playback.expect(step)
 
-    def remake(self, scene: Scene, keep: bool = True, play: bool = False) -> None:
-        """Turn to another map, searched in the same way. The old one stays saved as it was."""
-        self.document.open(scene, keep=keep, is_remake=True)
-        self._welcome(scene, play)
-
-    def _welcome(self, scene: Scene, play: bool) -> None:
+    def _welcome(self, play: bool) -> None:
+        scene = self.scene
         self.tactics.deselect()
         self.searches.cancel_generating()
         self.start_over(play)
         self.say(" ".join(scene.notes), any(isinstance(note, Caution) for note in scene.notes))
         scene.notes = []
         self.touch("opened")
+
+    # Changing the open scene
+
+    def configure(self, **settings: Any) -> None:
+        """Change how the scene is shown, such as its `view`. It is not an edit to undo."""
+        for name, value in settings.items():
+            setattr(self.scene, name, value)
+        self.commit(is_edit=False)
+        self.touch("map", "marks")
+
+    def describe(self, title: str | None = None, caption: str | None = None) -> None:
+        """A name or a caption is work, and is saved as such. Undo leaves both alone."""
+        scene = self.scene
+        scene.title = scene.title if title is None else title.strip()
+        scene.caption = scene.caption if caption is None else caption.strip()
+        self.commit(is_undoable=False)
 
     def set_mode(self, mode: Mode) -> None:
         if mode == self.scene.mode:
@@ -105,34 +192,65 @@ class Session:
         self.searches.follow_edit(stroke)
         self.touch("map", "marks")
 
-    def commit(self, is_edit: bool = True) -> None:
-        was_at_risk = self.document.is_at_risk
+    def commit(self, is_edit: bool = True, is_undoable: bool = True) -> None:
+        id = self.document.id
         try:
-            self.document.commit(is_edit)
+            self.document.commit(is_edit, is_undoable)
         except InputError:  # what cannot be saved is not kept
             self.document.revert()
             self.start_over(play=False)
             raise
-        if self.document.is_at_risk and not was_at_risk:
-            self.say(
-                "This browser's storage is full or switched off, so the map is kept in this tab "
-                "only. Share or export it before you close the tab.",
-                is_error=True,
-            )
+        self._tell_of_copy(id)
         self.touch("scene")
 
+    def cancel_edit(self) -> None:
+        self.document.revert()
+        self.edited()
+
+    def reshape(self, scene: Scene, keep_old: bool = True) -> None:
+        """Put another map in the open one's place, as one edit. See `Document.reshape`."""
+        id = self.document.id
+        backup = self.document.reshape(scene, keep_old)
+        self._welcome(play=False)
+        if backup:
+            self.say(f"The map as it was is saved as “{backup.name}”. Undo also brings it back.")
+        self._tell_of_copy(id)
+
+    def resize(self, width: int, height: int, tiling: str) -> None:
+        scene = remaking.reshaped(self.scene, width, height, tiling)
+        self.reshape(scene, keep_old=remaking.loses_work(self.scene, scene))
+
     def travel(self, forward: bool) -> None:
-        before, lineage = self.scene, self.document.state.lineage
-        (self.document.redo if forward else self.document.undo)()
-        if self.scene is before:
+        """Undo, or redo."""
+        id, old = self.document.id, self.scene
+        if not self.document.travel(forward):
             return
-        if self.document.state.lineage != lineage:
-            self.panes.reset()
-        elif self.scene.grid is before.grid and self.scene.start == before.start:
+        if self.scene.grid is not old.grid:
+            self._welcome(play=False)
+        elif self.scene.start != old.start:
+            self.start_over(play=False)
+        else:
             self.edited()
-            self.touch("scene")
-            return
-        self.start_over(play=False)
+        self._tell_of_copy(id)
+        self.touch("scene")
+
+    def delete_saved(self, id: str) -> None:
+        self.document.maps.delete(id)
+        self.document.code.retry()
+        self._note_saving()
+
+    def _tell_of_copy(self, old_id: str) -> None:
+        if self.document.id != old_id:
+            self.say(
+                "Another tab has changed this map, so your version is saved as a copy, "
+                f"“{self.scene.title}”. Both are under Open."
+            )
+
+    def _note_saving(self) -> None:
+        self.document.show_address()
+        self.touch("notice")
+
+    # Time
 
     @property
     def is_animating(self) -> bool:

@@ -113,9 +113,8 @@ class MapMaker(Panel):
         if control.value:
             self.session.searches.generate(Generate(control.value, width, height, seed, tiling))
         else:
-            self.session.remake(
-                remaking.blank(self.session.scene, width, height, tiling), keep=False
-            )
+            blank = remaking.blank(self.session.scene, width, height, tiling)
+            self.session.adopt(blank, keep=False)
         self.dialog.close()
 
     def _show_resize(self, _: Any) -> None:
@@ -127,15 +126,13 @@ class MapMaker(Panel):
         )
 
     def _resize(self, _: Any) -> None:
-        self.session.remake(remaking.reshaped(self.session.scene, *self._shape()))
+        self.session.resize(*self._shape())
         self.dialog.close()
 
     def _clear(self, _: Any) -> None:
-        scene = self.session.scene
-        cleared = remaking.blank(scene, scene.grid.width, scene.grid.height, scene.grid.tiling)
-        cleared.start, cleared.goal = scene.start, scene.goal
-        self.session.remake(cleared, keep=False)
-        self.session.say("Cleared. Undo brings the map back.")
+        self.session.reshape(remaking.cleared(self.session.scene))
+        if not self.session.notice.text:
+            self.session.say("Cleared. Undo brings the map back.")
 
     def _show_costs(self, _: Any = None) -> None:
         scene = self.session.scene

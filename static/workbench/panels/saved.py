@@ -1,5 +1,6 @@
-"""The Open dialog: the way to files, and the scenes saved in this browser."""
+"""The Open dialog: the way to files, and the maps saved in this browser."""
 
+import asyncio
 import time
 from contextlib import suppress
 from typing import Any
@@ -7,17 +8,16 @@ from typing import Any
 import js
 
 from pathcore import InputError
-from workbench.dom import Events, button, by_id, element, field, hint, icon, row
-from workbench.model.storage.document import MAX_FRAGMENT, decode
-from workbench.model.storage.scene_store import Saved
+from workbench.dom import Events, button, by_id, element, field, hint, icon, js_object, row
+from workbench.model.storage.document import decode
+from workbench.model.storage.store import Record
 from workbench.panels.mapmaker import thumbnail
 from workbench.panels.panel import Panel
 
-FORMATS = "Tiled with its tilesets, Moving AI with its .scen, text, CSV, PNG, a scene or a link."
-PICTURED = 20  # of the newest
+FORMATS = "Tiled, LDtk, Moving AI, text, CSV, a picture, a scene, a link, or a search in Python."
 
 
-class SavedScenes(Panel):
+class SavedMaps(Panel):
     def bind(self, events: Events) -> None:
         events.on(
             "click",
@@ -26,11 +26,10 @@ class SavedScenes(Panel):
             recent=self._reopen,
             forget=self._forget,
         )
-        events.on("change", rename=self._rename)
 
-    def _show(self, _: Any = None) -> None:
-        recent = self.session.document.store.recent()
-        rows = [self._row(saved, place < PICTURED) for place, saved in enumerate(recent)]
+    async def _show(self, _: Any = None) -> None:
+        saved_maps = self.session.document.maps.all()
+        rows = [self._row(saved) for saved in saved_maps]
         choose = button("choose_files", "Choose files", id="choose-files", class_="primary")
         title = self.session.scene.title
         name = element("input", id="title", value=title, maxlength=80, data_change="rename")
@@ -41,39 +40,47 @@ class SavedScenes(Panel):
             element("div", *rows, class_="list") if rows else hint("What you paint is kept here."),
             field("Name of the open map", name),
         )
+        for saved, line in zip(saved_maps, rows, strict=True):
+            if line.isConnected:
+                self._add_picture(saved, line)
+                await asyncio.sleep(0)  # a large map takes a while, and the list is of use already
 
-    def _row(self, saved: Saved, is_pictured: bool) -> Any:
-        is_open = saved.id == self.session.document.state.id
-        picture = element("span")
-        if is_pictured and len(saved.link) <= MAX_FRAGMENT:
-            with suppress(InputError):  # opening it says what is wrong
-                picture = thumbnail(decode(saved.link).grid, self.stage.theme)
-        name = element("span", saved.title, class_="grow")
-        when = element("span", "open now" if is_open else _age(saved.time), class_="hint")
-        label = f"Delete {saved.title}"
+    def _row(self, saved: Record) -> Any:
+        document = self.session.document
+        is_open = saved.id == document.id
+        facts = [_when(saved.time), *["open now"] * is_open]
+        facts += ["in this tab only"] * (saved.id in document.maps.held)
+        words = element(
+            "span",
+            element("span", saved.name),
+            element("span", " · ".join(facts), class_="hint"),
+            class_="two-lines",
+        )
+        label = f"Delete {saved.name}"
         return row(
-            button("recent", picture, name, when, value=saved.id, class_="grow"),
+            button("recent", element("span"), words, value=saved.id, class_="grow"),
             button("forget", icon("clear"), value=saved.id, aria_label=label, disabled=is_open),
         )
 
+    def _add_picture(self, saved: Record, line: Any) -> None:
+        with suppress(InputError):  # opening it says what is wrong
+            grid = decode(saved.text).grid
+            line.querySelector("span").replaceWith(thumbnail(grid, self.stage.theme))
+            line.querySelector(".hint").prepend(f"{grid.width} × {grid.height} · ")
+
     def _reopen(self, control: Any) -> None:
-        if saved := self.session.document.store.get(control.value):
-            self.session.open(decode(saved.link), saved.id)
+        self.session.open_saved(control.value)
         self.dialog.close()
 
-    def _forget(self, control: Any) -> None:
-        if js.confirm(f"{control.ariaLabel} for good?"):
-            self.session.document.store.delete(control.value)
-            self._show()
-
-    def _rename(self, control: Any) -> None:
-        self.session.scene.title = control.value.strip()
-        self.session.commit()
+    async def _forget(self, control: Any) -> None:
+        if js.confirm(f"{control.getAttribute('aria-label')} for good?"):
+            self.session.delete_saved(control.value)
+            await self._show()
 
 
-def _age(then: float) -> str:
-    seconds = time.time() - then
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-        if (count := int(seconds // length)) > 0:
-            return f"{count} {unit}{'s' * (count != 1)} ago"
-    return "just now"
+def _when(then: float) -> str:
+    """In the reader's own language and time zone, with the date unless it is today."""
+    date = js.Date.new(then * 1000)
+    if date.toDateString() == js.Date.new(time.time() * 1000).toDateString():
+        return f"today, {date.toLocaleTimeString(None, js_object(timeStyle='short'))}"
+    return str(date.toLocaleString(None, js_object(dateStyle="medium", timeStyle="short")))

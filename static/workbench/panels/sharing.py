@@ -13,7 +13,7 @@ from pathcore.formats.scene import Scene
 from workbench.canvas import pen
 from workbench.dom import Events, button, download, element, hint
 from workbench.model.search import wording
-from workbench.model.storage.document import MAX_FRAGMENT
+from workbench.model.storage.address import MAX_FRAGMENT
 from workbench.panels.panel import Panel
 
 LOCAL_ADVICE = (
@@ -36,7 +36,7 @@ class Sharing(Panel):
 
     async def _share(self, control: Any) -> None:
         session, step = self.session, int(control.value) if control.value else None
-        fragment = session.document.state.link
+        fragment = session.document.link
         if len(fragment) > MAX_FRAGMENT:
             session.say(
                 f"This map is too large for a link: it needs {len(fragment):,} characters, and "

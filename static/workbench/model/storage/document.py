@@ -1,161 +1,205 @@
-"""The open scene, with its undo history, its saved copy and its address.
+"""The open scene, with its undo history, its saved record and its address.
 
-A state of the scene is its link, which is small and exact, so one encoding serves all three.
+Undo belongs to one map, and to one line of its revisions: it never reaches another map, nor
+behind work that another tab did. A scene becomes a saved map at its first edit.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import json
+from dataclasses import asdict, replace
 
 from pathcore import Grid, InputError
 from pathcore.formats import link
 from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_PAGE_SIDE
 from workbench.model.editing.editor import check_limits
-from workbench.model.storage.remaking import with_settings_of
-from workbench.model.storage.scene_store import SceneStore, StorageError, new_id
+from workbench.model.storage import drafts
+from workbench.model.storage.address import LOCAL, MAX_FRAGMENT, Address, AddressBar
+from workbench.model.storage.history import History
+from workbench.model.storage.map_store import MapStore
+from workbench.model.storage.remaking import SettingsCarrier
+from workbench.model.storage.store import Record, Storage, Store, new_id
 
-MAX_FRAGMENT = 8000
-LOCAL = "local="
-UNDO_STEPS = 200
-UNDO_CHARACTERS = 30_000_000
-
-
-@dataclass(frozen=True)
-class State:
-    """A scene as it stood. The browser keeps one with each entry of the tab's history."""
-
-    id: str
-    link: str
-    lineage: str = ""  # shared by scenes that were remade from one another
-
-    @property
-    def fragment(self) -> str:
-        return self.link if len(self.link) <= MAX_FRAGMENT else LOCAL + self.id
+HISTORIES_KEPT = 5  # of maps that the tab has left, in case it comes back
 
 
 class Document:
-    def __init__(self, store: SceneStore, show_address: Callable[[State, bool], None]) -> None:
-        """`show_address(state, is_new_entry)` puts the state in the address bar."""
-        self.store, self._show_address = store, show_address
+    def __init__(self, storage: Storage, address_bar: AddressBar) -> None:
+        self.maps, self.code = MapStore(storage), Store(storage, drafts.PREFIX)
+        self.address_bar = address_bar
         self.scene = Scene(Grid(1, 1))
-        self.state = State("", "")
-        self.unsaved: set[str] = set()  # scenes painted in this tab that the browser would not save
-        self._past: list[State] = []
-        self._future: list[State] = []
+        self.id = self.link = ""  # `link` is the scene as last committed
+        self._revision = ""  # of the saved map that the scene shows; empty until it is saved
+        self._step_link = ""  # stays in the address, for a reload, until something changes
+        self._history = History()
+        self._left: dict[tuple[str, str], History] = {}  # by id and revision
+        self._backup_id = ""  # of a saved map that has all that was painted on this one
+        self._settings = SettingsCarrier()
 
     @property
-    def is_at_risk(self) -> bool:
-        return self.state.id in self.unsaved
+    def is_saved_map(self) -> bool:
+        return bool(self._revision)
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Whether closing the tab would lose something, of this map or any other."""
+        return bool(self.maps.held or self.code.held)
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._past)
+        return bool(self._history.past)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._future)
+        return bool(self._history.future)
 
-    def locate(self, fragment: str, remembered: State | None) -> tuple[Scene, str | None]:
-        """The scene that an address stands for, and its id if it is the user's own."""
-        if remembered and remembered.fragment == fragment:
-            return decode(remembered.link), remembered.id
-        if not fragment.startswith(LOCAL):
-            return decode(fragment), None
-        if saved := self.store.get(fragment.removeprefix(LOCAL)):
-            return decode(saved.link), saved.id
+    # Turning to another scene
+
+    def open(self, scene: Scene, id: str = "", revision: str = "", new_entry: bool = True) -> None:
+        """The scene that was open stays as it was saved. Back returns to it."""
+        check_limits(scene)
+        encoded = link.encode(replace(scene, step=None))
+        self._step_link = "" if scene.step is None else link.encode(scene)
+        scene.step = None
+        if self._revision:
+            self._left[self.id, self._revision] = self._history
+        self._history = self._left.pop((id, revision), None) or History()
+        self._left = dict(list(self._left.items())[-HISTORIES_KEPT:])
+        self.scene, self.link, self.id, self._revision = scene, encoded, id or new_id(), revision
+        self._backup_id, self._settings = "", SettingsCarrier()
+        self.show_address(new_entry)
+
+    def adopt(self, scene: Scene) -> None:
+        """Open a bare map, with the settings of the one that was open."""
+        settings = self._settings
+        self.open(settings.carry(self.scene, scene))
+        self._settings = settings
+
+    def keep(self) -> None:
+        """Save a scene that was only opened, unless the very same is saved already."""
+        twin = self._twin()
+        if twin and twin.name == name_of(self.scene):
+            self.id, self._revision = twin.id, twin.revision
+        else:
+            self._save()
+        self.show_address()
+
+    def _twin(self) -> Record | None:
+        others = (saved for saved in self.maps.all() if saved.id != self.id)
+        return next((saved for saved in others if saved.text == self.link), None)
+
+    def locate(self, address: Address) -> tuple[Scene, str, str]:
+        """The scene that an address stands for, with its id and revision if it is a saved map.
+
+        A saved map opens at its newest revision, however old the address is.
+        """
+        saved = self.maps.get(address.id or address.fragment.removeprefix(LOCAL))
+        if saved and address.revision == saved.revision:
+            return decode(address.link), saved.id, saved.revision
+        if saved and (address.revision or address.link in ("", saved.text)):
+            return scene_of(saved), saved.id, saved.revision
+        if address.link or not address.fragment.startswith(LOCAL):
+            return decode(address.link or address.fragment), "", ""
         raise InputError(
-            "This address names a map saved in another browser: it was too large for a link. "
-            "Ask for the scene file instead."
+            "map-not-here",
+            "This address names a map that was too large for a link, and that is not saved in "
+            "this browser. Ask for the scene file instead.",
         )
 
-    def open(
-        self,
-        scene: Scene,
-        id: str | None = None,
-        keep: bool = False,
-        new_entry: bool = True,
-        is_remake: bool = False,
-    ) -> None:
-        """Turn to another scene. The old one stays saved, and Undo or Back returns to it.
+    # Changing it
 
-        Without an `id` it is not saved until it is edited, unless `keep` says so.
-        """
-        check_limits(scene)
-        scene.step = None
-        lineage = self.state.lineage if is_remake else new_id()
-        state = State(id or new_id(), link.encode(scene), lineage)
-        if self.state.id:
-            self._remember()
-        self.scene, self.state = scene, state
-        self.store.note_opened(state.id, state.link)
-        if id is None and (keep or state.fragment != state.link):
-            self._save(painted=False)
-        self._show_address(self.state, new_entry)
-
-    def commit(self, is_edit: bool = True) -> None:
-        """Record the scene as it now stands. A change of settings is not an edit to undo."""
+    def commit(self, is_edit: bool = True, is_undoable: bool = True) -> None:
+        """Record the scene as it now stands. A change of settings is not an edit."""
         check_limits(self.scene)
         encoded = link.encode(self.scene)
-        if encoded != self.state.link:
-            if is_edit:
-                self._remember()
-            self.state = replace(self.state, link=encoded)
-            self._publish(painted=is_edit)
+        if encoded == self.link:
+            return
+        if is_edit and is_undoable:
+            self._history.remember(self.link)
+        self.link, self._step_link = encoded, ""
+        if is_edit:
+            self._save()
+        elif self._revision:
+            self.maps.amend(self.id, self._revision, encoded)
+        self.show_address()
+
+    def reshape(self, scene: Scene, keep_old: bool) -> Record | None:
+        """Put another map in the open one's place, as one edit.
+
+        Undo does not outlast the tab, so with `keep_old` the old one is also saved apart.
+        """
+        check_limits(scene)
+        scene = self._successor(scene)
+        if link.encode(scene) == self.link:
+            return None
+        backup, backup_id = None, self._backup_id
+        if keep_old and self._revision and not self.maps.get(backup_id):
+            old = Record(self.id, name_of(self.scene), self.link)
+            backup = self._twin() or self.maps.save(self.maps.as_copy(old, "earlier"))
+        self.scene = scene
+        self.commit()
+        self._backup_id = backup.id if backup else backup_id
+        return backup
 
     def revert(self) -> None:
         """Drop whatever was changed since the last commit."""
-        self._restore(self.state)
+        self._restore(decode(self.link))
 
-    def undo(self) -> None:
-        self._travel(self._past, self._future)
+    def travel(self, forward: bool) -> bool:
+        """Undo or redo. It is for the map, and leaves the settings, name and caption alone."""
+        if not (state := self._history.travel(self.link, forward)):
+            return False
+        self._restore(self._successor(decode(state)))
+        self.commit(is_undoable=False)
+        return True
 
-    def redo(self) -> None:
-        self._travel(self._future, self._past)
+    def _successor(self, scene: Scene) -> Scene:
+        """Another state of this map, with the present name, caption and settings."""
+        now = self.scene
+        scene = replace(scene, title=now.title, caption=now.caption, lesson=now.lesson)
+        return self._settings.carry(now, replace(scene, view=now.view))
 
-    def show_address(self) -> None:
-        self._show_address(self.state, False)
+    def _restore(self, scene: Scene) -> None:
+        grid = self.scene.grid
+        if (scene.grid.bounds, scene.grid.tiling) == (grid.bounds, grid.tiling):
+            grid.copy_from(scene.grid)  # so that the worker repairs its tables, and keeps them
+            scene.grid = grid
+        self.scene = scene
 
-    def _travel(self, source: list[State], other: list[State]) -> None:
-        if source:
-            other.append(self.state)
-            self._restore(source.pop())
-            self._publish(painted=False)
+    def _save(self) -> None:
+        saved = self.maps.save(Record(self.id, name_of(self.scene), self.link, self._revision))
+        is_copy = saved.id != self.id
+        self.id, self._revision, self._backup_id = saved.id, saved.revision, ""
+        if is_copy:
+            self.scene.title = saved.name
+            self.link = link.encode(self.scene)
+            self.maps.amend(self.id, self._revision, self.link)
 
-    def _restore(self, state: State) -> None:
-        scene, old = decode(state.link), self.scene
-        same_shape = (scene.grid.bounds, scene.grid.tiling) == (old.grid.bounds, old.grid.tiling)
-        if same_shape:
-            old.grid.copy_from(scene.grid)
-            scene.grid = old.grid
-        if state.lineage == self.state.lineage:  # Undo is for the map, and not for the settings
-            scene = with_settings_of(old, replace(scene, view=old.view))
-        self.scene, self.state = scene, replace(state, link=link.encode(scene))
+    # The address
 
-    def _remember(self) -> None:
-        self._past = [*self._past[1 - UNDO_STEPS :], self.state]
-        while sum(len(state.link) for state in self._past[1:]) > UNDO_CHARACTERS:
-            del self._past[0]
-        self._future.clear()
+    def show_address(self, is_new_entry: bool = False) -> None:
+        shown = self._step_link or self.link
+        fragment = shown if len(shown) <= MAX_FRAGMENT else LOCAL + self.id
+        held = [[*map(asdict, store.held.values())] for store in (self.maps, self.code)]
+        address = Address(fragment, self.id, shown, self._revision, json.dumps(held))
+        self.address_bar.show(address, is_new_entry)
 
-    def _publish(self, painted: bool) -> None:
-        state = self.state
-        if painted or self.is_at_risk or state.fragment != state.link or self.store.get(state.id):
-            self._save(painted or self.is_at_risk)
-        self.show_address()
+    def recover(self, address: Address) -> None:
+        """After a reload, take back the work that only this tab has."""
+        if address.held:
+            for store, held in zip((self.maps, self.code), json.loads(address.held), strict=True):
+                store.hold(Record(**fields) for fields in held)
 
-    def _save(self, painted: bool) -> None:
-        grid, old_id = self.scene.grid, self.state.id
-        title = f"{self.scene.title or 'Untitled'} · {grid.width} × {grid.height}"
-        try:
-            id = self.store.save(old_id, self.state.link, title, painted)
-        except StorageError:
-            self.unsaved |= {old_id} if painted else set()
-            return
-        self.unsaved.discard(old_id)
-        self.state = replace(self.state, id=id)
-        for states in (self._past, self._future):
-            states[:] = [replace(s, id=id) if s.id == old_id else s for s in states]
+
+def name_of(scene: Scene) -> str:
+    return scene.title or "Untitled"
 
 
 def decode(text: str) -> Scene:
     return link.decode(text, max_side=MAX_PAGE_SIDE)
+
+
+def scene_of(saved: Record) -> Scene:
+    scene = decode(saved.text)
+    if saved.name != name_of(scene):  # a copy is named by the store
+        scene.title = saved.name
+    return scene

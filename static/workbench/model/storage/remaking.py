@@ -1,13 +1,15 @@
 """Changes to a whole map. Each gives a new scene and leaves the old one as it was."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from pathcore import ALGORITHMS, Grid
+from pathcore import ALGORITHMS, Grid, InputError
 from pathcore.core.options import SQUARE_HEURISTICS
+from pathcore.formats import link
 from pathcore.formats.scene import Pane, Scene
 from pathcore.limits import MAX_PAGE_SIDE, check_size
 from pathcore.world.terrain import GROUND
@@ -55,9 +57,28 @@ def on_grid(scene: Scene, grid: Grid) -> Scene:
 
 
 def reshaped(scene: Scene, width: int, height: int, tiling: str) -> Scene:
+    """Cropped or extended, and on another tiling. The top left corner stays put."""
     check_size(width, height, MAX_PAGE_SIDE)
     grid = scene.grid.resized(width, height)
-    return on_grid(scene, Grid.from_kinds(grid.kinds, grid.terrains, grid.costs, tiling))
+    return on_grid(scene, grid if tiling == grid.tiling else _retiled(grid, tiling))
+
+
+def _retiled(old: Grid, tiling: str) -> Grid:
+    """Cells, heights and portals stay. A fence stays if its two cells still share a side."""
+    grid = Grid.from_kinds(old.kinds, old.terrains, old.costs, tiling)
+    grid.set_heights(old.heights if old.has_heights else None)
+    grid.set_portals(old.portals)
+    for a, b, one_way in old.fences:
+        with suppress(InputError):
+            grid.add_fence(a, b, one_way)
+    return grid
+
+
+def loses_work(old: Scene, new: Scene) -> bool:
+    """Whether reshaping left behind anything painted or placed, so that going back would not do."""
+    back = reshaped(new, old.grid.width, old.grid.height, old.grid.tiling)
+    back = replace(back, start=old.start, goal=old.goal)
+    return link.encode(with_settings_of(old, back)) != link.encode(with_settings_of(old, old))
 
 
 def flattened(scene: Scene) -> Scene:
@@ -78,10 +99,30 @@ def with_settings_of(old: Scene, new: Scene) -> Scene:
     return on_grid(replace(new, **{name: getattr(old, name) for name in SETTINGS}), new.grid)
 
 
+class SettingsCarrier:
+    """Carries settings from map to map. Options for squares wait here while hexagons are shown."""
+
+    def __init__(self) -> None:
+        self._set_aside: dict[int, dict[str, Any]] = {}  # by pane
+
+    def carry(self, old: Scene, new: Scene) -> Scene:
+        was, now = old.grid.tiling, new.grid.tiling
+        panes = [Pane(old.algorithm, old.options), *old.panes]
+        if was == "square":
+            for index, pane in enumerate(panes):
+                dropped = pane.options.keys() - fitted(pane, now).options.keys()
+                self._set_aside[index] = {name: pane.options[name] for name in dropped}
+        first, *others = (
+            Pane(pane.algorithm, self._set_aside.get(index, {}) | pane.options)
+            for index, pane in enumerate(panes)
+        )
+        return with_settings_of(replace(old, options=first.options, panes=others), new)
+
+
 def generated(old: Scene, new: Scene) -> Scene:
     """A generated map, with the user's own terrains and costs."""
     grid = Grid.from_kinds(new.grid.kinds, old.grid.terrains, tiling=new.grid.tiling)
-    return with_settings_of(old, replace(new, grid=grid, view=old.view))
+    return replace(new, grid=grid, view=old.view)
 
 
 def blank(scene: Scene, width: int, height: int, tiling: str) -> Scene:
@@ -89,4 +130,10 @@ def blank(scene: Scene, width: int, height: int, tiling: str) -> Scene:
     kinds = np.full((height, width), GROUND, np.uint8)
     grid = Grid.from_kinds(kinds, scene.grid.terrains, tiling=tiling)
     start, goal = (width // 6, height // 2), (width - 1 - width // 6, height // 2)
-    return with_settings_of(scene, Scene(grid, start, goal, view=scene.view))
+    return Scene(grid, start, goal, view=scene.view)
+
+
+def cleared(scene: Scene) -> Scene:
+    """Bare ground, with the start and the goal where they were."""
+    grid = blank(scene, scene.grid.width, scene.grid.height, scene.grid.tiling).grid
+    return Scene(grid, scene.start, scene.goal, placement=scene.placement)
