@@ -1,7 +1,5 @@
 """The map as one kind of unit meets it. A big unit is placed by its top left cell."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,17 +10,21 @@ from pathcore.world.moves import EAST, NORTH, SOUTH, WEST, Masks, steep_moves, u
 from pathcore.world.terrain import BLOCKED
 
 
-def costs(
-    grid: Grid, rule: MovementRule, box: Box, extra_costs: Mapping[Cell, float] | None = None
-) -> NDArray[np.float64]:
+def body(place: Cell, size: int) -> list[Cell]:
+    """The cells under a unit."""
+    return [(place[0] + dx, place[1] + dy) for dy in range(size) for dx in range(size)]
+
+
+def places_covering(cell: Cell, size: int) -> list[Cell]:
+    """The places at which a unit would have this cell under it."""
+    xs, ys = (range(max(line - size + 1, 0), line + 1) for line in cell)
+    return [(x, y) for y in ys for x in xs]
+
+
+def costs(grid: Grid, rule: MovementRule, box: Box) -> NDArray[np.float64]:
     """For each cell of `box`, the costliest cell under the unit. It cannot straddle a fence."""
     size, covered = rule.size, _covered(box, rule.size)
     cell_costs = grid.costs_for(rule.movement, covered)
-    if extra_costs:
-        cell_costs = cell_costs.copy()
-        for (x, y), extra in extra_costs.items():
-            if covered.left <= x < covered.right and covered.top <= y < covered.bottom:
-                cell_costs[y - box.top, x - box.left] += extra
     if size == 1:
         return cell_costs
     whole = Box(0, 0, covered.right - box.left, covered.bottom - box.top)

@@ -1,49 +1,37 @@
-"""A grid and a movement rule, laid out for fast searching.
+"""A grid and a movement rule, as the graph that searches, fields and ranges walk."""
 
-Cells become indices into flat arrays with a blocked frame all round, so a step is an addition
-and needs no bounds check. A graph follows its grid's edits and says which cells they changed.
-"""
-
-import copy
 import math
 import threading
-from array import array
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pathcore.world import footprint
-from pathcore.world.cells import Box, Cell
+from pathcore.world.cells import Cell
+from pathcore.world.graph_arrays import GraphArrays, Step
 from pathcore.world.grid import Grid
-from pathcore.world.lattice import JOURNAL_LENGTH
 from pathcore.world.movement import SQRT2, MovementRule
 from pathcore.world.moves import legal_moves, reversed_moves
-from pathcore.world.rules import DIRECTIONS, HEX_TILINGS, exactly_summable, step_lengths
+from pathcore.world.rules import exactly_summable, step_lengths
 from pathcore.world.terrain import BLOCKED, WALKER, MovementType
 
 Move = tuple[int, float, int]  # offset to the neighbour, length of the step, direction
-Step = tuple[int, float]  # the index at the other end, and the cost
 
-MAX_LISTED_CHANGES = 4096  # past this, a table does better to rebuild than to repair
 GRAPHS_KEPT = 8  # for one grid
-UNSOUND = -1  # in place of the grid's version, while the graph is being changed
 
 
-class GridGraph:
-    """The graph that a search walks, by `successors` and `predecessors`.
+class GridGraph(GraphArrays):
+    """Its nodes are indices, and its edges are given by `successors` and `predecessors`.
 
     Tuned loops read the arrays behind those. The neighbours of `index` are `index + offset` for
     each move in `move_table[moves[index]]`, and the step costs `length * cost[index + offset]`,
     plus `uphill_cost` times any rise in `elevation`. `moves_in` likewise lists the neighbours that
     can step to `index`. `portals_from` and `portals_into` hold the remaining steps.
-
-    It keeps no reference to its grid, so that it can be cached for as long as the grid lives.
     """
 
     def __init__(
@@ -51,48 +39,12 @@ class GridGraph:
     ):
         if isinstance(rule, str):
             rule = MovementRule(rule, size, movement)
-        self.width, self.height, self.movement_rule = grid.width, grid.height, rule
-        self.rule, self.size, self.movement = rule.diagonals, rule.size, rule.movement
-        self.tiling, self.is_hex = grid.tiling, self.rule in HEX_TILINGS
-        self.stride = grid.width + 2
-        self.area = self.stride * (grid.height + 2)
-        self.offsets = tuple(dy * self.stride + dx for dx, dy in DIRECTIONS)
+        super().__init__(grid, rule)
         self.lengths = step_lengths(self.rule, exactly_summable(rule.diagonal_cost))
         self.move_table = move_table(self.offsets, self.lengths)
-
-        self.version = 0  # counts changes to steps
-        self.cheapened_at = 0  # the last version in which a step appeared or got cheaper
         self.tables: dict[Any, Any] = {}  # whatever searches derive from this graph and share
         self.base: GridGraph | None = None  # of an overlay: the graph that it makes costlier
-        self._journal: deque[list[int] | None] = deque(maxlen=JOURNAL_LENGTH)
-        self._lock = threading.RLock()
-        self._rebuild(grid)
-        self._grid_version = grid.version
-
-    def _rebuild(self, grid: Grid) -> None:
-        """Read the whole grid, trusting nothing that was read before."""
-        moves = bytearray(self.area)
-        self._adopt(array("d", [BLOCKED]) * self.area, moves, moves)
-        self._adopt_elevation(array("d"))
-        self.cheapest = BLOCKED  # the lowest cost on this map
-        self.passable_count = self._cheapest_count = self._one_way_count = 0
-        self.portals_from: dict[int, tuple[Step, ...]] = {}  # only those with both ends passable
-        self.portals_into: dict[int, tuple[Step, ...]] = {}
-        self._portal_steps: Mapping[tuple[Cell, Cell], float] = {}
-        self._portal_ends: set[int] = set()
-        self._read(grid, [grid.bounds])
-        self._note(None, cheapened=True)
-
-    def _adopt(self, cost: "array[float]", moves: bytearray, moves_in: bytearray) -> None:
-        # The same memory twice: flat for Python's loops, and [y + 1, x + 1] for numpy.
-        self.cost, self.moves, self.moves_in = cost, moves, moves_in
-        self.cost_array = np.frombuffer(cost, np.float64).reshape(-1, self.stride)
-        self.move_array = np.frombuffer(moves, np.uint8).reshape(-1, self.stride)
-        self.move_in_array = np.frombuffer(moves_in, np.uint8).reshape(-1, self.stride)
-
-    def _adopt_elevation(self, elevation: "array[float]") -> None:
-        self.elevation = elevation  # empty until a slope costs something
-        self.elevation_array = np.frombuffer(elevation, np.float64).reshape(-1, self.stride)
+        self.raised: dict[int, float] = {}  # of an overlay: the cells that differ, with their costs
 
     @property
     def has_slopes(self) -> bool:
@@ -131,19 +83,11 @@ class GridGraph:
         """The share of the passable cells that cost the least."""
         return self._cheapest_count / max(self.passable_count, 1)
 
-    def index(self, cell: Cell) -> int:
-        return (cell[1] + 1) * self.stride + cell[0] + 1
+    def cost_at(self, index: int) -> float:
+        return self.cost[index]
 
-    def cell(self, index: int) -> Cell:
-        return index % self.stride - 1, index // self.stride - 1
-
-    def cells(self, indices: Iterable[int]) -> list[Cell]:
-        stride = self.stride
-        return [(index % stride - 1, index // stride - 1) for index in indices]
-
-    def unframed(self, by_index: NDArray[Any]) -> NDArray[Any]:
-        """A view of a flat array of the graph's as `[y, x]`, without the frame."""
-        return by_index.reshape(-1, self.stride)[1:-1, 1:-1]
+    def moves_at(self, index: int) -> int:
+        return self.moves[index]
 
     def successors(self, index: int) -> list[Step]:
         """The steps out of a cell: clockwise from north, and then through its portals."""
@@ -174,10 +118,10 @@ class GridGraph:
 
     def walking_cost(self, here: int, there: int) -> float:
         """What the step to a neighbour costs, with the true diagonal, or inf if it is not legal."""
-        for offset, length, _ in self.move_table[self.moves[here]]:
+        for offset, length, _ in self.move_table[self.moves_at(here)]:
             if here + offset == there:
                 true_length = 1.0 if length == 1 else self.movement_rule.diagonal_cost
-                return true_length * self.cost[there] + self.climbing_cost(here, there)
+                return true_length * self.cost_at(there) + self.climbing_cost(here, there)
         return BLOCKED
 
     def step_cost(self, here: int, there: int) -> float:
@@ -198,155 +142,124 @@ class GridGraph:
                 diagonal += cost[there]
         return straight + diagonal * (1 if self.is_hex else self.movement_rule.diagonal_cost)
 
-    def changed_since(self, version: int) -> list[int] | None:
-        """The cells that edits have touched since `version`, or None if they are too many to list.
-
-        Any step that has changed has both of its ends among these and their eight neighbours.
-        """
-        count = self.version - version
-        entries = list(islice(reversed(self._journal), count))
-        listed = [entry for entry in entries if entry is not None]
-        return sorted(set(chain(*listed))) if len(listed) == count else None
-
-    def follow(self, grid: Grid) -> None:
-        """Catch up with the grid's edits. If this is interrupted, the next call begins afresh."""
-        if self._grid_version == grid.version:
-            return
-        with self._lock:
-            followed, self._grid_version = self._grid_version, UNSOUND
-            if followed == UNSOUND:
-                self._rebuild(grid)
-            else:
-                edits = grid.edits_since(followed)
-                self._read(grid, [grid.bounds] if edits is None else edits)
-            self._grid_version = grid.version
-
     def overlaid(self, grid: Grid, extra_costs: Mapping[Cell, float]) -> "GridGraph":
-        """A copy for one query, with some cells costlier. An extra cost of inf blocks a cell."""
-        overlay = copy.copy(self)
-        moves = self.moves[:]
-        overlay._adopt(
-            self.cost[:], moves, moves if self.moves_in is self.moves else self.moves_in[:]
-        )
-        overlay.tables, overlay._journal, overlay.base = {}, deque(), self
-        overlay._read(grid, [Box.around(extra_costs)], extra_costs)
-        return overlay
+        """This graph for one query, with some cells costlier. An extra of inf blocks a cell."""
+        if self.size > 1:
+            return Overlay(self, self._raised_under_body(grid, extra_costs))
+        cost, stride = self.cost, self.stride
+        return Overlay(self, {
+            index: cost[index] + extra
+            for (x, y), extra in extra_costs.items()
+            if extra and cost[index := (y + 1) * stride + x + 1] < BLOCKED
+        })  # fmt: skip
 
-    def _read(
-        self, grid: Grid, boxes: list[Box], extra_costs: Mapping[Cell, float] | None = None
-    ) -> None:
-        """Read again every step that an edit inside these boxes can affect."""
-        rule = self.movement_rule
-        self.has_fences = grid.has_fences
-        self.has_cliffs = grid.has_heights and min(rule.climb, rule.drop) < math.inf
-        self.uphill_cost = rule.uphill_cost if grid.has_heights else 0.0
-        if self.uphill_cost and not self.elevation:
-            self._adopt_elevation(array("d", [0.0]) * self.area)
-        barred = self.has_fences or self.has_cliffs
-        if barred and self.moves_in is self.moves:
-            self._adopt(self.cost, self.moves, self.moves[:])
-        version = self.version
-        for box in boxes:
-            self._read_box(grid, box.grown(self.size - 1, self.width, self.height), extra_costs)
-        if not barred and self.moves_in is not self.moves:
-            self._adopt(self.cost, self.moves, self.moves)
-        if grid.has_portals or self._portal_steps:
-            self._read_portals(grid, self.changed_since(version))
+    def _raised_under_body(self, grid: Grid, extra_costs: Mapping[Cell, float]) -> dict[int, float]:
+        raised: dict[int, float] = {}
+        for cell, extra in extra_costs.items():
+            cost = grid.cost_for(self.movement, cell) + extra
+            for index in map(self.index, footprint.places_covering(cell, self.size)):
+                if cost > raised.get(index, self.cost[index]):
+                    raised[index] = cost
+        return raised
 
-    def _read_box(self, grid: Grid, box: Box, extra_costs: Mapping[Cell, float] | None) -> None:
-        around = box.grown(1, self.width, self.height)
-        new = footprint.costs(grid, self.movement_rule, box, extra_costs)
-        old = self.cost_array[1:, 1:][box.slices]
-        changed = self._indices(new != old, box)
-        cheapened = bool((new < old).any())
-        if changed.size:
-            self._replace_costs(old, new)
-        if self.elevation:
-            new = footprint.heights(grid, self.size, box)
-            old = self.elevation_array[1:, 1:][box.slices]
-            if (reshaped := self._indices(new != old, box)).size:
-                old[:] = new
-                changed, cheapened = np.union1d(changed, reshaped), True
 
-        moves = self.move_array[1:, 1:][around.slices]
-        if self.moves_in is not self.moves:
-            new = self._legal_moves(grid, around)
-            cheapened |= bool((new & ~moves).any())
-            changed = np.union1d(changed, self._indices(new != moves, around))
-            self._replace_moves(around, new)
-        elif changed.size:
-            moves[:] = self._legal_moves(grid, around)
-        if changed.size:
-            self._note(changed.tolist() if changed.size <= MAX_LISTED_CHANGES else None, cheapened)
+class Overlay(GridGraph):
+    """A graph with some cells made costlier, or blocked. It lasts until its base is edited.
 
-    def _indices(self, marked: NDArray[np.bool_], box: Box) -> NDArray[np.intp]:
-        """The indices of a box's marked cells, up to one more than the journal lists."""
-        ys, xs = np.divmod(np.flatnonzero(marked)[: MAX_LISTED_CHANGES + 1], marked.shape[1])
-        return ys * self.stride + xs + self.index((box.left, box.top))
+    Its methods read the base's arrays, so making one takes no longer on a large map. It gets arrays
+    of its own only if something asks for them.
+    """
 
-    def _legal_moves(self, grid: Grid, box: Box) -> NDArray[np.uint8]:
-        rule, framed = self.movement_rule, box.framed()
-        return legal_moves(
-            self.cost_array[box.top : box.bottom + 2, box.left : box.right + 2] < BLOCKED,
-            self.rule,
-            box.left,
-            box.top,
-            footprint.fenced_moves(grid, rule.size, framed) if self.has_fences else None,
-            footprint.too_steep_moves(grid, rule, framed) if self.has_cliffs else None,
-        )
+    base: GridGraph
+    _ARRAYS = ("cost", "moves", "moves_in", "cost_array", "move_array", "move_in_array")
 
-    def _replace_moves(self, box: Box, new: NDArray[np.uint8]) -> None:
-        """Write the moves out of a box, and into it and its neighbours."""
-        left, top, right, bottom = wider = box.grown(1, self.width, self.height)
-        moves, moves_in = self.move_array[1:, 1:], self.move_in_array[1:, 1:]
-        self._one_way_count -= int(np.count_nonzero(moves[wider.slices] != moves_in[wider.slices]))
-        moves[box.slices] = new
-        moves_in[wider.slices] = reversed_moves(self.move_array[top : bottom + 2, left : right + 2])
-        self._one_way_count += int(np.count_nonzero(moves[wider.slices] != moves_in[wider.slices]))
-
-    def _read_portals(self, grid: Grid, changed: list[int] | None) -> None:
-        steps = grid.portal_steps
-        if (
-            changed is not None
-            and self._portal_ends.isdisjoint(changed)
-            and steps == self._portal_steps
-        ):
-            return
-        indexed = sorted((self.index(a), self.index(b), cost) for (a, b), cost in steps.items())
-        self._portal_steps, self._portal_ends = steps, {end for step in indexed for end in step[:2]}
-        old = {(a, b): cost for a, ends in self.portals_from.items() for b, cost in ends}
-        new = {(a, b): cost for a, b, cost in indexed if max(self.cost[a], self.cost[b]) < BLOCKED}
-        if new != old:
-            self.portals_from, self.portals_into = {}, {}
-            for (a, b), cost in new.items():
-                self.portals_from[a] = (*self.portals_from.get(a, ()), (b, cost))
-                self.portals_into[b] = (*self.portals_into.get(b, ()), (a, cost))
-            touched = {end for ends, _ in old.items() ^ new.items() for end in ends}
-            self._note(sorted(touched), any(new[ends] < old.get(ends, BLOCKED) for ends in new))
-
-    def _note(self, changed: list[int] | None, cheapened: bool) -> None:
-        self._journal.append(changed)
-        self.version += 1
-        if cheapened:
-            self.cheapened_at = self.version
-
-    def _replace_costs(self, window: NDArray[np.float64], new: NDArray[np.float64]) -> None:
-        """Write into a window of the costs, keeping `cheapest` exact without reading the rest."""
-
-        def count(cells: NDArray[np.bool_]) -> int:
-            return int(np.count_nonzero(cells))
-
-        self.passable_count += count(new < BLOCKED) - count(window < BLOCKED)
-        were_cheapest = count(window == self.cheapest)
-        window[:] = new
-        lowest = float(new.min())
-        if lowest < self.cheapest:
-            self.cheapest, self._cheapest_count = lowest, count(new == lowest)
-            return
-        self._cheapest_count += count(new == self.cheapest) - were_cheapest
+    def __init__(self, base: GridGraph, raised: dict[int, float]) -> None:
+        vars(self).update(vars(base), base=base, raised=raised, tables={}, _journal=deque())
+        for name in self._ARRAYS:
+            delattr(self, name)
+        self.blocked = {index for index, cost in raised.items() if cost == BLOCKED}
+        self.passable_count -= len(self.blocked)
+        self._cheapest_count -= [base.cost[index] for index in raised].count(base.cheapest)
         if not self._cheapest_count:
-            self.cheapest = float(self.cost_array.min())
-            self._cheapest_count = min(count(self.cost_array == self.cheapest), self.passable_count)
+            self._find_cheapest()
+        if not self._portal_ends.isdisjoint(self.blocked):
+            steps = (((a, b), cost) for a, ends in base.portals_from.items() for b, cost in ends)
+            self._adopt_portals({ends: c for ends, c in steps if self.blocked.isdisjoint(ends)})
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._ARRAYS:
+            raise AttributeError(name)
+        self._copy_arrays()
+        return vars(self)[name]
+
+    def cost_at(self, index: int) -> float:
+        return self.raised.get(index) or self.base.cost[index]
+
+    def moves_at(self, index: int) -> int:
+        moves, blocked = self.base.moves[index], self.blocked
+        if index in blocked:
+            return 0
+        for offset, _, direction in self.move_table[moves]:
+            if index + offset in blocked:
+                moves &= ~(1 << direction)
+                if direction % 2 == 0 and self.rule == "clear":
+                    moves &= ~(1 << direction + 1 | 1 << (direction - 1) % 8)
+        if self.rule == "corner" and moves != self.base.moves[index]:
+            for diagonal in (1, 3, 5, 7):
+                one, other = diagonal - 1, (diagonal + 1) % 8
+                if not any(
+                    moves >> first & self.base.moves[index + self.offsets[first]] >> second & 1
+                    for first, second in ((one, other), (other, one))
+                ):
+                    moves &= ~(1 << diagonal)
+        return moves
+
+    def successors(self, index: int) -> list[Step]:
+        cost, raised = self.base.cost, self.raised
+        steps = [
+            (index + offset, length * (raised.get(index + offset) or cost[index + offset]))
+            for offset, length, _ in self.move_table[self.moves_at(index)]
+        ]
+        if self.uphill_cost:
+            steps = [(there, flat + self.climbing_cost(index, there)) for there, flat in steps]
+        return [*steps, *self.portals_from[index]] if index in self.portals_from else steps
+
+    def predecessors(self, index: int) -> list[Step]:
+        cost, moves = self.cost_at(index), self.move_table[self.base.moves_in[index]]
+        if any(index + offset in self.blocked for offset in (0, *self.offsets)):
+            moves = tuple(m for m in moves if self.moves_at(index + m[0]) >> (m[2] ^ 4) & 1)
+        steps = [(index + offset, length * cost) for offset, length, _ in moves]
+        if self.uphill_cost:
+            steps = [(there, flat + self.climbing_cost(there, index)) for there, flat in steps]
+        return [*steps, *self.portals_into[index]] if index in self.portals_into else steps
+
+    def path_cost(self, path: Sequence[int]) -> float:
+        if self.raised.keys().isdisjoint(path) and not self.base.portals_from:
+            return self.base.path_cost(path)
+        return math.fsum(map(self.step_cost, path, path[1:]))
+
+    def _copy_arrays(self) -> None:
+        base = self.base
+        cost, moves = base.cost[:], base.moves[:]
+        moves_in = moves if base.moves_in is base.moves else base.moves_in[:]
+        for index, raised_cost in self.raised.items():
+            cost[index] = raised_cost
+        if self.blocked:
+            costs, out, into = (
+                np.asarray(memoryview(flat)).reshape(-1, self.stride)
+                for flat in (cost, moves, moves_in)
+            )
+            # Whole rows, from the one above the first blocked cell to the one below the last.
+            top = max(min(self.blocked) // self.stride - 1, 1)
+            bottom = min(max(self.blocked) // self.stride + 2, self.height + 1)
+            rows, framed = slice(top, bottom), slice(top - 1, bottom + 1)
+            barred = None if moves_in is moves else ~out[framed]
+            out[rows, 1:-1] = legal_moves(
+                costs[framed] < BLOCKED, self.rule, 0, top - 1, None, barred
+            )
+            if moves_in is not moves:
+                into[rows, 1:-1] = reversed_moves(out[framed])
+        self._adopt(cost, moves, moves_in)
 
 
 @lru_cache(maxsize=32)
@@ -368,7 +281,7 @@ def graph_for(
         rule = MovementRule(rule, size, movement)
     with _graphs_lock:
         recent = _graphs.setdefault(grid, {})
-        graph = recent[rule] = recent.pop(rule, None) or GridGraph(grid, rule)
+        graph = recent[rule] = recent.pop(rule) if rule in recent else GridGraph(grid, rule)
         if len(recent) > GRAPHS_KEPT:
             del recent[next(iter(recent))]
     graph.follow(grid)

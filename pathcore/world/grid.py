@@ -42,14 +42,14 @@ class Grid(StepRules):
 
     @classmethod
     def from_text(
-        cls, text: str, tiling: str = "square", *, legend: symbols.Legend | None = None
+        cls, text: str, tiling: str = "square", legend: symbols.Legend | None = None
     ) -> "Grid":
-        """A row a line, a symbol a cell. `S` and `G` are ground.
+        """A row a line, a symbol a cell. `S` and `G` are ground, and spaces too if no `.` is.
 
         `legend` says what other symbols mean: each a terrain's name, a cost or a Terrain.
         With another grid's `terrains` as the legend, this reads back its `to_text()`.
 
-        >>> Grid.from_text("X X\\nXoX", legend={"X": "wall", " ": "ground", "o": 2.5}).costs[:, 1]
+        >>> Grid.from_text("X X\\nXoX", legend={"X": "wall", "o": 2.5}).costs[:, 1]
         array([1. , 2.5])
         """
         return cls.from_kinds(*symbols.parse(text, legend), tiling=tiling)
@@ -162,6 +162,13 @@ class Grid(StepRules):
     def kind_of(self, terrain: str) -> int:
         """The index in `terrains` of the one with this name or symbol."""
         return symbols.kind_of(terrain, self._terrains)
+
+    def cost_for(self, movement: MovementType, cell: Cell) -> float:
+        """What one cell, which is not checked, costs a unit of this movement type."""
+        x, y = cell
+        if movement.costs or movement.default is not None:
+            return self.costs_for(movement, Box(x, y, x + 1, y + 1)).item()
+        return self._costs.item(y, x)
 
     def costs_for(self, movement: MovementType, box: Box | None = None) -> NDArray[np.float64]:
         """What the cells of `box`, or of the whole map, cost a unit of this movement type."""

@@ -1,12 +1,17 @@
 """The movement rule: everything about a unit that decides its steps and their costs."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pathcore.errors import InputError
 from pathcore.limits import MAX_HEIGHT, MAX_SIDE
 from pathcore.world.rules import check_squares, rule_for
-from pathcore.world.terrain import WALKER, MovementType, checked_number, movement_type
+from pathcore.world.terrain import (
+    WALKER,
+    MovementType,
+    checked_number,
+    checked_whole,
+    movement_type,
+)
 
 SQRT2 = math.sqrt(2)
 
@@ -45,7 +50,7 @@ def movement_rule(
     (1.0, 5.0, 0.0)
     """
     rule = rule_for(tiling, diagonals)
-    size = 1 if size is None else _checked_size(size)
+    size = 1 if size is None else checked_whole(size, "size", 1, MAX_SIDE)
     if size > 1:
         check_squares(tiling, "size")
     movement = WALKER if movement is None else movement_type(movement)
@@ -63,14 +68,3 @@ def movement_rule(
     if diagonal_cost is None or rule == "never":
         diagonal_cost = SQRT2
     return MovementRule(rule, size, movement, climb, drop, uphill_cost, diagonal_cost)
-
-
-def _checked_size(size: Any) -> int:
-    if not checked_number(size, "size", 1, MAX_SIDE).is_integer():
-        raise InputError(
-            "not-whole",
-            "{option}={value} will not do. Give a whole number.",
-            option="size",
-            value=size,
-        )
-    return int(size)

@@ -4,6 +4,7 @@ A move mask is a byte a cell, in which bit n stands for a step in DIRECTIONS[n].
 a window with a frame one cell wide, and answers for the cells inside the frame.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,15 @@ def legal_moves(
         masks |= _bit(legal, direction)
     masks *= beside(passable)
     return masks
+
+
+@cache
+def moves_by_neighbours(rule: str, x: int, y: int) -> bytes:
+    """For each mask of passable neighbours, the moves of a cell with this parity of x and y."""
+    samples = np.ones((256, 4, 3), bool)  # a cell amid each, in every fourth row
+    for direction, (dx, dy) in enumerate(DIRECTIONS):
+        samples[:, 1 + dy, 1 + dx] = np.arange(256) >> direction & 1
+    return legal_moves(samples.reshape(-1, 3), rule, x, y)[::4].tobytes()
 
 
 def steep_moves(heights: NDArray[np.float64], climb: float, drop: float) -> Masks:

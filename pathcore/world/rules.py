@@ -82,10 +82,22 @@ def is_shifted(tiling: str, x: Any, y: Any) -> Any:
 
 def axial(tiling: str, x: Any, y: Any) -> tuple[Any, Any]:
     """A hexagon's coordinates along two straight axes, in which headings are constant."""
+    if tiling == "square":
+        return x, y
     even = tiling.endswith("even")
     if tiling.startswith("pointy"):
         return x - ((y + even) >> 1), y
     return x, y - ((x + even) >> 1)
+
+
+def from_axial(tiling: str, q: Any, r: Any) -> tuple[Any, Any]:
+    """The inverse of `axial`."""
+    if tiling == "square":
+        return q, r
+    even = tiling.endswith("even")
+    if tiling.startswith("pointy"):
+        return q + ((r + even) >> 1), r
+    return q, r + ((q + even) >> 1)
 
 
 def centre(tiling: str, x: Any, y: Any) -> tuple[Any, Any]:
@@ -108,7 +120,7 @@ def cell_under(tiling: str, plane_x: float, plane_y: float) -> tuple[int, int]:
     return min(around, key=lambda cell: math.dist(centre(tiling, *cell), (plane_x, plane_y)))
 
 
-def steps_apart(rule: str, x: Any, y: Any, to_x: int, to_y: int) -> Any:
+def steps_apart(rule: str, x: Any, y: Any, to_x: Any, to_y: Any) -> Any:
     """The number of steps between two cells on an empty grid. Takes numbers or arrays."""
     if rule in HEX_TILINGS:
         (q, r), (to_q, to_r) = axial(rule, x, y), axial(rule, to_x, to_y)

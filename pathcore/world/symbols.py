@@ -1,5 +1,6 @@
 """How terrains are named, and spelled in one character each, as in `S.#~G`."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count
 
@@ -56,8 +57,7 @@ def parse(
 ) -> tuple[NDArray[np.uint8], list[Terrain], NDArray[np.float64]]:
     """Each cell's kind, the terrains, and each cell's cost.
 
-    Case matters only to symbols that the legend tells apart. Empty lines do not matter, nor do
-    spaces round a row unless the legend gives the space a meaning.
+    Case matters only to symbols that the legend tells apart.
     """
     if not isinstance(text, str):
         raise InputError(
@@ -66,14 +66,11 @@ def parse(
             kind=type(text).__name__,
         )
     terrains, brushes = _read_legend(() if legend is None else legend)
-    lines = text.splitlines() if " " in brushes else map(str.strip, text.splitlines())
-    rows = {number: line for number, line in enumerate(lines, 1) if line}
+    if _is_drawn_with_spaces(text):
+        brushes.setdefault(" ", (GROUND, terrains[GROUND].cost))
+    rows = _spaced_rows(text) if " " in brushes else _stripped_rows(text)
     first = min(rows, default=0)
     width = len(rows.get(first, ""))
-    if " " in brushes:  # editors drop the spaces at the end of a line
-        width = max(map(len, rows.values()), default=0)
-        check_size(width, len(rows))
-        rows = {number: row.ljust(width) for number, row in rows.items()}
     check_size(width, len(rows))
 
     for number, row in rows.items():
@@ -106,6 +103,28 @@ def parse(
         spelled = codes == ord(symbol)
         kinds[spelled], costs[spelled] = brushes.get(symbol) or brushes[symbol.lower()]
     return kinds, terrains, costs
+
+
+def _is_drawn_with_spaces(text: str) -> bool:
+    """Whether spaces can only be the floor: no dot is, and they do not just set symbols apart."""
+    rows = _stripped_rows(text).values()
+    is_spread_out = all(len(word) == 1 for row in rows for word in row.split())
+    return "." not in text and any(" " in row for row in rows) and not is_spread_out
+
+
+def _stripped_rows(text: str) -> dict[int, str]:
+    """By line number, without empty lines or the spaces round a row."""
+    return {n: row for n, row in enumerate(map(str.strip, text.splitlines()), 1) if row}
+
+
+def _spaced_rows(text: str) -> dict[int, str]:
+    """By line number, where a space is a cell. Editors drop those at the end of a line."""
+    rows = dict(enumerate(text.splitlines(), 1))
+    if text.startswith("\n"):  # between triple quotes, and so indented with the code
+        rows = dict(enumerate(textwrap.dedent(text).strip("\n").splitlines(), 2))
+    width = max(map(len, rows.values()), default=0)
+    check_size(width, len(rows))
+    return {number: row.ljust(width) for number, row in rows.items()}
 
 
 def _read_legend(legend: Legend) -> tuple[list[Terrain], dict[str, Brush]]:

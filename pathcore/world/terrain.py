@@ -48,6 +48,17 @@ def checked_number(value: Any, option: str, low: float = 0, high: float = math.i
     return float(value) if value <= MAX_COST else math.inf
 
 
+def checked_whole(value: Any, option: str, low: float = 0, high: float = math.inf) -> int:
+    if not checked_number(value, option, low, high).is_integer():
+        raise InputError(
+            "not-whole",
+            "{option}={value} will not do. Give a whole number.",
+            option=option,
+            value=value,
+        )
+    return int(value)
+
+
 @dataclass(frozen=True, init=False)
 class Terrain:
     """A kind of cell. A `solid` one stops fliers while it is impassable.

@@ -61,4 +61,9 @@ def test_an_overlay_is_the_graph_of_the_costlier_map(seed):
     for (x, y), extra in extra_costs.items():
         made.world.costs[y, x] += extra
     check_against(overlay, made.world)
+    for x, y in extra_costs:
+        made.grid.paint((x, y), made.world.costs[y, x])
+    fresh = GridGraph(made.grid, graph.movement_rule)
+    for name in ("cost", "moves", "moves_in", "portals_from", "is_uniform", "passable_count"):
+        assert getattr(overlay, name) == getattr(fresh, name)
     assert steps_of(graph) == before
