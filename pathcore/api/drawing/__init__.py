@@ -1,0 +1,1 @@
+"""Pictures of maps and of searches on them, as SVG and GIF."""

@@ -1,0 +1,148 @@
+"""What a picture is made of, whatever its format: a colour for each cell, and strokes over them.
+
+Positions and widths are on the plane, where neighbouring cells are one unit apart.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.api.drawing.palette import Palette, channels
+from pathcore.world.grid import Grid
+from pathcore.world.rules import centre
+
+Points = NDArray[np.float64]  # a row of (x, y) each
+Colours = NDArray[np.uint8]  # a row of red, green and blue each
+Indices = NDArray[np.intp]  # of cells, as `y * width + x`
+
+ALWAYS = range(10**6)
+LONGEST_SIDE, LARGEST_CELL = 720, 36  # in pixels, unless a width is asked for
+MOST_DETAILED_CELLS = 5000  # a larger map is drawn as a bitmap, with no patterns
+MOST_BITMAP_SIDE = 640  # on a map longer than this, blocks of cells share a pixel
+PITCH = math.sqrt(0.75)  # between lines of hexagons
+TIP = math.sqrt(1 / 3)  # from a hexagon's centre to a corner
+
+
+@dataclass(frozen=True)
+class Strokes:
+    """Chains of points, with round ends. With `at`, they are a glyph, stamped at each point."""
+
+    lines: list[Points]
+    colour: str
+    width: float
+    at: Points | None = None
+    frames: range = ALWAYS  # in which they show
+
+
+@dataclass(frozen=True)
+class Labels:
+    texts: list[str]
+    at: Points
+    size: float
+
+
+class Sheet:
+    def __init__(self, grid: Grid, palette: Palette, width: int | None = None) -> None:
+        self.columns, self.rows, self.tiling = grid.width, grid.height, grid.tiling
+        self.palette = palette
+        self.is_detailed = grid.width * grid.height <= MOST_DETAILED_CELLS
+        self.colours: Colours = np.zeros((grid.width * grid.height, 3), np.uint8)
+        self.repaints: list[tuple[Indices, Colours]] = []  # what each later frame changes
+        self.strokes: list[Strokes] = []
+        self.labels: list[Labels] = []
+
+        self.outline = left, top, across, down = _outline(grid)
+        largest = min(LONGEST_SIDE // max(across, down), LARGEST_CELL)
+        self.scale = width / across if width else largest or LONGEST_SIDE / max(across, down)
+        self.badge = min(max(1.12, 16 / self.scale), 34 / self.scale)  # a marker's diameter
+        margin = 0 if self.is_detailed else max(self.badge * 0.6 - 0.5, 0)
+        self.view = left - margin, top - margin, across + 2 * margin, down + 2 * margin
+        self.scale *= across / self.view[2]
+        self.block = math.ceil(max(grid.width, grid.height) / MOST_BITMAP_SIDE)
+        self.bitmap_shape = -(-grid.height // self.block), -(-grid.width // self.block)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In pixels."""
+        return max(round(self.view[2] * self.scale), 1), max(round(self.view[3] * self.scale), 1)
+
+    @property
+    def last_frame(self) -> range:
+        return range(len(self.repaints), ALWAYS.stop) if self.repaints else ALWAYS
+
+    def on_plane(self, cells: Any) -> Points:
+        xs, ys = np.array(cells, np.float64).reshape(-1, 2).T
+        if self.tiling != "square":
+            xs, ys = centre(self.tiling, xs.astype(np.intp), ys.astype(np.intp))
+        return np.column_stack([xs, ys])
+
+    def cells_at(self, indices: Indices) -> NDArray[np.intp]:
+        return np.column_stack([indices % self.columns, indices // self.columns])
+
+    def indices_of(self, cells: Iterable[tuple[int, int]]) -> Indices:
+        return np.array([y * self.columns + x for x, y in cells], np.intp)
+
+    def tint(self, indices: Indices, colour: str | NDArray[np.uint8]) -> None:
+        """Lay a colour over some cells, or else a row of `channels` over each."""
+        self.colours[indices] = blend(self.colours[indices], colour)
+
+    def stroke(
+        self, lines: Iterable[Points], colour: str, width: float, frames: range = ALWAYS
+    ) -> None:
+        if chains := [line for line in lines if len(line)]:
+            self.strokes.append(Strokes(chains, colour, width, frames=frames))
+
+    def dots(self, points: Points, colour: str, width: float, frames: range = ALWAYS) -> None:
+        self.stroke(points[:, None], colour, width, frames)
+
+    def stamp(self, at: Points, glyph: str, colour: str, size: float = 1, pen: float = 1.5) -> None:
+        """`glyph` is chains of "x y" on a tile of 24 × 24, each after an "M"."""
+        chains = [np.array(chain.split(), np.float64) for chain in glyph.split("M")[1:]]
+        lines = [(chain.reshape(-1, 2) - 12) * size / 24 for chain in chains]
+        if lines and len(at):
+            self.strokes.append(Strokes(lines, colour, pen * size / 24, at))
+
+    def label(self, at: Points, values: Iterable[float]) -> None:
+        if self.scale >= 15:
+            self.labels.append(Labels([f"{value:.3g}" for value in values], at, 0.38))
+
+    def bitmaps(self) -> Iterator[Colours]:
+        """Each frame's colours, in rows of `bitmap_shape`: the mean of each block of cells."""
+        colours, count = self.colours.copy(), math.prod(self.bitmap_shape)
+        ys, xs = np.ogrid[: self.rows, : self.columns]
+        blocks = (ys // self.block * self.bitmap_shape[1] + xs // self.block).ravel()
+
+        def sums(blocks: Indices, values: NDArray[Any]) -> NDArray[np.float64]:
+            return np.column_stack([np.bincount(blocks, part, count) for part in values.T])
+
+        totals, cells_in = sums(blocks, colours), np.bincount(blocks)[:, None]
+        yield (totals // cells_in).astype(np.uint8)
+        for cells, painted in self.repaints:
+            totals += sums(blocks[cells], painted.astype(np.int16) - colours[cells])
+            colours[cells] = painted
+            yield (totals // cells_in).astype(np.uint8)
+
+
+def blend(under: Colours, over: str | NDArray[np.uint8]) -> Colours:
+    rgba = np.frombuffer(channels(over), np.uint8) if isinstance(over, str) else over
+    alpha = rgba[..., 3:].astype(np.uint16)
+    return np.asarray((under * (255 - alpha) + rgba[..., :3] * alpha + 127) // 255, np.uint8)
+
+
+def packed(colours: Colours) -> NDArray[np.int32]:
+    """Each colour as one number, 0xRRGGBB."""
+    red, green, blue = colours.astype(np.int32).T
+    return np.asarray(red << 16 | green << 8 | blue)
+
+
+def _outline(grid: Grid) -> tuple[float, float, float, float]:
+    """The map's left, top, width and height."""
+    if grid.tiling == "square":
+        return -0.5, -0.5, grid.width, grid.height
+    if grid.tiling.startswith("pointy"):
+        return -0.5, -TIP, grid.width + 0.5, (grid.height - 1) * PITCH + 2 * TIP
+    return -TIP, -0.5, (grid.width - 1) * PITCH + 2 * TIP, grid.height + 0.5
