@@ -20,6 +20,9 @@ from pathcore.core.trace import Event, Trace
 from pathcore.errors import InputError, Message, UnsupportedError
 from pathcore.formats.scene import Scene
 from pathcore.geometry.sight import line_of_sight
+from pathcore.geometry.vision import can_see, visible_cells
+from pathcore.tactics.attacks import attack_range
+from pathcore.tactics.placing import nearest_open
 from pathcore.tactics.ranges import MovementRange, movement_range, unit_range
 from pathcore.tactics.stealth import watch_costs, watched_cells
 from pathcore.tactics.units import Guard, Unit
@@ -82,6 +85,8 @@ __all__ = [
     "Unit",
     "UnsupportedError",
     "Walk",
+    "attack_range",
+    "can_see",
     "compare",
     "distance_field",
     "find_graph_path",
@@ -91,7 +96,9 @@ __all__ = [
     "line_of_sight",
     "load",
     "movement_range",
+    "nearest_open",
     "unit_range",
+    "visible_cells",
     "watch_costs",
     "watched_cells",
 ]

@@ -115,7 +115,14 @@ _EXTRA_COSTS = Codec(
     lambda entries, grid: dict(list_of(Codec(_read_extra_cost)).read(entries, grid)),
     lambda extras: [[*CELL.write(cell), AMOUNT.write(extra)] for cell, extra in extras.items()],
 )
-_UNIT = record(Unit, cell=CELL, side=one_of(("ally", "enemy")), budget=AMOUNT, movement=_MOVEMENT)
+_UNIT = record(
+    Unit,
+    cell=CELL,
+    side=one_of(("ally", "enemy")),
+    budget=AMOUNT,
+    movement=_MOVEMENT,
+    attack=list_of(WHOLE, 2),
+)
 _GUARD = record(Guard, cell=CELL, facing=number(-1e9, 1e9), spread=number(0, 360), reach=AMOUNT)
 _PLACEMENT = record(
     Placement,

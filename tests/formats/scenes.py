@@ -69,7 +69,7 @@ def full_scene():
     grid.add_fence((4, 3), (4, 2), one_way=True)
     grid.add_portal((0, 0), (5, 3), 2.5)
     grid.add_portal((3, 3), (1, 1), one_way=True)
-    scene.units.append(Unit((3, 2), movement=GOAT))
+    scene.units.append(Unit((3, 2), movement=GOAT, attack=(2, 3)))
     return scene
 
 
