@@ -10,7 +10,7 @@ serve: .venv/installed
 
 test: .venv/dev-installed
 	@[ -n "$$CHROMIUM" ] || command -v chromium >/dev/null || $(BIN)/playwright install chromium
-	$(BIN)/python -c "from pathcore.cli.runtime import fetch_runtime; fetch_runtime()"
+	$(BIN)/python -c "from pathcore.cli.site import fetch_runtime, site_files; site_files(fetch_runtime())"
 	$(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev-installed

@@ -36,11 +36,13 @@ __version__ = "0.2.0"
 
 # The page needs none of these for its first answer, so each is imported when it is first used.
 _IMPORTED_LATER = {
+    "pathcore.api.drawing.picture": ("Picture", "draw"),
     "pathcore.api.polygons": ("PolygonMap", "find_polygon_path"),
     "pathcore.formats.loading": ("AmbiguousTableError", "MapWarning", "load"),
 }
 
 if TYPE_CHECKING:
+    from pathcore.api.drawing.picture import Picture, draw
     from pathcore.api.polygons import PolygonMap, find_polygon_path
     from pathcore.formats.loading import AmbiguousTableError, MapWarning, load
 else:
@@ -53,6 +55,9 @@ else:
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
+
+    # A notebook shows a grid as its picture. Drawing is built on Grid, so the two meet only here.
+    Grid._repr_svg_ = lambda grid: __getattr__("draw")(grid).to_svg()
 
 
 __all__ = [
@@ -73,6 +78,7 @@ __all__ = [
     "MovementRange",
     "MovementType",
     "Pathfinder",
+    "Picture",
     "PolygonMap",
     "Portal",
     "Result",
@@ -89,6 +95,7 @@ __all__ = [
     "can_see",
     "compare",
     "distance_field",
+    "draw",
     "find_graph_path",
     "find_path",
     "find_polygon_path",

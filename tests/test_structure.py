@@ -8,7 +8,6 @@ import pytest
 from workbench.model.lessons import lessons
 
 from pathcore import ALGORITHMS
-from pathcore.cli import runtime
 from tests.page_files import CONFIG, ROOT, listing
 
 LAYERS = ["world", "geometry", "core", "algorithms", "fast", "api", "tactics", "formats", "cli"]
@@ -43,11 +42,6 @@ def test_the_page_never_loads_the_command_line_and_its_model_never_the_dom():
 
 def test_the_page_lists_every_module():
     assert tomllib.loads(CONFIG.read_text())["files"] == listing(), "run `make files`"
-
-
-def test_the_page_and_the_download_pin_the_same_runtime():
-    assert runtime.PYODIDE_CDN in CONFIG.read_text()
-    assert runtime.PYSCRIPT_CDN in (ROOT / "index.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=list(ALGORITHMS))

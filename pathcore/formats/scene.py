@@ -63,6 +63,12 @@ class Scene:
         """Guards bear on the route in every mode. Units matter only in tactics."""
         return [*self.guards, *self.units * (self.mode == "tactics")]
 
+    def _repr_svg_(self) -> str:
+        """How a notebook shows it."""
+        from pathcore.api.drawing.picture import draw
+
+        return draw(self).to_svg()
+
     def to_cell(self, point: Point) -> Cell:
         """The cell under a point in the level's own pixels. It may lie outside the map."""
         return self.placement.to_cell(point)
