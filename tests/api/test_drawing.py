@@ -70,7 +70,7 @@ def test_an_animation_expands_the_cells_in_order_and_ends_as_the_still_picture()
     grid = Grid(9, 1)
     result = find_path(grid, (0, 0), (8, 0), "bfs", trace=True)
     frames = frames_of(draw(grid, result, animate=True))
-    beside_the_route = [frame[4, 18::36].astype(int) for frame in frames]
+    beside_the_route = [frame[2, 2::36].astype(int) for frame in frames]
     bluish = [int((row[:, 2] > row[:, 1] + 10).sum()) for row in beside_the_route]
     assert bluish == list(range(10))
     assert abs(frames[-1].astype(int) - frames_of(draw(grid, result))[0]).max() <= 8
