@@ -1,31 +1,38 @@
-"""A*: expand the cell with the lowest f = g + weight × h.
+"""A*: expand the open node with the lowest f = g + h (Hart, Nilsson and Raphael, 1968).
 
-g is the cost so far and h estimates the rest. If h never overestimates and the weight is at
-most 1, the route is the cheapest; with a larger weight it costs at most that many times more.
+g is the cost from the start so far, and the heuristic h estimates the rest. If h is admissible,
+which is to say that it never overestimates, the route is the cheapest. Of nodes with the same f,
+the one queued last goes first.
 
 >>> from pathcore import Grid, find_path
->>> find_path(Grid.from_text("S~G\\n..."), (0, 0), (2, 0), "astar").cells
+>>> find_path(Grid.from_text("S~G\\n..."), (0, 0), (2, 0), search).cells
 [(0, 0), (1, 1), (2, 0)]
 """
 
-from pathcore.algorithms.turning import best_first_with_turns
-from pathcore.core.heuristics import estimate_for
-from pathcore.core.query import Job, Query, Slices
-from pathcore.core.result import Result
-from pathcore.fast.best_first import best_first
-from pathcore.fast.landmarks import build_landmarks, complete_estimate, full_count
+from math import inf
+
+from pathcore.core.problem import Node, Problem, Route, route_to
 
 
-def prepare(job: Job) -> Slices[None]:
-    if job.options.heuristic == "landmarks":
-        yield from build_landmarks(job.graph, full_count(job.graph))
+def search(problem: Problem[Node]) -> Route[Node]:
+    frontier = problem.priority_queue()  # the open list
+    frontier.push(problem.start, problem.heuristic(problem.start))
+    came_from: dict[Node, Node] = {}
+    cost_so_far = {problem.start: 0.0}
+    closed: set[Node] = set()
 
+    while frontier:
+        current = frontier.pop()
+        yield current  # the search can be paused here
+        if problem.is_goal(current):
+            return route_to(current, came_from)
+        if not problem.reopens:  # with a consistent h, no cheaper way here can turn up later
+            closed.add(current)
 
-def search(query: Query) -> Slices[Result]:
-    options = query.options
-    if options.heuristic == "landmarks":
-        estimate = yield from complete_estimate(query, options.weight)
-    else:
-        estimate = estimate_for(query, options.heuristic, options.weight)
-    loop = best_first_with_turns if options.turn_cost else best_first
-    return (yield from loop(query, estimate))
+        for neighbour, step_cost in problem.successors(current):
+            new_cost = cost_so_far[current] + step_cost
+            if neighbour not in closed and new_cost < cost_so_far.get(neighbour, inf):
+                cost_so_far[neighbour] = new_cost
+                came_from[neighbour] = current
+                frontier.push(neighbour, new_cost + problem.heuristic(neighbour))
+    return None

@@ -25,6 +25,7 @@ from heapq import heappop, heappush
 
 from pathcore.core.query import SLICE, Query, Slices
 from pathcore.core.result import Result
+from pathcore.core.tables import Cache
 from pathcore.core.trace import BACKWARD, DROP, EXPAND, GENERATE, NO_PARENT, RELAX
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
@@ -37,19 +38,19 @@ COARSEST_PRICE = 2**36  # a terrain painted later may cost this few; below it, s
 NO_ROUTE = math.inf
 RAISE, LOWER = 0, 1  # the lowest bit of a key
 Price = tuple[int, int]  # of entering a cell: straight, and diagonally
+PLANNER = Cache["Planner"]()
 
 
 def search(query: Query) -> Slices[Result]:
     graph, stats = query.graph, query.stats
-    kept: Planner | None = query.memory.get("planner")
+    loan = PLANNER.take(graph, query.own_tables)
+    kept = loan.table if loan else None
     changed = kept.edits(graph) if kept and kept.goal == query.goal else None
-    if kept is None or changed is None:
-        planner = query.memory["planner"] = Planner(graph, query.goal)
-    else:
-        planner = kept
+    planner = Planner(graph, query.goal) if kept is None or changed is None else kept
     planner.resume(query, changed or [])
     is_finished = yield from planner.repair(query.budget())
     planner.trace = None  # it is the caller's now, and may be large
+    PLANNER.put(graph, planner, query.own_tables)
     if planner is kept:
         stats.details["cells changed"] = len(changed or [])
         stats.details["costs raised"] = planner.raised

@@ -1,16 +1,28 @@
-"""Greedy best-first search: expand the cell with the lowest f = straight-line distance to go.
+"""Greedy best-first search: expand the open node with the lowest h, whatever it cost to reach.
+
+By default the heuristic h is the straight-line distance to the goal.
 
 >>> from pathcore import Grid, find_path
->>> find_path(Grid.from_text("S9G\\n..."), (0, 0), (2, 0), "greedy").cost  # straight through
+>>> find_path(Grid.from_text("S9G\\n..."), (0, 0), (2, 0), search).cost  # straight through
 10.0
 """
 
-from pathcore.core.heuristics import estimate_for
-from pathcore.core.query import Query, Slices
-from pathcore.core.result import Result
-from pathcore.fast.best_first import best_first
+from pathcore.core.problem import Node, Problem, Route, route_to
 
 
-def search(query: Query) -> Slices[Result]:
-    distance = estimate_for(query, "euclidean", weight=1 / query.graph.cheapest).at
-    return best_first(query, rank=lambda parent, cell: distance(cell))
+def search(problem: Problem[Node]) -> Route[Node]:
+    frontier = problem.priority_queue()  # the open list
+    frontier.push(problem.start, problem.heuristic(problem.start))
+    came_from = {problem.start: problem.start}  # every node that has been reached
+
+    while frontier:
+        current = frontier.pop()
+        yield current  # the search can be paused here
+        if problem.is_goal(current):
+            return route_to(current, came_from)
+
+        for neighbour, _ in problem.successors(current):
+            if neighbour not in came_from:
+                came_from[neighbour] = current
+                frontier.push(neighbour, problem.heuristic(neighbour))
+    return None

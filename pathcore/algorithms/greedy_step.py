@@ -4,22 +4,33 @@ On each axis the step scores −1 if it came nearer the goal, +1 if it went fart
 it did neither. With several goals it is judged against the nearest.
 """
 
-import math
+from functools import partial
+from math import dist
 
-from pathcore.core.query import Query, Slices
-from pathcore.core.result import Result
-from pathcore.fast.best_first import best_first
+from pathcore.core.grid_problem import Cell, GridProblem
+from pathcore.core.problem import Route, route_to
 
 
-def search(query: Query) -> Slices[Result]:
-    cell_at = query.graph.cell
-    goals = query.graph.cells(query.goals)
+def search(problem: GridProblem) -> Route[Cell]:
+    frontier = problem.priority_queue()  # the open list
+    frontier.push(problem.start, 0)
+    came_from = {problem.start: problem.start}  # every cell that has been reached
 
-    def score(parent: int, cell: int) -> float:
-        before, (x, y) = cell_at(parent), cell_at(cell)
-        goal_x, goal_y = min(goals, key=lambda goal: math.dist(goal, before))
-        across = abs(x - goal_x) - abs(before[0] - goal_x)
-        down = abs(y - goal_y) - abs(before[1] - goal_y)
-        return across + down
+    while frontier:
+        current = frontier.pop()
+        yield current  # the search can be paused here
+        if problem.is_goal(current):
+            return route_to(current, came_from)
 
-    return best_first(query, rank=score)
+        goal = min(problem.aims, key=partial(dist, current))
+        for neighbour, _ in problem.successors(current):
+            if neighbour not in came_from:
+                came_from[neighbour] = current
+                frontier.push(neighbour, score(current, neighbour, goal))
+    return None
+
+
+def score(here: Cell, there: Cell, goal: Cell) -> int:
+    across = abs(there[0] - goal[0]) - abs(here[0] - goal[0])
+    down = abs(there[1] - goal[1]) - abs(here[1] - goal[1])
+    return across + down

@@ -1,62 +1,50 @@
 """IDA*: depth-first passes, each cut off where f = g + h passes a bound that keeps rising.
 
-The next bound is the lowest f that was cut off, so the first route found is the cheapest.
-A grid has very many routes to each cell, so a pass remembers the cheapest that it has seen
-and skips the rest. Even so the work can explode: by default it gives up at DEFAULT_BUDGET.
+The next bound is the lowest f that was cut off, so the first route found is the cheapest (Korf,
+1985). A grid has very many routes to each cell, so a pass keeps a transposition table of the
+cheapest that it has seen, and skips the rest. Even so the work can explode.
+
+>>> from pathcore import Grid, find_path
+>>> find_path(Grid.from_text("S3G\\n..."), (0, 0), (2, 0), search).stats.details
+{'passes': 2}
 """
 
-import math
+from math import inf
 
-from pathcore.core.heuristics import estimate_for
-from pathcore.core.query import SLICE, Query, Slices
-from pathcore.core.result import Result
-from pathcore.core.trace import EXPAND, NO_PARENT
+from pathcore.core.problem import Node, Problem, Route
 
-DEFAULT_BUDGET = 200_000
+EXPANSION_LIMIT = 200_000
 
 
-def search(query: Query) -> Slices[Result]:
-    graph, stats, trace = query.graph, query.stats, query.trace
-    remaining = estimate_for(query).at
-    bound = remaining(query.start)
-    passes = 0
+def search(problem: Problem[Node]) -> Route[Node]:
+    problem.give_up_after(EXPANSION_LIMIT)
+    bound = problem.heuristic(problem.start)
+    while bound < inf:
+        problem.start_over(bound)
+        next_bound = inf
+        cheapest_seen = {problem.start: 0.0}
+        route: list[Node] = []
+        stack = [(bound, 0.0, problem.start, 0)]  # f, g, node and depth, in place of recursion
 
-    while bound < math.inf:
-        passes = stats.details["passes"] = passes + 1
-        if trace:
-            trace.phase("pass", f"Pass {passes} starts over, up to f = {bound:.2f}.", fresh=True)
-        next_bound = math.inf
-        cheapest_seen = {query.start: 0.0}
-        path: list[int] = []
-        stack = [(bound, query.start, 0.0, 0)]  # f, cell, cost so far, depth
         while stack:
-            f, current, so_far, depth = stack.pop()
-            if so_far > cheapest_seen[current]:
+            f, g, current, depth = stack.pop()
+            if g > cheapest_seen[current]:
                 continue
             if f > bound:
                 next_bound = min(next_bound, f)
                 continue
-            if query.budget(DEFAULT_BUDGET) <= 0:
-                return query.gave_up()
-            stats.expanded += 1
-            if stats.expanded % SLICE == 0:
-                yield
-            path[depth:] = [current]
-            if trace:
-                parent = path[-2] if depth else NO_PARENT
-                trace.record(EXPAND, current, parent, so_far, remaining(current), f)
-            if current in query.targets:
-                return query.found(path)
+            route[depth:] = [current]
+            yield current  # the search can be paused here
+            if problem.is_goal(current):
+                return route
 
             children = []
-            for offset, length, _ in graph.move_table[graph.moves[current]]:
-                neighbour = current + offset
-                new_cost = so_far + length * graph.cost[neighbour]
-                if new_cost < cheapest_seen.get(neighbour, math.inf):
+            for neighbour, step_cost in problem.successors(current):
+                new_cost = g + step_cost
+                if new_cost < cheapest_seen.get(neighbour, inf):
                     cheapest_seen[neighbour] = new_cost
-                    f = new_cost + remaining(neighbour)
-                    children.append((f, neighbour, new_cost, depth + 1))
-            stats.generated += len(children)
-            stack += sorted(children, reverse=True)  # the most promising on top
+                    f = new_cost + problem.heuristic(neighbour)
+                    children.append((f, new_cost, neighbour, depth + 1))
+            stack += sorted(children, key=lambda child: -child[0])  # the most promising on top
         bound = next_bound
-    return query.unreachable()
+    return None

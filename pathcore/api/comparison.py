@@ -19,10 +19,7 @@ from pathcore.world.grid import Grid
 MOST_RUNS, LONG_ENOUGH = 3, 0.2  # seconds
 
 # These change how an answer is found. All other options change the question.
-METHOD_OPTIONS = frozenset(
-    {name for name, option in OPTIONS.items() if option.tuning}
-    | {"weight", "waypoints", "smooth", "max_expansions", "trace"}
-)
+METHOD_OPTIONS = frozenset(name for name, option in OPTIONS.items() if option.of_method)
 
 
 @dataclass(frozen=True)

@@ -1,35 +1,43 @@
-"""The front door: check a request, hand it to an algorithm, and finish its result."""
+"""The front door: check a request, and make of it a query for an algorithm."""
 
-import math
-import time
 from collections.abc import Iterable, Mapping
+from functools import partial
+from time import perf_counter
 from typing import Any
 
-import numpy as np
-
+from pathcore.api.answering import answer, heuristic_asked_for, signed
 from pathcore.api.catalogue import algorithm_named
-from pathcore.api.closest import nearest_reachable
-from pathcore.core.memory import Memory, last_used
-from pathcore.core.options import OPTIONS, SQUARE_HEURISTICS, Options, checked
+from pathcore.api.compatibility import check, check_map, check_together, rule_of
+from pathcore.api.slicing import Search
+from pathcore.api.targets import cells_within, checked_goals
+from pathcore.core.algorithm import as_it_stands
+from pathcore.core.options import OPTIONS, Options, checked
+from pathcore.core.problem import Problem, SearchFunction
 from pathcore.core.query import Job, Query, Slices, drain
-from pathcore.core.result import Result, Stats, Status
+from pathcore.core.result import Result, Stats
+from pathcore.core.routes import is_legal
+from pathcore.core.solving import problem_for
+from pathcore.core.tables import Cache, Store, always, snapshot
 from pathcore.core.trace import Trace
-from pathcore.errors import InputError, UnsupportedError
-from pathcore.world.cells import Box, Cell, one_or_many
+from pathcore.errors import InputError
+from pathcore.world.cells import Cell, Cells
 from pathcore.world.graph import GridGraph, graph_for
 from pathcore.world.grid import Grid, checked_grid
-from pathcore.world.rules import rule_for, steps_apart
 from pathcore.world.terrain import BLOCKED
 
-Goal = Cell | Iterable[Cell]
+Goal = Cells
+
+SETTINGS_KEPT = 4  # by find_path, for one graph
+_LAST_USED = Cache[dict[object, Store]](always)
 
 
 def find_path(
-    grid: Grid, start: Cell, goal: Goal, algorithm: str = "auto", **options: Any
+    grid: Grid, start: Cell, goal: Goal, algorithm: str | SearchFunction = "auto", **options: Any
 ) -> Result:
     """Find a route from `start` to `goal`, or to the cheapest of a list of goals.
 
     No path is a result, with a cost of inf. Tables are kept between calls on one grid.
+    `algorithm` is a name from the catalogue, or your own function of a problem.
 
     >>> grid = Grid.from_text("S.#.\\n.~#.\\n...G")
     >>> find_path(grid, (0, 0), (3, 2), diagonals="never").cost
@@ -38,9 +46,13 @@ def find_path(
     'goal-blocked'
     """
     finder = Pathfinder(grid, algorithm, **options)
-    chosen = finder.options
-    settings = algorithm, chosen.cluster_size, chosen.levels, chosen.spacing
-    finder._memory = last_used(finder._graph, settings)
+    if finder.algorithm.repairs:  # so that the next such call carries on from this one
+        chosen = finder.options
+        settings = algorithm, chosen.cluster_size, chosen.levels, chosen.spacing
+        recent = _LAST_USED.get_or_make(finder._graph, lambda graph: {})
+        finder._own_tables = recent[settings] = recent.pop(settings, {})
+        for oldest in list(recent)[:-SETTINGS_KEPT]:
+            recent.pop(oldest, None)
     return finder.find(start, goal)
 
 
@@ -58,13 +70,23 @@ class Pathfinder:
     6.0
     """
 
-    def __init__(self, grid: Grid, algorithm: str = "auto", **options: Any) -> None:
+    def __init__(
+        self, grid: Grid, algorithm: str | SearchFunction = "auto", **options: Any
+    ) -> None:
         self._grid = checked_grid(grid)
         self.algorithm = algorithm_named(algorithm)
-        self._rule = rule_for(grid.tiling, options.get("diagonals"))
-        self.options = self._with(None, options)
-        self._graph = graph_for(grid, self._rule, self.options.size, self.options.movement)
-        self._memory = Memory()
+        self._given = given = self._checked(options)
+        self._graph = graph_for(grid, rule_of(grid, given))
+        self._own_tables: Store = {}
+        self.options = Options(**{**self.algorithm.defaults, **given})
+        if given or self._graph.rule not in self.algorithm.rules:
+            check(self.algorithm, given, self._graph.rule)
+            check_together(self.algorithm, self.options, self._graph.rule)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has no tables: it builds them again when it needs them."""
+        algorithm = self.algorithm.function if self.algorithm.is_users else self.algorithm.name
+        return partial(type(self), **self._given), (self._grid, algorithm)
 
     @property
     def grid(self) -> Grid:
@@ -75,20 +97,33 @@ class Pathfinder:
 
         Its `blocked` and `extra_costs` add to the finder's; any other option replaces the finder's.
         """
-        return drain(self.search(start, goal, **options).slices)
+        began = perf_counter()
+        query = self._query(*self._request(start, goal, options), Stats())
+        result = drain(answer(self.algorithm, query))
+        return signed(result, self.algorithm, query, perf_counter() - began)
 
-    def search(self, start: Cell, goal: Goal, **options: Any) -> "Search":
+    def search(self, start: Cell, goal: Goal, **options: Any) -> Search:
         """The same as `find`, to be run a slice at a time."""
-        start = self.grid.cell(start, "start")
-        goals = checked_goals(self.grid, goal)
-        if len(goals) > 1 and not self.algorithm.many_goals:
-            raise UnsupportedError(f"{self.algorithm.name} takes one goal. Use auto or astar.")
-        chosen = self._with(self.options, options) if options else self.options
-        for name in options:
-            if not OPTIONS[name].per_query:
-                raise InputError(f"{name} is fixed for a Pathfinder: give it when you make one.")
-        stats = Stats()
-        return Search(self._search(start, goals, chosen, stats), stats)
+        ask = partial(self._query, *self._request(start, goal, options))
+        return Search(self._grid, self.algorithm, ask)
+
+    def problem(self, start: Cell, goal: Goal, **options: Any) -> Problem[Any]:
+        """What a search function would be handed for this query, on the map as it is now."""
+        query = self._query(*self._request(start, goal, options), Stats())
+        return problem_for(query, drain(heuristic_asked_for(query)))
+
+    def is_walkable(self, route: Result | Iterable[Cell], **options: Any) -> bool:
+        """Whether each step of a route, or of what is left of one, is legal on the map as it is.
+
+        >>> finder = Pathfinder(Grid(3, 1))
+        >>> route = finder.find((0, 0), (2, 0))
+        >>> finder.grid.paint((1, 0), "wall")
+        >>> finder.is_walkable(route), finder.is_walkable(route.cells[2:])
+        (False, True)
+        """
+        cells = self._grid.cells(route.cells if isinstance(route, Result) else route)
+        chosen = self._options_with(options)
+        return bool(cells) and is_legal(self.current_graph(chosen, cells[0]), cells)
 
     def prepare(self) -> "Pathfinder":
         """Build now whatever would otherwise be built on demand."""
@@ -97,166 +132,90 @@ class Pathfinder:
 
     def preparing(self) -> Slices[None]:
         """The same as `prepare`, to be run a slice at a time."""
-        prepare = getattr(self.algorithm.module, "prepare", None)
         version = None
-        while version != self.grid.version:
-            version = self.grid.version
-            graph = self.current_graph()
-            graph = graph.base or graph  # an overlay lasts for one query only
-            if prepare:
-                with self._memory.lent() as memory:
-                    job = Job(
-                        graph=graph, options=self.options, memory=memory, shared=self._memory.shared
-                    )
-                    for _ in prepare(job):
-                        yield
-                        if version != self.grid.version:
-                            break
+        while version != self._grid.version:
+            version = self._grid.version
+            for _ in self._build_tables():
+                yield
+                if version != self._grid.version:
+                    break
 
-    def _with(self, base: Options | None, given: Mapping[str, Any]) -> Options:
-        values = checked(given)
-        self.algorithm.check(values, self._rule)
-        options = base.with_those_of_a_query(values) if base else Options(**values)
-        if self.grid.tiling != "square" and options.heuristic in SQUARE_HEURISTICS:
-            raise UnsupportedError(
-                f"heuristic={options.heuristic!r} counts squares. "
-                "On a hex grid leave it out, or use euclidean."
-            )
-        if self.grid.tiling != "square" and options.size > 1:
-            raise UnsupportedError("size is for square grids: leave it out on a hex grid.")
-        if options.smooth and (self.grid.tiling != "square" or self._rule == "never"):
-            raise UnsupportedError(
-                "smooth draws lines at any angle, so it needs a square grid with diagonals."
-            )
-        for cell in (*options.blocked, *options.extra_costs, *(options.waypoints or ())):
-            self.grid.cell(cell)
+    def current_graph(self, options: Options | None = None, mover: Cell | None = None) -> GridGraph:
+        """The graph that a search would walk now, with any blocked or costlier cells laid on it.
+
+        Blocked cells under a unit that stands at `mover` are left open.
+        """
+        self._graph.follow(self._grid)
+        return self._overlaid(self._graph, options or self.options, mover)
+
+    def _build_tables(self) -> Slices[None]:
+        graph = self.current_graph()
+        graph = graph.base or graph  # an overlay lasts for one query only
+        job = Job(graph=graph, options=self.options, own_tables=self._own_tables)
+        if as_it_stands(self.algorithm).builder:
+            yield from self.algorithm.build(job)
+        if self.options.heuristic == "landmarks":
+            from pathcore.fast.landmarks import build_landmarks, full_count
+
+            yield from build_landmarks(graph, full_count(graph))
+
+    def _request(
+        self, start: Cell, goal: Goal, options: Mapping[str, Any]
+    ) -> tuple[Cell, list[Cell], Options]:
+        start, goals = self._grid.cell(start, "start"), checked_goals(self._grid, goal)
+        if len(goals) > 1 and not self.algorithm.many_goals:
+            check(self.algorithm, self._given, self._graph.rule, len(goals))
+        return start, goals, self._options_with(options) if options else self.options
+
+    def _options_with(self, given: Mapping[str, Any]) -> Options:
+        values = self._checked(given)
+        check(self.algorithm, values)
+        for name in given:
+            if not OPTIONS[name].per_query:
+                raise InputError(
+                    "option-is-fixed",
+                    "{option} is fixed for a Pathfinder: give it when you make one.",
+                    option=name,
+                )
+        options = self.options.with_those_of_a_query(values)
+        check_together(self.algorithm, options, self._graph.rule)
         return options
 
-    def current_graph(self, options: Options | None = None) -> GridGraph:
-        """The graph that a search would walk now, with any blocked or dearer cells laid on it."""
-        graph, options = self._graph, options or self.options
-        graph.follow(self.grid)
+    def _checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        return checked(given, self._grid) if given else {}
+
+    def _overlaid(self, graph: GridGraph, options: Options, mover: Cell | None) -> GridGraph:
         if options.blocked or options.extra_costs:
-            extra_costs = {**options.extra_costs, **dict.fromkeys(options.blocked, BLOCKED)}
-            graph = graph.overlaid(self.grid, extra_costs)
-        self.algorithm.check_costs(graph)
+            blocked = dict.fromkeys(options.blocked, BLOCKED)
+            if mover:
+                for dx in range(graph.size):
+                    for dy in range(graph.size):
+                        blocked.pop((mover[0] + dx, mover[1] + dy), None)
+            if extra_costs := {**options.extra_costs, **blocked}:
+                graph = graph.overlaid(self._grid, extra_costs)
+        check_map(self.algorithm, graph)
         return graph
 
-    def _search(
-        self, start: Cell, goals: list[Cell], options: Options, stats: Stats
-    ) -> Slices[Result]:
-        grid, seconds = self.grid, 0.0
-        with self._memory.lent() as memory:
-            version = None
-            while True:
-                began = time.perf_counter()
-                if version != grid.version:  # the first slice, or the map was edited since the last
-                    version = grid.version
-                    vars(stats).update(vars(Stats(build_seconds=stats.build_seconds)))
-                    query = self._query(start, goals, options, stats, memory)
-                    slices = self._answer(query)
-                try:
-                    next(slices)
-                except StopIteration as end:
-                    result: Result = end.value
-                    break
-                finally:
-                    seconds += time.perf_counter() - began
-                yield
-        stats.query_seconds = seconds - stats.build_seconds
-        result.stats, result.trace = stats, query.trace
-        result.algorithm = self.algorithm.name
-        result.method = result.method or result.algorithm
-        return result
-
     def _query(
-        self, start: Cell, goals: list[Cell], options: Options, stats: Stats, memory: dict[str, Any]
+        self, start: Cell, goals: list[Cell], options: Options, stats: Stats, frozen: bool = False
     ) -> Query:
-        graph = self.current_graph(options)
-        indices = tuple(map(graph.index, goals))
-        near = _cells_within(graph, goals, options.within) if options.within else indices
+        """The question on the map as it is now. If `frozen`, on a copy that edits cannot reach."""
+        graph = self._graph
+        graph.follow(self._grid)
+        graph = self._overlaid(snapshot(graph) if frozen else graph, options, start)
+        indices = near = tuple(map(graph.index, goals))
+        within = options.within
+        if within:
+            near = tuple(cells_within(self._grid, graph, goals, options))
+            within += graph.size - 1
         return Query(
             graph=graph,
             options=options,
-            memory=memory,
-            shared=self._memory.shared,
+            own_tables=self._own_tables,
             stats=stats,
             trace=Trace(graph.width) if options.trace else None,
             start=graph.index(start),
             goals=indices,
-            targets=frozenset(cell for cell in near if graph.cost[cell] < math.inf),
-            within=options.within,
+            targets=frozenset([cell for cell in near if graph.cost_at(cell) < BLOCKED]),
+            within=within,
         )
-
-    def _answer(self, asked: Query) -> Slices[Result]:
-        options = asked.options
-        blocked = "is blocked" if options.size == 1 else "has no room for a unit of this size"
-        if asked.graph.cost[asked.start] == BLOCKED:
-            return Result(Status.START_BLOCKED, reason=f"The start {blocked}.")
-        query = (yield from nearest_reachable(asked)) if options.closest else asked
-        if not query.targets:
-            return Result(Status.GOAL_BLOCKED, reason=f"The goal {blocked}.")
-
-        if query.start in query.targets:
-            result = query.found([query.start])
-        else:
-            result = yield from self.algorithm.module.search(query)
-        if result.found and options.smooth:
-            from pathcore.algorithms.any_angle.smoothing import smoothed
-
-            result = yield from smoothed(query, result)
-        if result.found and query is not asked:
-            result.status = Status.PARTIAL
-            result.reason = "The goal cannot be reached, so the route ends as near as it can."
-        return result
-
-
-def checked_goals(grid: Grid, goal: Goal) -> list[Cell]:
-    """One goal or many, as a list of the grid's cells."""
-    goals = [grid.cell(cell, "goal") for cell in one_or_many(goal)]
-    if not goals:
-        raise InputError("The list of goals is empty. Give at least one cell.")
-    return goals
-
-
-def _cells_within(graph: GridGraph, goals: list[Cell], steps: int) -> list[int]:
-    cells: list[int] = []
-    for x, y in goals:
-        steps = min(steps, graph.width + graph.height)
-        ys, xs = np.mgrid[Box(x, y, x + 1, y + 1).grown(steps, graph.width, graph.height).slices]
-        near = steps_apart(graph.rule, xs, ys, x, y) <= steps
-        cells += ((ys[near] + 1) * graph.stride + xs[near] + 1).tolist()
-    return cells
-
-
-class Search:
-    """A search that runs a slice of a few milliseconds at a time.
-
-    If the grid is edited between slices it begins again, so its result is never stale.
-
-    >>> search = Pathfinder(Grid(99, 99), "dijkstra").search((0, 0), (98, 0))
-    >>> while not search.advance():
-    ...     pass  # draw a frame
-    >>> search.result.cost
-    98.0
-    """
-
-    def __init__(self, slices: Slices[Result], stats: Stats) -> None:
-        self.slices = slices
-        self.stats = stats  # the work so far
-        self.result: Result | None = None
-        self._error: BaseException | None = None
-
-    def advance(self) -> bool:
-        """Run one slice, and say whether the search is done."""
-        if self._error:
-            raise self._error
-        if self.result is None:
-            try:
-                next(self.slices)
-            except StopIteration as end:
-                self.result = end.value
-            except BaseException as error:  # it cannot go on, and must not seem merely unfinished
-                self._error = error
-                raise
-        return self.result is not None

@@ -9,6 +9,7 @@ from typing import Any
 
 from pathcore.api.catalogue import ALGORITHMS
 from pathcore.api.comparison import METHOD_OPTIONS
+from pathcore.api.compatibility import check
 from pathcore.api.pathfinder import Pathfinder
 from pathcore.cli.output import tell
 from pathcore.core.options import OPTIONS, Option, checked
@@ -167,7 +168,7 @@ def open_scene(args: argparse.Namespace) -> Scene:
     given = options_given(args)
     is_changed = "algorithm" in args and bool(name or given)
     if is_changed:  # before `waypoints` is set aside, where it would go unnoticed
-        ALGORITHMS[scene.algorithm].check(checked(given), ALGORITHMS[scene.algorithm].rules[0])
+        check(ALGORITHMS[scene.algorithm], checked(given))
     scene.waypoints = [grid.cell(c, "waypoint") for c in given.pop("waypoints", scene.waypoints)]
     scene.blocked += [grid.cell(cell, "blocked cell") for cell in given.pop("blocked", ())]
     scene.extra_costs |= {grid.cell(c): extra for c, extra in given.pop("extra_costs", {}).items()}

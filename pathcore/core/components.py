@@ -1,91 +1,169 @@
 """Connected components: which cells can reach which, so that "no path" needs no search.
 
-Each row is cut into runs of passable cells, and runs that touch the row below are joined.
+Each row is cut into runs of cells that steps join, and runs that touch the row below are joined.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.core.query import Slices, drain
+from pathcore.core.tables import Cache
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
 
-SOUTH_EAST, SOUTH, SOUTH_WEST = 3, 4, 5
+SOUTH_EAST, SOUTH, SOUTH_WEST, WEST = 3, 4, 5, 6
+AT_ONCE = 2**15  # cells or pairs between yields
+
+Labels = NDArray[np.unsignedinteger]
 
 
 class Components:
-    """`labels`, by the graph's index, is equal for cells that a route joins, and 0 if blocked."""
+    """`labels`, by the graph's index, is 0 if blocked, and differs for cells that no route joins.
 
-    def __init__(self, labels: NDArray[np.unsignedinteger], version: int) -> None:
-        self.labels, self.version = labels, version
+    Where some steps are one-way, equal labels do not promise a route.
+    """
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
         self._label_of = labels.data
 
     def joins(self, start: int, targets: Iterable[int]) -> bool:
+        """False is sure."""
         return self._label_of[start] in map(self._label_of.__getitem__, targets)
+
+
+COMPONENTS = Cache[Components](never_changed=True)
+# Labels by two-way steps alone, and from each label the others that a one-way step leads to.
+_ONE_WAY_LINKS = Cache[tuple[Labels, dict[int, list[int]]]](never_changed=True)
 
 
 def known_components(graph: GridGraph) -> Components | None:
     """The graph's components, if they have been worked out since its last change."""
-    components: Components | None = graph.tables.get(Components)
-    return components if components and components.version == graph.version else None
+    return COMPONENTS.get(graph)
 
 
 def components_of(graph: GridGraph) -> Slices[Components]:
-    components = known_components(graph)
+    components = COMPONENTS.get(graph)
     if components is None:
-        labels = yield from _label(graph)
-        components = graph.tables[Components] = Components(labels, graph.version)
+        labels = yield from _label(graph, np.bitwise_or, _portal_steps(graph))
+        components = COMPONENTS.put(graph, Components(labels))
     return components
 
 
 def reachable_from(graph: GridGraph, index: int) -> NDArray[np.bool_]:
     """By the graph's index, the cells that can be reached from this one: none, if it is blocked."""
-    labels = drain(components_of(graph)).labels
-    reachable: NDArray[np.bool_] = (labels == labels[index]) & (labels != 0)
+    return drain(reaching_from(graph, index))
+
+
+def reaching_from(graph: GridGraph, index: int) -> Slices[NDArray[np.bool_]]:
+    """`reachable_from`, in slices."""
+    if graph.is_reversible:
+        labels = (yield from components_of(graph)).labels
+        reachable: NDArray[np.bool_] = (labels == labels[index]) & (labels != 0)
+        return reachable
+    labels, links = _ONE_WAY_LINKS.get(graph) or _ONE_WAY_LINKS.put(
+        graph, (yield from _link(graph))
+    )
+    is_reached = bytearray(graph.area + 1)
+    frontier = [int(labels[index])] if labels[index] else []
+    for count, label in enumerate(frontier):  # which grows
+        if not is_reached[label]:
+            is_reached[label] = True
+            frontier += links.get(label, ())
+        if count % 2048 == 2047:
+            yield
+    reachable = np.empty(graph.area, np.bool_)
+    for part in _parts(graph.area):
+        reachable[part] = np.frombuffer(is_reached, np.bool_)[labels[part]]
+        yield
     return reachable
 
 
-def _label(graph: GridGraph) -> Slices[NDArray[np.unsignedinteger]]:
-    passable, moves = graph.cost_array.ravel() < BLOCKED, graph.move_array.ravel()
-    begins_run = passable.copy()
-    begins_run[1:] &= ~passable[:-1]
-    run_of = np.cumsum(begins_run, dtype=np.int32)  # from 1
-    run_of *= passable
-
-    # Where two runs touch, one of them begins. Under the other rules, cells that a diagonal step
-    # joins are also joined by two straight ones.
-    slips_through = graph.is_hex or graph.rule == "always"
-    uppers, lowers = [], []
-    for direction in (SOUTH_EAST, SOUTH, SOUTH_WEST) if slips_through else (SOUTH,):
-        offset = graph.offsets[direction]
-        is_legal = moves[:-offset] & 1 << direction != 0
-        cells = np.flatnonzero(is_legal & (begins_run[:-offset] | begins_run[offset:]))
-        uppers.append(run_of[cells])
-        lowers.append(run_of[cells + offset])
-    yield
-
-    count = int(np.count_nonzero(begins_run)) + 1
-    root = yield from _roots(count, np.concatenate(uppers), np.concatenate(lowers))
-    numbers = np.cumsum(root == np.arange(count)) - 1
-    label_of_run: NDArray[np.unsignedinteger] = numbers[root].astype(
-        np.min_scalar_type(numbers[-1])
-    )
-    return label_of_run[run_of]
+def _link(graph: GridGraph) -> Slices[tuple[Labels, dict[int, list[int]]]]:
+    labels = yield from _label(graph, np.bitwise_and, [])
+    links: dict[int, list[int]] = {}
+    for here, there in _portal_steps(graph):
+        links.setdefault(int(labels[here]), []).append(int(labels[there]))
+    moves, moves_in = graph.move_array.ravel(), graph.move_in_array.ravel()
+    for part in _parts(graph.area, AT_ONCE // 4):
+        one_way = moves[part] & ~moves_in[part]
+        for direction, offset in enumerate(graph.offsets if one_way.any() else ()):
+            cells = np.flatnonzero(one_way & 1 << direction) + part.start
+            pairs = zip(labels[cells].tolist(), labels[cells + offset].tolist(), strict=True)
+            for label, onward in set(pairs):
+                links.setdefault(label, []).append(onward)
+            yield
+    return labels, links
 
 
-def _roots(
-    count: int, ones: NDArray[np.int32], others: NDArray[np.int32]
-) -> Slices[NDArray[np.int32]]:
-    """Union-find on all pairs at once: for each item, the lowest that is joined to it."""
-    root = np.arange(count, dtype=np.int32)
-    while ones.size:
-        np.minimum.at(root, np.maximum(ones, others), np.minimum(ones, others))
-        while not np.array_equal(above := root[root], root):
-            root = above
-        ones, others = root[ones], root[others]
-        apart = ones != others
-        ones, others = ones[apart], others[apart]
+def _portal_steps(graph: GridGraph) -> list[tuple[int, int]]:
+    return [(here, there) for here, ends in graph.portals_from.items() for there, _ in ends]
+
+
+def _label(graph: GridGraph, either_or_both: Any, portals: list[tuple[int, int]]) -> Slices[Labels]:
+    """Label what is joined by portals, and by steps that go either way, or else both ways."""
+    costs = graph.cost_array.ravel()
+    moves_out, moves_in = graph.move_array.ravel(), graph.move_in_array.ravel()
+    # Under the other rules, cells that a diagonal step joins are also joined by two straight ones.
+    slips_through = graph.is_hex or graph.rule == "always" or graph.has_fences or graph.has_cliffs
+    downward = (SOUTH_EAST, SOUTH, SOUTH_WEST) if slips_through else (SOUTH,)
+
+    moves, begins_run = np.empty(graph.area, np.uint8), np.empty(graph.area, np.bool_)
+    run_of, count = np.empty(graph.area, np.int32), 0  # runs are numbered from 1
+    for part in _parts(graph.area):
+        moves[part] = either_or_both(moves_out[part], moves_in[part])
+        passable = costs[part] < BLOCKED
+        begins_run[part] = passable & (moves[part] & 1 << WEST == 0)
+        runs = np.cumsum(begins_run[part], dtype=np.int32) + count
+        run_of[part], count = runs * passable, int(runs[-1])
         yield
+
+    ends = np.array(portals, np.intp).reshape(-1, 2)
+    pairs = [(run_of[ends[:, 0]], run_of[ends[:, 1]])]
+    for part in _parts(graph.area - graph.stride - 1):
+        for direction in downward:
+            offset = graph.offsets[direction]
+            is_legal = moves[part] & 1 << direction != 0
+            # A step is news unless the one beside it has joined the same two runs.
+            is_news = begins_run[part] | begins_run[offset:][part]
+            is_news[0] = True
+            is_news[1:] |= ~is_legal[:-1]
+            cells = np.flatnonzero(is_legal & is_news) + part.start
+            pairs.append((run_of[cells], run_of[cells + offset]))
+        yield
+
+    root = yield from _roots(count + 1, pairs)
+    numbers = np.cumsum(root == np.arange(count + 1, dtype=np.int32), dtype=np.int32) - 1
+    yield
+    label_of_run = numbers[root].astype(np.min_scalar_type(numbers[-1]))
+    labels: Labels = np.empty(graph.area, label_of_run.dtype)
+    for part in _parts(graph.area):
+        yield
+        labels[part] = label_of_run[run_of[part]]
+    return labels
+
+
+def _roots(count: int, pairs: list[tuple[Any, Any]]) -> Slices[NDArray[np.int32]]:
+    """Union-find on arrays of pairs at once: for each item, the lowest that is joined to it."""
+    root = np.arange(count, dtype=np.int32)
+    while pairs := [(ones, others) for ones, others in pairs if ones.size]:
+        for ones, others in pairs:
+            np.minimum.at(root, np.maximum(ones, others), np.minimum(ones, others))
+            yield
+        for part in _parts(count):  # a root is never higher than its item, so low ones go first
+            while not np.array_equal(above := root[root[part]], root[part]):
+                root[part] = above
+                yield
+        for place, (ones, others) in enumerate(pairs):
+            ones, others = root[ones], root[others]
+            apart = ones != others
+            pairs[place] = ones[apart], others[apart]
+            yield
     return root
+
+
+def _parts(size: int, at_once: int = AT_ONCE) -> Iterator[slice]:
+    return (slice(first, min(first + at_once, size)) for first in range(0, size, at_once))

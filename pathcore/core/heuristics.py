@@ -1,13 +1,14 @@
-"""Estimates of the cost from a cell to the goal.
+"""Heuristics: estimates of the cost from a cell to the goal.
 
-The formulas use only arithmetic and `abs`, so each works on two numbers or on whole arrays.
+One that never overestimates is admissible. One that also never falls by more than a step costs is
+consistent. The formulas use only arithmetic and `abs`, so each works on numbers or on arrays.
 """
 
 from __future__ import annotations  # so that nested functions are quick to define
 
 import math
-from collections.abc import Callable
-from functools import reduce
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, reduce
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -17,11 +18,16 @@ from numpy.typing import NDArray
 from pathcore.core.options import Distance
 from pathcore.core.query import Query
 from pathcore.errors import InputError
+from pathcore.world.cells import Cell
 from pathcore.world.graph import GridGraph
+from pathcore.world.graph_arrays import Step
 from pathcore.world.rules import DIAGONAL, centre, steps_apart
 
 MAX_GOALS_AIMED_AT = 8  # with more, it is quicker to aim at the box round them
+MAX_PORTALS_AIMED_AT = 32  # likewise
 BAND = 32  # rows estimated at once: the formula's temporaries then stay in the cache
+
+Measure = Callable[[Any, Any], Any]  # of a cell's x and y
 
 
 def manhattan(dx: Any, dy: Any) -> Any:
@@ -51,7 +57,7 @@ DISTANCES: dict[str, Distance] = {
 }
 
 
-class Estimate(NamedTuple):
+class Heuristic(NamedTuple):
     """One heuristic for one query, in two forms that give the same numbers."""
 
     at: Callable[[int], float]
@@ -59,22 +65,25 @@ class Estimate(NamedTuple):
     consistent: bool = True  # if not known to be, A* must be ready to expand a cell again
 
 
-def estimate_for(
-    query: Query, heuristic: str | Distance | None = None, weight: float = 1.0
-) -> Estimate:
-    """The estimate towards the query's nearest target.
+def heuristic_for(
+    query: Query, name: str | Distance | None = None, weight: float = 1.0, backward: bool = False
+) -> Heuristic:
+    """The heuristic towards the query's nearest target or, if `backward`, from its start.
 
-    A named heuristic is scaled by the cheapest cost on the map; the user's own is taken as it is.
+    A named one is scaled by the cheapest cost on the map, and allows for portals and the diagonal
+    cost. A function is taken as it is.
     """
-    graph = query.graph
-    if callable(heuristic):
-        distance, scale = _guarded(heuristic), weight
+    graph, stride = query.graph, query.graph.stride
+    ends, within = ((query.start,), 0) if backward else (query.goals, query.within)
+    if callable(name):
+        distance, scale, portals = _guarded(name), weight, {}
     else:
-        distance, scale = DISTANCES[heuristic or default_name(graph)], weight * graph.cheapest
-    stride = graph.stride
+        distance = _formula(name or default_name(graph), graph.lengths[1])
+        scale = weight * graph.cheapest
+        portals = graph.portals_into if backward else graph.portals_from
 
-    if len(query.goals) == 1 and not query.within and not graph.is_hex:
-        goal_row, goal_column = divmod(query.goal, stride)
+    if len(ends) == 1 and not (within or graph.is_hex or portals):
+        goal_row, goal_column = divmod(ends[0], stride)
 
         def between(column: Any, row: Any) -> Any:
             return scale * distance(abs(column - goal_column), abs(row - goal_row))
@@ -84,13 +93,16 @@ def estimate_for(
                 abs(index % stride - goal_column), abs(index // stride - goal_row)
             )
     else:
-        to_nearest = _to_nearest(query, distance, by_steps=graph.is_hex and heuristic is None)
+        ruler = _Ruler(graph, None if graph.is_hex and name is None else distance)
+        measure = ruler.to_nearest(graph.cells(ends), within)
+        if portals:
+            measure = ruler.through(portals, measure)
 
         def between(column: Any, row: Any) -> Any:
-            return scale * to_nearest(column - 1, row - 1)
+            return scale * measure(column - 1, row - 1)
 
         def at(index: int) -> Any:
-            return between(index % stride, index // stride)
+            return scale * measure(index % stride - 1, index // stride - 1)
 
     def everywhere() -> NDArray[np.float64]:
         rows, columns = np.ogrid[: graph.height + 2, :stride]
@@ -99,55 +111,113 @@ def estimate_for(
             values[top : top + BAND] = between(columns, rows[top : top + BAND])
         return values.ravel()
 
-    return Estimate(at, None, consistent=False) if callable(heuristic) else Estimate(at, everywhere)
+    is_users = callable(name) and distance is not name
+    return Heuristic(at, None, consistent=False) if is_users else Heuristic(at, everywhere)
 
 
 def default_name(graph: GridGraph) -> str:
-    """The strongest named heuristic that never overestimates under the graph's rule."""
+    """The strongest named heuristic that is admissible under the graph's diagonal rule."""
     return "manhattan" if graph.rule == "never" else "octile"
 
 
-def _to_nearest(query: Query, distance: Distance, by_steps: bool) -> Callable[[Any, Any], Any]:
-    """The distance from (x, y) to the nearest target, for several goals, `within` or hexagons."""
-    graph, within = query.graph, query.within
-    tiling = graph.tiling
-    goals = graph.cells(query.goals)
+@lru_cache(maxsize=32)
+def _formula(name: str, diagonal: float) -> Distance:
+    """The named distance, where a diagonal step has this length."""
+    if name == "octile" and diagonal != DIAGONAL:
+        return lambda dx, dy: (dx + dy) * (diagonal / 2) + abs(dx - dy) * (1 - diagonal / 2)
+    if name == "euclidean" and diagonal < DIAGONAL:
+        return lambda dx, dy: euclidean(dx, dy) * (diagonal / DIAGONAL)
+    return DISTANCES[name]
 
-    def positive(value: Any) -> Any:
-        return (value + abs(value)) / 2
 
-    def lower(one: Any, other: Any) -> Any:
-        return np.minimum(one, other) if isinstance(one, np.ndarray) else min(one, other)
+class _Ruler:
+    """Measures across open ground by a distance or, given None, by steps between hexagons."""
 
-    def to_box(left: float, top: float, right: float, bottom: float) -> Callable[[Any, Any], Any]:
+    def __init__(self, graph: GridGraph, distance: Distance | None) -> None:
+        self.graph, self.distance = graph, distance
+
+    def to_nearest(self, cells: Sequence[Cell], within: int = 0) -> Measure:
+        if len(cells) > MAX_GOALS_AIMED_AT:
+            return self._to_box(cells, within)
+        return _lowest([self._to_cell(cell, within) for cell in cells])
+
+    def through(self, portals: Mapping[int, Sequence[Step]], direct: Measure) -> Measure:
+        """`direct`, or the way by any portals if that is shorter."""
+        graph, cell = self.graph, self.graph.cell
+        exits = {
+            cell(entrance): [(cell(end), cost / graph.cheapest) for end, cost in ends]
+            for entrance, ends in portals.items()
+        }
+        # From each entrance, the least that is left if the next step goes through.
+        left = {a: min(cost + direct(*b) for b, cost in ends) for a, ends in exits.items()}
+        if len(left) > MAX_PORTALS_AIMED_AT:
+            return _lowest([direct, _plus(self._to_box(list(left), 0), min(left.values()))])
+
+        measures = [direct]
+        while left:  # Dijkstra's algorithm, backward over the entrances
+            entrance = min(left, key=left.__getitem__)
+            onward = left.pop(entrance)
+            if onward < min(measure(*entrance) for measure in measures):
+                measures.append(by_it := _plus(self._to_cell(entrance, 0), onward))
+                for other in left:
+                    left[other] = min(left[other], *(cost + by_it(*b) for b, cost in exits[other]))
+        return _lowest(measures)
+
+    def _to_cell(self, cell: Cell, within: int) -> Measure:
+        tiling, distance, (to_x, to_y) = self.graph.tiling, self.distance, cell
+        if distance is None:
+            return lambda x, y: _positive(steps_apart(tiling, x, y, to_x, to_y) - within)
+        if within or self.graph.is_hex:
+            return self._to_box([cell], within)
+        return lambda x, y: distance(abs(x - to_x), abs(y - to_y))
+
+    def _to_box(self, cells: Sequence[Cell], within: int) -> Measure:
+        tiling, distance = self.graph.tiling, self.distance or euclidean
+        xs, ys = zip(*(centre(tiling, x, y) for x, y in cells), strict=True)
+        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+
         def measure(x: Any, y: Any) -> Any:
             x, y = centre(tiling, x, y)
-            dx = positive(left - within - x) + positive(x - right - within)
-            dy = positive(top - within - y) + positive(y - bottom - within)
-            return (euclidean if by_steps else distance)(dx, dy)
+            dx = _positive(left - within - x) + _positive(x - right - within)
+            dy = _positive(top - within - y) + _positive(y - bottom - within)
+            return distance(dx, dy)
 
         return measure
 
-    def to_hexagon(to_x: int, to_y: int) -> Callable[[Any, Any], Any]:
-        return lambda x, y: positive(steps_apart(tiling, x, y, to_x, to_y) - within)
 
-    centres = [centre(tiling, x, y) for x, y in goals]
-    if len(goals) > MAX_GOALS_AIMED_AT:
-        xs, ys = zip(*centres, strict=True)
-        return to_box(min(xs), min(ys), max(xs), max(ys))
-    measures = [to_hexagon(*g) for g in goals] if by_steps else [to_box(*c, *c) for c in centres]
-    return lambda x, y: reduce(lower, [measure(x, y) for measure in measures])
+def _positive(value: Any) -> Any:
+    return (value + abs(value)) / 2
+
+
+def _plus(measure: Measure, extra: float) -> Measure:
+    return lambda x, y: measure(x, y) + extra
+
+
+def _lowest(measures: list[Measure]) -> Measure:
+    def lowest(x: Any, y: Any) -> Any:
+        values = [measure(x, y) for measure in measures]
+        return reduce(np.minimum, values) if isinstance(x, np.ndarray) else min(values)
+
+    return lowest if len(measures) > 1 else measures[0]
 
 
 def _guarded(heuristic: Distance) -> Distance:
-    """The user's function, checked: one NaN would silently scramble the queue."""
+    """A user's function, checked: one NaN would silently scramble the queue."""
 
     def distance(dx: float, dy: float) -> float:
         value = heuristic(dx, dy)
         if not isinstance(value, Real) or not math.isfinite(value):
             raise InputError(
-                f"The heuristic gave {value!r} for dx={dx}, dy={dy}. It must give a finite number."
+                "bad-heuristic-value",
+                "The heuristic gave {value:short} for dx={dx}, dy={dy}. "
+                "It must give a finite number.",
+                value=value,
+                dx=dx,
+                dy=dy,
             )
         return float(value)
 
-    return distance
+    return heuristic if heuristic in DISTANCES.values() else distance
+
+
+Estimate, estimate_for = Heuristic, heuristic_for  # until their callers have moved

@@ -1,26 +1,30 @@
-"""What an algorithm is handed.
+"""One question on a grid graph, by index: what a problem is made from, and a tuned loop is handed.
 
-An algorithm is a module with a generator `search(query) -> Slices[Result]`, and, if it builds
-tables, `prepare(job) -> Slices[None]`. Both yield now and then so that the caller can pause,
-and the caller may never resume: whatever is kept must be sound at every yield.
+A tuned loop is a generator of a query that returns a Result, and a builder of tables is one of a
+job. Both yield about every half millisecond so that the caller can pause, and the caller may
+never resume: whatever is kept must be sound at every yield.
 The map does not change under a running generator; after an edit the search is begun again.
 """
 
 import math
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from itertools import pairwise
+from typing import TypeVar
 
 from pathcore.core.options import Options
-from pathcore.core.result import Result, Stats, Status, turning_points
+from pathcore.core.result import NO_ROUTE, Result, Stats, Status, gave_up_because, turning_points
+from pathcore.core.tables import Cache, Store
 from pathcore.core.trace import Trace
+from pathcore.world.cells import Cell
 from pathcore.world.graph import GridGraph
 
 T = TypeVar("T")
 Slices = Generator[None, None, T]
 
-SLICE = 2048  # expansions between yields
+SLICE = 256  # expansions between yields
+SLICE_SECONDS = 0.0004  # between yields, for a loop that goes by the clock
 
 
 def drain(slices: Slices[T]) -> T:
@@ -38,12 +42,16 @@ class Job:
 
     graph: GridGraph
     options: Options
-    # Both last from call to call of one Pathfinder. `memory` is never in two searches' hands at
-    # once, and `shared` may be. Tables that suit every Pathfinder go in `graph.tables`.
-    memory: dict[str, Any] = field(default_factory=dict)
-    shared: dict[str, Any] = field(default_factory=dict)
+    own_tables: Store = field(default_factory=dict)  # the Pathfinder's; the graph has the rest
     stats: Stats = field(default_factory=Stats)
     trace: Trace | None = None
+
+    def table(self, cache: Cache[T], build: Callable[[GridGraph], Slices[T]]) -> Slices[T]:
+        """The graph's table of this kind, built now unless the cache has one that is true."""
+        table = cache.get(self.graph)
+        if table is None:
+            table = cache.put(self.graph, (yield from self.building(build(self.graph))))
+        return table
 
     def building(self, slices: Slices[T]) -> Slices[T]:
         """Run the build of a table, counting its time apart from the query's."""
@@ -83,7 +91,9 @@ class Query(Job):
         """The result for a chain of neighbouring cells."""
         graph = self.graph
         cells = graph.cells(path)
-        if graph.is_hex or len(cells) < 3:
+        if graph.portals_from:
+            waypoints = _legs_between_portals(graph, path)
+        elif graph.is_hex or len(cells) < 3:
             waypoints = turning_points(cells, graph.rule if graph.is_hex else None)
         else:  # the same, quicker: on a straight line an index is halfway between its neighbours
             triples = zip(cells[1:], path, path[1:], path[2:], strict=False)
@@ -92,8 +102,20 @@ class Query(Job):
         return Result(Status.FOUND, graph.path_cost(path), cells, waypoints)
 
     def unreachable(self) -> Result:
-        return Result(Status.UNREACHABLE, reason="No route joins the start to the goal.")
+        return Result(Status.UNREACHABLE, reason=NO_ROUTE)
 
     def gave_up(self, reason: str = "") -> Result:
-        spent = f"The budget of {self.stats.expanded:,} expansions ran out."
-        return Result(Status.GAVE_UP, reason=f"{reason or spent} A path may still exist.")
+        return Result(Status.GAVE_UP, reason=gave_up_because(reason, self.stats))
+
+
+def _legs_between_portals(graph: GridGraph, path: Sequence[int]) -> list[Cell]:
+    """The waypoints of a route on a map with portals. Both ends of a portal are among them."""
+    jumps = [
+        step
+        for step, (here, there) in enumerate(pairwise(path), 1)
+        if here in graph.portals_from
+        and graph.step_cost(here, there) < graph.walking_cost(here, there)
+    ]
+    tiling = graph.rule if graph.is_hex else None
+    legs = (graph.cells(path[first:end]) for first, end in pairwise([0, *jumps, len(path)]))
+    return [cell for leg in legs for cell in turning_points(leg, tiling)]

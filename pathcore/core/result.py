@@ -7,8 +7,11 @@ from enum import StrEnum
 from itertools import pairwise
 
 from pathcore.core.trace import Trace
+from pathcore.errors import Message
 from pathcore.world.cells import Cell, Point
 from pathcore.world.rules import axial
+
+NO_ROUTE = Message("no-route", "No route joins the start to the goal.")
 
 
 class Status(StrEnum):
@@ -59,6 +62,17 @@ class Result:
     @property
     def turns(self) -> int:
         return max(len(self.waypoints) - 2, 0)
+
+
+def gave_up_because(reason: str, stats: Stats) -> Message:
+    """Why a search gave up: for its own reason, or else for having reached its limit."""
+    if reason:
+        return Message("gave-up", "{why} A path may still exist.", why=reason)
+    return Message(
+        "out-of-expansions",
+        "The limit of {expanded:,} expansions was reached. A path may still exist.",
+        expanded=stats.expanded,
+    )
 
 
 def turning_points(cells: list[Cell], hex_tiling: str | None = None) -> list[Cell]:

@@ -2,7 +2,7 @@
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal
@@ -14,6 +14,7 @@ from pathcore.world.cells import Point
 
 MAX_EVENTS = 1_500_000  # 50 MB
 NO_PARENT = -1
+PER_HEADING = 2**25  # a search over headings records `index + heading * PER_HEADING`
 
 
 class Event(IntEnum):
@@ -32,9 +33,9 @@ BACKWARD = 8  # added to an event of a search that runs from the goal
 # Plain ints, because an enum's members are slow to look up in a hot loop.
 GENERATE, RELAX, EXPAND, DROP, SCAN, SIGHT, NO_SIGHT, PHASE = map(int, Event)
 
-EVENT_TYPE = np.dtype(
-    [("kind", "u1"), ("node", "<i4"), ("parent", "<i4"), ("g", "<f8"), ("h", "<f8"), ("f", "<f8")]
-)
+_COLUMNS = [("kind", "u1"), ("node", "<i4"), ("parent", "<i4"), *((name, "<f8") for name in "ghf")]
+_RECORD_TYPE = np.dtype(_COLUMNS)
+EVENT_TYPE = np.dtype([*_COLUMNS, ("heading", "u1"), ("parent_heading", "u1")])
 _pack = struct.Struct("<Biiddd").pack
 
 Form = Literal["points", "lines", "boxes", "path"]
@@ -63,23 +64,33 @@ class Phase:
     caption: str
     path: Sequence[Point] = ()
     fresh: bool = False  # whether the search starts over here, with nothing queued or expanded
+    function: str = ""  # what runs it, as "module:name", where the algorithm has several parts
 
 
 class Trace:
     """Events in order. `f` is the key by which a node was queued; what does not apply is NaN.
 
     A node is a cell, numbered `y * width + x`, or else an index into `points` when the search
-    ran on a graph of its own. Past `limit` events, recording stops and `is_cut` is set.
+    ran on a graph of its own, or into `nodes` on a user's graph. Under a turn cost a cell is queued
+    once for each `heading`, which is 1 + an index into DIRECTIONS, and otherwise 0.
+    Past `limit` events, recording stops and `is_cut` is set.
     """
 
-    def __init__(self, width: int, limit: int = MAX_EVENTS) -> None:
+    def __init__(self, width: int = 0, limit: int = MAX_EVENTS) -> None:
         self.width = width
         self.points: NDArray[np.float32] | None = None
+        self.nodes: list[Any] = []
+        self._numbers: dict[Any, int] = {}
         self.shapes: list[Shape] = []
         self.phases: list[Phase] = []
         self.is_cut = False
         self._buffer = bytearray()
-        self._room = limit * EVENT_TYPE.itemsize
+        self._room = limit * _RECORD_TYPE.itemsize
+
+    @property
+    def count(self) -> int:
+        """Of the events so far."""
+        return len(self._buffer) // _RECORD_TYPE.itemsize
 
     def record(
         self,
@@ -96,12 +107,25 @@ class Trace:
         else:
             self.is_cut = True
 
+    def number(self, node: Any) -> int:
+        """The place in `nodes` of a node that is not a cell."""
+        number = self._numbers.setdefault(node, len(self.nodes))
+        if number == len(self.nodes):
+            self.nodes.append(node)
+        return number
+
     def phase(
-        self, name: str, caption: str, path: Sequence[Point] = (), fresh: bool = False
+        self,
+        name: str,
+        caption: str,
+        path: Sequence[Point] = (),
+        fresh: bool = False,
+        function: Callable[..., Any] | None = None,
     ) -> None:
         self.record(PHASE, len(self.phases))
         if not self.is_cut:
-            self.phases.append(Phase(name, caption, path, fresh))
+            runs = f"{function.__module__}:{function.__qualname__}" if function else ""
+            self.phases.append(Phase(name, caption, path, fresh, runs))
 
     def draw(self, label: str, form: Form, role: Role, coordinates: ArrayLike) -> None:
         columns = 2 if form in ("points", "path") else 4
@@ -111,22 +135,25 @@ class Trace:
     @property
     def events(self) -> NDArray[Any]:
         """A new array of EVENT_TYPE."""
-        events = np.frombuffer(self._buffer, EVENT_TYPE).copy()
-        if self.points is None:
+        records = np.frombuffer(bytes(self._buffer), _RECORD_TYPE)
+        events = np.zeros(records.size, EVENT_TYPE)
+        for name, _ in _COLUMNS:
+            events[name] = records[name]
+        if self.points is None and not self.nodes:
             stride = self.width + 2
-            for column in (events["node"], events["parent"]):
-                is_cell = (column != NO_PARENT) & (events["kind"] != PHASE)
-                index = column[is_cell]
-                column[is_cell] = (index // stride - 1) * self.width + index % stride - 1
+            for name, heading in (("node", "heading"), ("parent", "parent_heading")):
+                is_cell = (events[name] != NO_PARENT) & (events["kind"] != PHASE)
+                events[heading][is_cell], index = np.divmod(events[name][is_cell], PER_HEADING)
+                events[name][is_cell] = (index // stride - 1) * self.width + index % stride - 1
         return events
 
-    def position(self, node: int) -> Point:
-        if self.points is None:
-            return node % self.width, node // self.width
-        x, y = self.points[node].tolist()
-        return x, y
+    def position(self, node: int) -> Any:
+        """The cell, point or user's node that an event's number stands for."""
+        if self.points is not None:
+            return tuple(self.points[node].tolist())
+        return self.nodes[node] if self.nodes else (node % self.width, node // self.width)
 
-    def expansions(self) -> list[Point]:
+    def expansions(self) -> list[Any]:
         """The nodes expanded, in order."""
         events = self.events
         expanded = events["node"][events["kind"] % BACKWARD == EXPAND]

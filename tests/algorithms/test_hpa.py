@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pathcore import Event, Grid, InputError, Pathfinder, find_path
-from pathcore.algorithms.hpa import hierarchy
+from pathcore.algorithms.hpa import HIERARCHY, hierarchy
 from pathcore.world.generators import generate
 from pathcore.world.rules import DIAGONAL_RULES
 from tests import oracle
@@ -23,7 +23,7 @@ tunings = st.fixed_dictionaries(
 
 
 def levels_of(finder):
-    return finder._memory.shared["hierarchy"].levels
+    return HIERARCHY.get(finder.current_graph(), finder._own_tables).levels
 
 
 def graph_of(finder):

@@ -14,6 +14,7 @@ the paths between them, and `hierarchy` rebuilds what edits touch. A query runs 
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -21,24 +22,31 @@ from pathcore.algorithms.hpa.drawing import draw
 from pathcore.algorithms.hpa.hierarchy import Hierarchy
 from pathcore.algorithms.hpa.route import Insertion, Route, insert
 from pathcore.algorithms.hpa.straighten import straightened
-from pathcore.core.heuristics import estimate_for
+from pathcore.core.heuristics import heuristic_for
 from pathcore.core.query import Job, Query, Slices
 from pathcore.core.result import Result
+from pathcore.core.tables import Cache, always
 from pathcore.core.trace import Phase
 from pathcore.fast.best_first import best_first
 
 GOALS_KEPT = 32
+HIERARCHY = Cache[Hierarchy](always)  # it follows edits by itself
+GOALS = Cache[dict[int, Insertion]](always)  # each names the cluster that it is true of
 
 
 def prepare(job: Job) -> Slices[None]:
-    if "hierarchy" not in job.shared:
-        job.shared.setdefault("hierarchy", Hierarchy(job.graph, job.options))  # a thread may race
-    yield from job.building(job.shared["hierarchy"].update())
+    yield from _hierarchy(job)
+
+
+def _hierarchy(job: Job) -> Slices[Hierarchy]:
+    make = partial(Hierarchy, options=job.options)
+    hierarchy = HIERARCHY.get_or_make(job.graph, make, job.own_tables)
+    yield from job.building(hierarchy.update())
+    return hierarchy
 
 
 def search(query: Query) -> Slices[Result]:
-    yield from prepare(query)
-    hierarchy: Hierarchy = query.shared["hierarchy"]
+    hierarchy = yield from _hierarchy(query)
     levels, details = hierarchy.levels, query.stats.details
     details["clusters"] = sum(level.layout.count for level in levels)
     if rebuilt := sum(int(np.count_nonzero(level.is_rebuilt)) for level in levels):
@@ -61,7 +69,7 @@ def search(query: Query) -> Slices[Result]:
 def _search_cells(query: Query) -> Slices[Result]:
     """Between near ends, going by way of transitions could be most of the route's cost."""
     finish = _phase(query, "nearby")
-    result = yield from best_first(query, estimate_for(query))
+    result = yield from best_first(query, heuristic_for(query))
     query.stats.details["cells searched directly"] = query.stats.expanded
     finish(
         lambda: (
@@ -135,15 +143,15 @@ def _search_graph(query: Query, hierarchy: Hierarchy) -> Slices[Result]:
 
 def _goal_insertion(query: Query, hierarchy: Hierarchy) -> Slices[tuple[Insertion, bool]]:
     """The goal's insertion, and whether an earlier query had made it."""
-    recent: dict[int, Insertion] = query.memory.setdefault("goals", {})
+    recent = GOALS.get_or_make(query.graph, lambda graph: {}, query.own_tables)
     lowest = hierarchy.levels[0]
     goal = recent.pop(query.goal, None)
     is_shared = True
     if goal is None or goal.cluster is not lowest.clusters[lowest.layout.cluster_of(query.goal)]:
         goal, is_shared = (yield from insert(hierarchy, query.goal, is_goal=True)), False
     recent[query.goal] = goal
-    if len(recent) > GOALS_KEPT:
-        del recent[next(iter(recent))]
+    for oldest in list(recent)[:-GOALS_KEPT]:
+        recent.pop(oldest, None)
     return goal, is_shared
 
 

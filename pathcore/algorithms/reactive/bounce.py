@@ -6,22 +6,23 @@ STEPS_PER_SIDE steps for each cell of the map's width and height.
 
 from random import Random
 
-from pathcore.algorithms.reactive.steps import Walker
-from pathcore.core.query import SLICE, Query, Slices
-from pathcore.core.result import Result
+from pathcore.core.grid_problem import Cell, GridProblem
+from pathcore.core.problem import Route
 
 STEPS_PER_SIDE = 20
 
 
-def search(query: Query) -> Slices[Result]:
-    walker, random = Walker(query), Random(query.options.seed)
-    patience = STEPS_PER_SIDE * (query.graph.width + query.graph.height)
-    while walker.here != query.goal:
-        legal = [direction for direction in range(8) if walker.can_step(direction)]
-        if not legal or query.budget(patience) <= 0:
-            return query.gave_up(f"It was still bouncing after {len(walker.path) - 1:,} steps.")
-        ahead = walker.headings_to_goal()[0]
-        walker.step(ahead if ahead in legal else random.choice(legal))
-        if len(walker.path) % SLICE == 0:
-            yield
-    return query.found(walker.path)
+def search(problem: GridProblem) -> Route[Cell]:
+    problem.give_up_after(STEPS_PER_SIDE * (problem.width + problem.height))
+    random, goal = Random(problem.options.seed), problem.goal
+    route = [problem.start]
+
+    while (here := route[-1]) != goal:
+        yield here  # the walk can be paused here
+        legal = problem.directions(here)
+        if not legal:
+            problem.give_up("It cannot take a step.")
+        ahead = problem.directions_towards(here, goal)[0]
+        dx, dy = ahead if ahead in legal else random.choice(legal)
+        route.append((here[0] + dx, here[1] + dy))
+    return route

@@ -5,42 +5,41 @@ still. If it comes to the same cell with the same heading twice it is going roun
 and gives up.
 """
 
-from pathcore.algorithms.reactive.steps import Walker
-from pathcore.core.query import SLICE, Query, Slices
-from pathcore.core.result import Result
+from math import dist
 
-RIGHT_ANGLE = 2  # directions are eighths of a turn, clockwise
+from pathcore.core.grid_problem import Cell, Direction, GridProblem
+from pathcore.core.problem import Route
 
 
-def search(query: Query) -> Slices[Result]:
-    walker = Walker(query)
-    hit_distance: int | None = None  # None while in the open
-    heading = 0
-    traced: set[tuple[int, int]] = set()
+def search(problem: GridProblem) -> Route[Cell]:
+    goal, route = problem.goal, [problem.start]
+    hit_distance: float | None = None  # None while in the open
+    followed: set[tuple[Cell, Direction]] = set()
 
-    while walker.here != query.goal:
-        if query.budget() <= 0:
-            return query.gave_up()
-        if len(walker.path) % SLICE == 0:
-            yield
-        wanted = walker.headings_to_goal()
-        if hit_distance is not None and walker.distance_left() < hit_distance:
-            hit_distance = None
+    while (here := route[-1]) != goal:
+        yield here  # the walk can be paused here
+        legal = problem.directions(here)
+        if hit_distance is None or dist(here, goal) < hit_distance:
+            wanted = problem.directions_towards(here, goal)
+            if ways := [direction for direction in wanted if direction in legal]:
+                hit_distance, heading = None, ways[0]
+            else:
+                hit_distance, heading = dist(here, goal), right_of(wanted[-1])
+                followed.clear()
 
-        if hit_distance is None:
-            if open_ways := [direction for direction in wanted if walker.can_step(direction)]:
-                walker.step(open_ways[0])
-                continue
-            hit_distance = walker.distance_left()
-            heading = (wanted[-1] + RIGHT_ANGLE) % 8  # turn right: the wall is now on the left
-            traced.clear()
+        if hit_distance is not None:
+            # Along a wall it takes straight steps only: left if it can, else ahead, right or back.
+            right = right_of(heading)
+            back = right_of(right)
+            ways = [way for way in (right_of(back), heading, right, back) if way in legal]
+            if not ways or (here, ways[0]) in followed:
+                problem.give_up("It went all the way round an obstacle and found no way on.")
+            heading = ways[0]
+            followed.add((here, heading))
+        route.append((here[0] + heading[0], here[1] + heading[1]))
+    return route
 
-        # Along a wall it takes straight steps only: left if it can, else ahead, right or back.
-        turns = [(heading + turn * RIGHT_ANGLE) % 8 for turn in (-1, 0, 1, 2)]
-        ways = [direction for direction in turns if walker.can_step(direction)]
-        if not ways or (walker.here, ways[0]) in traced:
-            return query.gave_up("It went all the way round an obstacle and found no way on.")
-        heading = ways[0]
-        traced.add((walker.here, heading))
-        walker.step(heading)
-    return query.found(walker.path)
+
+def right_of(direction: Direction) -> Direction:
+    dx, dy = direction
+    return -dy, dx

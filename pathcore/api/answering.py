@@ -1,0 +1,79 @@
+"""From a query to its result: the ends are checked, the algorithm runs, the route is finished."""
+
+from pathcore.api.targets import nearest_reachable
+from pathcore.core.algorithm import Algorithm, as_it_stands
+from pathcore.core.heuristics import Heuristic, heuristic_for
+from pathcore.core.query import Query, Slices
+from pathcore.core.result import Result, Status
+from pathcore.core.solving import solve
+from pathcore.errors import Message
+from pathcore.world.terrain import BLOCKED
+
+AS_CLOSE_AS_IT_CAN = Message(
+    "closest", "The goal cannot be reached, so the route ends as near as it can."
+)
+
+
+def answer(algorithm: Algorithm, asked: Query) -> Slices[Result]:
+    options = asked.options
+    if asked.graph.cost_at(asked.start) == BLOCKED:
+        return _blocked(Status.START_BLOCKED, "start", options.size)
+    query = (yield from nearest_reachable(asked)) if options.closest else asked
+    if not query.targets:
+        return _blocked(Status.GOAL_BLOCKED, "goal", options.size)
+
+    algorithm = as_it_stands(algorithm)
+    keeps_best = options.closest and options.max_expansions is not None
+    needs_problem = keeps_best or (algorithm.textbook and (options.trace or options.turn_cost))
+    if query.start in query.targets and not algorithm.is_users:
+        result = query.found([query.start])
+    elif algorithm.tuned and not needs_problem:
+        result = yield from algorithm.tuned_function(query)
+    else:
+        result = yield from _by_the_book(algorithm, query, keeps_best)
+
+    if options.smooth and result.cells:
+        from pathcore.algorithms.any_angle.smoothing import smoothed
+
+        status, reason = result.status, result.reason
+        result = yield from smoothed(query, result)
+        result.status, result.reason = status, reason or result.reason
+    if query is not asked and result.found:
+        result.status, result.reason = Status.PARTIAL, AS_CLOSE_AS_IT_CAN
+    return result
+
+
+def signed(result: Result, algorithm: Algorithm, query: Query, seconds: float) -> Result:
+    """The result, with who found it and what that took."""
+    stats = result.stats = query.stats
+    stats.query_seconds = seconds - stats.build_seconds
+    result.trace, result.algorithm = query.trace, algorithm.name
+    result.method = result.method or algorithm.name
+    return result
+
+
+def heuristic_asked_for(query: Query) -> Slices[Heuristic]:
+    options = query.options
+    if options.heuristic == "landmarks":
+        from pathcore.fast import landmarks
+
+        names = vars(landmarks)  # until it is renamed
+        complete = names.get("complete_heuristic") or names["complete_estimate"]
+        heuristic: Heuristic = yield from complete(query, options.weight)
+        return heuristic
+    return heuristic_for(query, options.heuristic, options.weight)
+
+
+def _by_the_book(algorithm: Algorithm, query: Query, keeps_best: bool) -> Slices[Result]:
+    from pathcore.algorithms import astar
+
+    heuristic = yield from heuristic_asked_for(query)
+    search = algorithm.function if algorithm.textbook else astar.search
+    result = yield from solve(search, query, heuristic, algorithm.is_users, keeps_best)
+    result.method = algorithm.name if algorithm.textbook else "astar"
+    return result
+
+
+def _blocked(status: Status, role: str, size: int) -> Result:
+    what = "is blocked" if size == 1 else "has no room for a unit of this size"
+    return Result(status, reason=Message(status.value, f"The {role} {what}.", size=size))

@@ -1,0 +1,112 @@
+"""A search that runs a slice at a time, and finishes however often the map is edited meanwhile.
+
+It runs on the map as it was. If edits have made its answer stale by the end, it runs once more
+while that is cheap, and otherwise mends the route where they broke it.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from time import perf_counter
+
+from pathcore.api.answering import answer, signed
+from pathcore.api.mending import mended, until_changed
+from pathcore.core.algorithm import Algorithm
+from pathcore.core.query import SLICE_SECONDS, Query, Slices
+from pathcore.core.result import Result, Stats
+from pathcore.core.trace import Trace
+from pathcore.world.grid import Grid
+from pathcore.world.terrain import checked_amount
+
+YIELDS_A_SLICE = 8  # for `advance` without a time
+ALLOWANCE = 2.3  # of the length of one run: the rest of 3 is left for mending
+
+
+class Search:
+    """A search that runs a slice of a few milliseconds at a time.
+
+    Its route is legal on the map as it is when the search ends. After edits that go on until the
+    very end, it may not be the cheapest.
+
+    >>> from pathcore import Pathfinder
+    >>> search = Pathfinder(Grid(99, 99), "dijkstra").search((0, 0), (98, 0))
+    >>> while not search.advance(seconds=0.002):
+    ...     pass  # draw a frame
+    >>> search.result.cost
+    98.0
+    """
+
+    def __init__(self, grid: Grid, algorithm: Algorithm, ask: Callable[..., Query]) -> None:
+        self._run = _Run(grid, algorithm, ask)
+        self.slices = self._run.timed()  # the whole search, as a generator
+        self.stats = self._run.stats  # the work so far
+        self.result: Result | None = None
+        self._error: BaseException | None = None
+
+    @property
+    def trace(self) -> Trace | None:
+        """The trace so far."""
+        return self._run.trace
+
+    def advance(self, seconds: float | None = None) -> bool:
+        """Work for about this long, or else for one slice, and say whether the search is done."""
+        if seconds is not None:
+            until = perf_counter() + checked_amount(seconds, "seconds") - SLICE_SECONDS / 2
+        if self._error:
+            raise self._error
+        try:
+            for done in count(1) if self.result is None else ():
+                next(self.slices)
+                if done == YIELDS_A_SLICE if seconds is None else perf_counter() > until:
+                    break
+        except StopIteration as end:
+            self.result = end.value
+        except BaseException as error:  # it cannot go on, and must not seem merely unfinished
+            self._error = error
+            raise
+        return self.result is not None
+
+
+class _Run:
+    """Apart from Search, so that dropping a search closes its generator at once."""
+
+    def __init__(self, grid: Grid, algorithm: Algorithm, ask: Callable[..., Query]) -> None:
+        self.grid, self.algorithm, self.ask = grid, algorithm, ask
+        self.stats = Stats()
+        self.trace: Trace | None = None
+
+    def timed(self) -> Slices[Result]:
+        slices, seconds = self._despite_edits(), 0.0
+        while True:
+            began = perf_counter()
+            try:
+                next(slices)
+            except StopIteration as end:
+                query, result = end.value
+                return signed(result, self.algorithm, query, seconds + perf_counter() - began)
+            seconds += perf_counter() - began
+            yield
+
+    def _despite_edits(self) -> Slices[tuple[Query, Result]]:
+        spent, frozen, restarts = 0, False, 0
+        while True:
+            vars(self.stats).update(vars(Stats(build_seconds=self.stats.build_seconds)))
+            version, query = self.grid.version, self.ask(self.stats, frozen)
+            self.trace = query.trace
+            # One that repairs tables of its own cannot leave the live graph. If it also loses its
+            # progress at each restart, it hurries.
+            pace = 2 ** max(restarts - 1, 0) if self.algorithm.repeatable and not frozen else 1
+            result, length = yield from until_changed(query, answer(self.algorithm, query), pace)
+            spent += length
+            frozen = not self.algorithm.repairs
+            if result is None:
+                restarts += 1
+            elif version == self.grid.version:
+                return query, result
+            elif spent + length > ALLOWANCE * length:
+                result = yield from mended(result, query, self._ask_again)
+                if result is not None:
+                    return query, result
+
+    def _ask_again(self) -> Query:
+        return replace(self.ask(self.stats), trace=None)

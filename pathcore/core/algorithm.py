@@ -1,0 +1,97 @@
+"""An entry of the catalogue: an algorithm's functions, its promise, and what it supports."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+from pathcore.core.options import OPTIONS
+from pathcore.world.rules import DIAGONAL_RULES
+
+EVERYONE = (
+    *("diagonals", "size", "movement", "climb", "drop", "uphill_cost"),
+    *("smooth", "radius", "max_expansions", "trace"),
+)
+STEP_RULES = ("fences", "cliffs", "slopes", "portals")  # cliffs come of `climb` and `drop`
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    """Functions are named as "module:name", and imported on first use so that the page starts soon.
+
+    `textbook(problem)` is the algorithm as it is taught, and is what runs when it is traced.
+    `tuned(query)` is its twin for other runs, or all that there is. `builder(job)` makes tables.
+    """
+
+    name: str
+    title: str
+    family: str
+    promise: str
+    own_options: tuple[str, ...] = ()  # beside those that EVERYONE takes
+    rules: tuple[str, ...] = DIAGONAL_RULES  # the diagonal rules and hex tilings that it honours
+    textbook: str | Callable[..., Any] = ""
+    tuned: str = ""
+    builder: str = ""
+    step_rules: tuple[str, ...] = ()  # those of STEP_RULES that it honours
+    defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # its own, of options
+    optimal: bool = False  # no route from cell to cell is cheaper, under default options
+    complete: bool = True  # finds a path whenever there is one
+    mixed_costs: bool = True
+    any_angle: bool = False
+    keeps_radius: bool = False  # honours `radius` without `smooth`
+    repairs: bool = False  # keeps a search or tables for one Pathfinder, and repairs them
+    repeatable: bool = True  # gives the same cells whatever was asked before
+    # Which node goes next. A user's function has a queue of its "own", in an order we do not know.
+    queue: Literal["lowest f", "oldest", "newest", "none", "own"] = "lowest f"
+    overlay: str = ""  # what its trace shows beside queue and expansions
+
+    @cached_property
+    def options(self) -> tuple[str, ...]:
+        return tuple(name for name in OPTIONS if name in EVERYONE + self.own_options)
+
+    @property
+    def many_goals(self) -> bool:
+        return "within" in self.own_options
+
+    @property
+    def is_users(self) -> bool:
+        return callable(self.textbook)
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        """What a traced search runs."""
+        return self.textbook if callable(self.textbook) else _named(self.textbook or self.tuned)
+
+    @cached_property
+    def tuned_function(self) -> Callable[..., Any]:
+        return _named(self.tuned)
+
+    @cached_property
+    def build(self) -> Callable[..., Any]:
+        return _named(self.builder)
+
+
+def _named(name: str) -> Callable[..., Any]:
+    function: Callable[..., Any] = resolve_name(f"pathcore.{name}")
+    return function
+
+
+def as_it_stands(entry: Algorithm) -> Algorithm:
+    """Until every module has its textbook form and its twin: the entry without what is missing."""
+    if entry.is_users:
+        return entry
+    if entry.name not in _STANDING:
+        changes: dict[str, Any] = {}
+        for part in ("tuned", "builder"):
+            try:
+                _named(getattr(entry, part))
+            except (ImportError, AttributeError, ValueError):
+                changes[part] = ""
+        if entry.textbook and entry.function.__code__.co_varnames[0] == "query":
+            changes |= {"textbook": "", "tuned": entry.textbook}
+        _STANDING[entry.name] = replace(entry, **changes)
+    return _STANDING[entry.name]
+
+
+_STANDING: dict[str, Algorithm] = {}

@@ -1,0 +1,227 @@
+"""The problem: all that a search knows of the world, whether that is a grid or any other graph.
+
+An algorithm is a function of a problem that returns the route, `[start, ..., goal]`, or None.
+If it is a generator, it can be paused at each `yield`.
+"""
+
+import math
+from collections.abc import Callable, Collection, Generator, Hashable, Mapping, Sequence
+from functools import cached_property
+from time import perf_counter
+from types import GeneratorType
+from typing import Any, Generic, NoReturn, TypeVar
+
+from pathcore.core.observer import Observer
+from pathcore.core.options import DEFAULTS, Options
+from pathcore.core.query import SLICE_SECONDS, Slices
+from pathcore.core.queues import PriorityQueue, Queue, Stack
+from pathcore.core.result import Stats
+from pathcore.core.trace import BACKWARD, Trace
+from pathcore.errors import Message, UnsupportedError
+
+Node = TypeVar("Node", bound=Hashable)
+Steps = Sequence[tuple[Node, float]]  # neighbours, each with the cost of the step
+Route = Generator[Node, None, list[Node] | None]  # yields each node that it is about to expand
+SearchFunction = Callable[[Any], Any]
+
+
+class GaveUp(BaseException):
+    """Ends a search from inside. It is no Exception, so that a search cannot swallow it."""
+
+    def __init__(self, reason: str = "") -> None:
+        self.reason = reason
+
+
+class Problem(Generic[Node]):
+    """A start, a goal test, the steps between nodes, and a heuristic.
+
+    A call of `successors` or `predecessors` counts as an expansion, and so does reaching the goal.
+    """
+
+    # Whether A* must be ready to reopen a closed node, as the heuristic may not be consistent.
+    reopens = False
+
+    def __init__(
+        self,
+        start: Node,
+        goals: Collection[Node],
+        stats: Stats,
+        options: Options = DEFAULTS,
+        trace: Trace | None = None,
+    ) -> None:
+        self.start, self.goals = start, goals
+        self.stats, self.options, self.trace = stats, options, trace
+        self._limit = math.inf if options.max_expansions is None else options.max_expansions
+        self._has_arrived = self._has_queue = False
+        self.observer: Observer[Node] | None = None
+        if trace:
+            self.observe()
+
+    def is_goal(self, node: Node) -> bool:
+        if node not in self.goals:
+            return False
+        if not self._has_arrived:
+            self.expand(node)
+            self._has_arrived = True
+        return True
+
+    def successors(self, node: Node) -> Steps[Node]:
+        """Expand a node: each neighbour that one step reaches, with the cost of that step."""
+        steps = self.steps_from(node)
+        self.expand(node)
+        if not self._has_queue:
+            self.stats.generated += len(steps)
+        if self.observer:
+            self.observer.offered(node, steps)
+        return steps
+
+    def predecessors(self, node: Node) -> Steps[Node]:
+        """The same, backward: each neighbour from which one step reaches this node."""
+        return self.backward.successors(node)
+
+    def heuristic(self, node: Node) -> float:
+        """An estimate of the cost from a node to the goal. By default it is admissible."""
+        h = self.cost_to_goal(node)
+        if self.observer:
+            self.observer.last_h = h
+        return h
+
+    @property
+    def goal(self) -> Node:
+        """The goal, for a search that needs there to be just one."""
+        if not isinstance(self.goals, Collection) or len(self.goals) != 1:
+            raise UnsupportedError(
+                "needs-one-goal",
+                "This search reads problem.goal, but there is not just one goal here. "
+                "Give one, or use problem.is_goal.",
+            )
+        return next(iter(self.goals))
+
+    @cached_property
+    def backward(self) -> "Problem[Node]":
+        """The same problem from the goal to the start, with every step reversed."""
+        return _Backward(self)
+
+    def priority_queue(self) -> PriorityQueue[Node]:
+        return PriorityQueue(self.stats, self._observer_of_a_queue())
+
+    def queue(self) -> Queue[Node]:
+        return Queue(self.stats, self._observer_of_a_queue())
+
+    def stack(self) -> Stack[Node]:
+        return Stack(self.stats, self._observer_of_a_queue())
+
+    def expand(self, node: Node) -> None:
+        """Count an expansion, for a search that finds a node's successors by itself."""
+        if self.stats.expanded >= self._limit:
+            raise GaveUp
+        self.stats.expanded += 1
+        if self.observer:
+            self.observer.expanded(node)
+
+    def start_over(self, bound: float) -> None:
+        """Begin a pass of an iterative deepening search, with nothing expanded."""
+        passes = self.stats.details["passes"] = self.stats.details.get("passes", 0) + 1
+        if self.trace:
+            template = "Pass {count} starts over, up to f = {bound:.2f}."
+            self.trace.phase(
+                "pass", Message("pass", template, count=passes, bound=bound), fresh=True
+            )
+        if self.observer:
+            self.observer.forget()
+
+    def give_up(self, reason: str = "") -> NoReturn:
+        """End the search with neither a route nor a proof that there is none."""
+        raise GaveUp(reason or Message("gave-up", "The search gave up."))
+
+    def give_up_after(self, expansions: int) -> None:
+        """Set a limit for when the caller has given no `max_expansions`."""
+        if self.options.max_expansions is None:
+            self._limit = expansions
+
+    def observe(self, marker: int = 0) -> Observer[Node]:
+        """Have each node's parent and g followed from now on."""
+        self.observer = Observer(self.start, self.cost_to_goal, self.trace, self.number, marker)
+        return self.observer
+
+    def _observer_of_a_queue(self) -> Observer[Node] | None:
+        self._has_queue = True
+        if self.observer:
+            self.observer.has_queue = True
+        return self.observer
+
+    def __repr__(self) -> str:
+        return f"<problem from {self.start!r}>"
+
+    # What each kind of problem supplies. None of these counts as an expansion.
+
+    def steps_from(self, node: Node) -> Steps[Node]:
+        raise NotImplementedError
+
+    def steps_into(self, node: Node) -> Steps[Node]:
+        raise NotImplementedError
+
+    def cost_to_goal(self, node: Node) -> float:
+        """The heuristic."""
+        return 0.0
+
+    def cost_from_start(self, node: Node) -> float:
+        """The heuristic of the backward problem."""
+        return 0.0
+
+    def number(self, node: Node) -> int:
+        """What the trace calls a node."""
+        assert self.trace
+        return self.trace.number(node)
+
+
+class _Backward(Problem[Node]):
+    def __init__(self, forward: Problem[Node]) -> None:
+        super().__init__(forward.goal, {forward.start}, forward.stats, forward.options)
+        self.backward, self.trace, self._limit = forward, forward.trace, forward._limit
+        vars(self).update(
+            steps_from=forward.steps_into,
+            steps_into=forward.steps_from,
+            cost_to_goal=forward.cost_from_start,
+            cost_from_start=forward.cost_to_goal,
+            number=forward.number,
+        )
+        if forward.observer:
+            self.observe(BACKWARD)
+
+
+def route_to(node: Node, came_from: Mapping[Node, Node]) -> list[Node]:
+    """Follow the parents back from a node to the one that has none, and give that route."""
+    route = [node]
+    while route[-1] in came_from and came_from[route[-1]] != route[-1]:
+        route.append(came_from[route[-1]])
+        if len(route) > len(came_from) + 1:
+            raise ValueError(f"came_from goes round in a circle through {route[-1]!r}")
+    return route[::-1]
+
+
+def run(
+    search: SearchFunction,
+    problem: Problem[Node],
+    get_ready: Callable[[Node], Slices[None]] | None = None,
+) -> Slices[Any]:
+    """Run an algorithm in slices, and give what it returns. It may raise GaveUp.
+
+    `get_ready(node)` runs at each yield, for steps that take more than a slice to find.
+    """
+    steps = search(problem)
+    if not isinstance(steps, GeneratorType) or steps.gi_code.co_name == "<genexpr>":
+        return steps
+    pause_at = perf_counter() + SLICE_SECONDS
+    try:
+        while True:
+            node = next(steps)
+            if get_ready:
+                yield from get_ready(node)
+            if perf_counter() > pause_at:
+                yield
+                pause_at = perf_counter() + SLICE_SECONDS
+    except StopIteration as end:
+        return end.value
+    finally:
+        steps.close()
