@@ -5,7 +5,7 @@ A cell is the unit square round its (x, y).
 
 import math
 from fractions import Fraction
-from itertools import combinations, pairwise, product
+from itertools import pairwise, permutations, product
 
 import numpy as np
 
@@ -51,6 +51,7 @@ def walk(costs, rule, points, grazing=False):
     """
     total, came_from, joint = 0.0, None, None
     for a, b in pairwise(points):
+        rates = []
         for share, cells, end in pieces(a, b):
             passable = {cell for cell in cells if not is_wall(costs, *cell)}
             if not passable or (len(cells) > 1 and not grazing):
@@ -62,13 +63,41 @@ def walk(costs, rule, points, grazing=False):
                 if walls > allowed and not same_side:
                     return math.inf
             x, y = min(passable)
-            total += float(costs[y, x]) * float(share) * math.dist(a, b)
+            rates.append((float(costs[y, x]), float(share)))
             came_from, joint = passable, end
+        rates[0] = rates[-1][0], rates[0][1]  # the part in the first cell is priced as the last
+        total += sum(rate * share for rate, share in rates) * math.dist(a, b)
     return total
 
 
 def sees(costs, rule, a, b):
     return walk(costs, rule, [a, b]) < math.inf
+
+
+def line_under_rules(world, a, b):
+    """What a line costs in one of the oracle's worlds: inf unless it goes by legal steps."""
+    shares = {min(cells): float(share) for share, cells, _ in pieces(a, b)}
+    if any(world.walking_cost(*step) == math.inf for step in pairwise(shares)):
+        return math.inf
+    heights = [max(map(world.height, world.body(cell))) for cell in shares]
+    climbed = sum(max(after - before, 0) for before, after in pairwise(heights))
+    rate = sum(world.standing_cost(b if cell == a else cell) * shares[cell] for cell in shares)
+    return rate * math.dist(a, b) + world.uphill_cost * climbed
+
+
+def squared_clearance(world, a, b):
+    """The square of the distance from a line to the nearest corner of a wall or a two-way fence."""
+    xs, ys = (range(min(pair) - 1, max(pair) + 2) for pair in zip(a, b, strict=True))
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    nearest = HALF**2
+    for x, y in product(xs, ys):
+        around = list(product((x, x + 1), (y, y + 1)))
+        fenced = any({(p, q), (q, p)} <= world.fences for p, q in permutations(around, 2))
+        if fenced or any(is_wall(world.costs, *cell) for cell in around):
+            share = ((x + HALF - a[0]) * dx + (y + HALF - a[1]) * dy) / (dx * dx + dy * dy or 1)
+            foot = point_at(a, b, min(max(share, 0), 1))
+            nearest = min(nearest, (x + HALF - foot[0]) ** 2 + (y + HALF - foot[1]) ** 2)
+    return nearest
 
 
 def shortest_with_grazing(costs, rule, start, goal):
@@ -86,8 +115,8 @@ def shortest_with_grazing(costs, rule, start, goal):
 def shortest_among(points, line_cost):
     """From the first point to the second, by way of any of the others (Floyd and Warshall)."""
     best = np.zeros((len(points), len(points)))
-    for (i, a), (j, b) in combinations(enumerate(points), 2):
-        best[i, j] = best[j, i] = line_cost(a, b)
+    for (i, a), (j, b) in permutations(enumerate(points), 2):
+        best[i, j] = line_cost(a, b)
     for via in range(len(points)):
         best = np.minimum(best, best[:, [via]] + best[[via], :])
     return float(best[0, 1])

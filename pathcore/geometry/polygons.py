@@ -5,7 +5,6 @@ otherwise rounding would open gaps between polygons that were meant to meet.
 Points are held as complex numbers, which makes a rotation one multiplication.
 """
 
-import reprlib
 from collections.abc import Iterable, Sequence
 from math import pi, tau
 from typing import Any
@@ -32,7 +31,10 @@ def checked_points(value: Any, role: str) -> Points:
         rows = np.empty(0)
     if rows.ndim != 2 or rows.shape[1] != 2 or not (abs(rows) < MAX_COORDINATE).all():
         raise InputError(
-            f"The {role} will not do: {reprlib.repr(value)}. Give each point as two finite numbers."
+            "bad-points",
+            "The {role} will not do: {value:short}. Give each point as two finite numbers.",
+            role=role,
+            value=value,
         )
     return np.asarray(rows[:, 0] + 1j * rows[:, 1], np.complex128)
 
@@ -44,7 +46,9 @@ class Obstacles:
         self, polygons: Iterable[Sequence[Point]], boundary: Sequence[Point] | None = None
     ) -> None:
         if not isinstance(polygons, Iterable):
-            raise InputError("The obstacles must be a list of polygons, each a list of (x, y).")
+            raise InputError(
+                "bad-obstacles", "The obstacles must be a list of polygons, each a list of (x, y)."
+            )
         named = {f"polygon at index {number}": ring for number, ring in enumerate(polygons)}
         if boundary is not None:
             named["boundary"] = boundary
@@ -52,8 +56,12 @@ class Obstacles:
         sizes = [len(ring) for ring in rings.values()]
         if sum(sizes) > MAX_VERTICES:
             raise UnsupportedError(
-                f"These polygons have {sum(sizes):,} vertices, and the limit is {MAX_VERTICES:,}. "
-                "Simplify them, or paint them on a Grid and use theta."
+                "too-many-vertices",
+                "These polygons have {count:,} vertices, and the limit is {limit:,}. "
+                "Simplify them, or paint them on a Grid and use {able:or}.",
+                count=sum(sizes),
+                limit=MAX_VERTICES,
+                able=["theta"],
             )
         self._is_boundary = np.array([name == "boundary" for name in rings], np.bool_)
         if boundary is not None:
@@ -134,8 +142,12 @@ class Obstacles:
             crossed &= sides * sides[self._next] < 0
             if (own & crossed).any() or np.count_nonzero(own & self._edges_touching(tail)) > 2:
                 raise InputError(
-                    f"The {names[self._owner[edge]]} crosses or touches itself, at the edge from "
-                    f"({tail.real:g}, {tail.imag:g}). List its vertices in order, or split it."
+                    "polygon-not-simple",
+                    "The {role} crosses or touches itself, at the edge from "
+                    "({x:g}, {y:g}). List its vertices in order, or split it.",
+                    role=names[self._owner[edge]],
+                    x=float(tail.real),
+                    y=float(tail.imag),
                 )
 
 
@@ -145,7 +157,11 @@ def _ring(points: Any, name: str) -> Points:
     # A closing vertex that was computed, as cos(2π) is, may differ from the first by rounding.
     ring = ring[abs(ring - np.roll(ring, 1)) > 2 * TOUCHING * abs(ring - ring[:1]).max(initial=0)]
     if len(ring) < 3:
-        raise InputError(f"The {name} has fewer than three distinct vertices. Give it an area.")
+        raise InputError(
+            "too-few-vertices",
+            "The {role} has fewer than three distinct vertices. Give it an area.",
+            role=name,
+        )
     offsets = ring - ring[0]
     twice_area = (offsets.conj() * np.roll(offsets, -1)).imag.sum()
     return np.asarray(ring if twice_area > 0 else ring[::-1])

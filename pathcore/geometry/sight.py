@@ -1,27 +1,34 @@
-"""Line of sight between the centres of square cells: exact, in integers, and symmetric.
+"""Line of sight in the sense of any-angle search: whether a unit can walk a straight line.
 
-A line is stopped by every opaque cell that it enters, however slightly. Where it runs exactly
-through a corner, the diagonal rule decides, as it would for a diagonal step there.
+To ask whether it can see along one, use `vision.can_see`.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from pathcore.errors import UnsupportedError
+from pathcore.geometry.segments import line_cost
 from pathcore.world.cells import Cell
+from pathcore.world.graph import graph_for
 from pathcore.world.grid import Grid, checked_grid
-from pathcore.world.rules import rule_for
-from pathcore.world.terrain import BLOCKED
+from pathcore.world.movement import movement_rule
+from pathcore.world.terrain import BLOCKED, checked_number
 
-# Of the two cells beside a corner that a line runs through, how many may be opaque.
-WALLS_ALLOWED_BESIDE = {"clear": 0, "corner": 1, "always": 2}
+MAX_RADIUS = 0.5  # a wider unit does not fit in a cell, and needs a `size`
 
 
-def line_of_sight(grid: Grid, a: Cell, b: Cell, diagonals: str | None = None) -> bool:
+def line_of_sight(
+    grid: Grid,
+    a: Cell,
+    b: Cell,
+    diagonals: str | None = None,
+    *,
+    radius: float = 0.0,
+    **moving: Any,
+) -> bool:
     """Whether a unit can walk straight from the centre of `a` to the centre of `b`.
+
+    It takes `radius`, `size`, `movement`, `climb` and `drop` as `find_path` does.
 
     >>> grid = Grid.from_text("..#..\\n.....")
     >>> line_of_sight(grid, (0, 0), (4, 1)), line_of_sight(grid, (0, 1), (4, 1))
@@ -29,32 +36,18 @@ def line_of_sight(grid: Grid, a: Cell, b: Cell, diagonals: str | None = None) ->
     >>> line_of_sight(grid, (1, 0), (2, 1)), line_of_sight(grid, (1, 0), (2, 1), "corner")
     (False, True)
     """
-    grid = checked_grid(grid)
-    a, b = grid.cell(a), grid.cell(b)
-    rule = rule_for(grid.tiling, diagonals)
-    if rule not in WALLS_ALLOWED_BESIDE:
+    ends = checked_grid(grid).cell(a), grid.cell(b)
+    rule = movement_rule(grid.tiling, diagonals=diagonals, **moving)
+    if grid.tiling != "square" or rule.diagonals == "never":
         raise UnsupportedError(
-            "A line of sight runs at any angle, so it needs a square grid with diagonals."
+            "lines-need-diagonals",
+            "A line of sight runs at any angle, so it needs a square grid with diagonals.",
         )
-    left, top = min(a[0], b[0]), min(a[1], b[1])
-    window = grid.costs[top : max(a[1], b[1]) + 1, left : max(a[0], b[0]) + 1]
-    return can_see(window == BLOCKED, (a[0] - left, a[1] - top), (b[0] - left, b[1] - top), rule)
-
-
-def can_see(opaque: NDArray[np.bool_], a: Cell, b: Cell, rule: str = "clear") -> bool:
-    """Whether the line between two cells of `opaque[y, x]` is clear, its ends included.
-
-    `rule` is "clear", "corner" or "always". Neither it nor the cells are checked.
-    """
-    if opaque[a[1], a[0]]:
-        return False
-    allowed = WALLS_ALLOWED_BESIDE[rule]
-    for (x, y), (to_x, to_y) in pairwise(cells_along(a, b)):
-        if opaque[to_y, to_x]:
-            return False
-        if x != to_x and y != to_y and int(opaque[y, to_x]) + int(opaque[to_y, x]) > allowed:
-            return False
-    return True
+    radius = checked_number(radius, "radius", high=MAX_RADIUS)
+    graph = graph_for(grid, rule._replace(diagonals="clear") if radius else rule)
+    here, there = map(graph.index, ends)
+    fits = max(graph.cost[here], graph.cost[there]) < BLOCKED
+    return fits and line_cost(graph, here, there, radius) < BLOCKED
 
 
 def cells_along(a: Cell, b: Cell) -> Iterator[Cell]:

@@ -6,19 +6,36 @@ row shows, for little more work, the whole fan of slopes round it that stays on 
 
 import math
 
+from pathcore.geometry import segments
 from pathcore.world.graph import GridGraph
+from pathcore.world.terrain import BLOCKED
 
 Fan = tuple[float, float]  # every dx / |dy| strictly between these two
+
+SHORT = 6  # a line no longer than this is quicker walked than looked up
 
 
 class VisibilityCache:
     """For one search: it does not follow edits."""
 
-    def __init__(self, graph: GridGraph) -> None:
-        self._graph = graph
+    def __init__(self, graph: GridGraph, radius: float = 0.0) -> None:
+        self._graph, self._radius = graph, radius
+        # Fans know of cells alone, and nothing of the rules on steps between them.
+        self._longest_walked = math.inf if segments.has_rules_for_lines(graph) else SHORT
         # For a source, looking down or up: the fans known to get through each row in turn.
         self._fans: dict[tuple[int, bool], list[list[Fan]]] = {}
         self._borders: dict[int, bytes] = {}  # for a row: 1 wherever the next cell's cost differs
+
+    def line_cost(self, source: int, cell: int) -> float:
+        """As `segments.line_cost`, but quicker for many lines from one source."""
+        graph, stride = self._graph, self._graph.stride
+        dx, dy = cell % stride - source % stride, cell // stride - source // stride
+        length = math.hypot(dx, dy)
+        if length <= self._longest_walked or not dy or not self.is_plain(source, dx, dy):
+            return segments.line_cost(graph, source, cell, self._radius)
+        if self._radius and not segments.has_room(graph, source, cell, self._radius):
+            return BLOCKED
+        return graph.cost[source] * length
 
     def is_plain(self, source: int, dx: int, dy: int) -> bool:
         """True only if the line to (dx, dy) from `source` touches no other terrain. dy is not 0.

@@ -1,4 +1,4 @@
-"""The quarter (isometric) view: each cell a diamond twice as wide as it is high."""
+"""The isometric view: each cell a diamond twice as wide as it is high."""
 
 from pathcore.world.cells import Cell, Point
 from pathcore.world.rules import cell_under

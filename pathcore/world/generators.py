@@ -102,9 +102,14 @@ def generate(name: str, width: int, height: int, seed: int = 0, tiling: str = "s
     'ground'
     """
     if not isinstance(seed, Integral):
-        raise InputError(f"The seed is {seed!r}. Give a whole number.")
+        raise InputError("bad-seed", "The seed is {value:short}. Give a whole number.", value=seed)
     if not isinstance(name, str) or name not in GENERATORS:
-        raise InputError(f"There is no generator {name!r}. Choose from: {', '.join(GENERATORS)}.")
+        raise InputError(
+            "unknown-generator",
+            "There is no generator {name:short}. Choose from: {known:list}.",
+            name=name,
+            known=list(GENERATORS),
+        )
     kinds = Grid(width, height, tiling).kinds.copy()
     GENERATORS[name](kinds, Random(int(seed)))
     return Grid.from_kinds(kinds, tiling=tiling)

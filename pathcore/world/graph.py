@@ -142,6 +142,17 @@ class GridGraph(GraphArrays):
                 diagonal += cost[there]
         return straight + diagonal * (1 if self.is_hex else self.movement_rule.diagonal_cost)
 
+    def frozen(self) -> "GridGraph":
+        """A copy that stays as this graph is now, whatever the grid does. It has no tables."""
+        moves = self.moves[:]  # first, as this is when an overlay gets arrays of its own
+        frozen = GridGraph.__new__(GridGraph)
+        vars(frozen).update(vars(self), base=None, raised={}, tables={}, _journal=deque())
+        frozen._adopt(
+            self.cost[:], moves, moves if self.moves_in is self.moves else self.moves_in[:]
+        )
+        frozen._adopt_elevation(self.elevation[:])
+        return frozen
+
     def overlaid(self, grid: Grid, extra_costs: Mapping[Cell, float]) -> "GridGraph":
         """This graph for one query, with some cells costlier. An extra of inf blocks a cell."""
         if self.size > 1:

@@ -49,6 +49,11 @@ def test_steps_and_journal_follow_edits(seed):
         if any(cost < before.get(step, math.inf) for step, cost in after.items()):
             assert graph.cheapened_at > version
     check_against(graph, made.world)
+    frozen = graph.frozen()
+    made.grid.paint(made.world.cells, "road")
+    made.grid.set_heights(None)
+    graph.follow(made.grid)
+    assert steps_of(frozen) == steps_of(frozen, backward=True) == after
 
 
 @pytest.mark.parametrize("seed", range(60))

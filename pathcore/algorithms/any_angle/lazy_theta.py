@@ -42,7 +42,7 @@ def search(query: Query) -> Slices[Result]:
             return best
         for offset, length, _ in move_table[moves[cell]]:
             neighbour = cell + offset
-            by_step = settled_at.get(neighbour, inf) + length * (cost[cell] + cost[neighbour]) * 0.5
+            by_step = settled_at.get(neighbour, inf) + length * cost[cell]
             if by_step * ROUNDING < best:
                 best, parent = by_step, neighbour
         came_from[cell] = parent
@@ -89,7 +89,7 @@ def search(query: Query) -> Slices[Result]:
                 if known <= to_parent:
                     continue
                 if not is_uniform:
-                    step = length * (cost[current] + cost[neighbour]) * 0.5
+                    step = length * cost[neighbour]
                     rate = (so_far - to_parent + step) / (leg + length)
                 elif known < inf and came_from[neighbour] == parent:
                     continue

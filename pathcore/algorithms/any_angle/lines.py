@@ -17,24 +17,16 @@ from pathcore.world.terrain import BLOCKED
 P = TypeVar("P", Cell, Point)
 
 ROUNDING = 1 + 1e-12  # costs within this ratio of each other count as equal
-SHORT = 6  # a line no longer than this is quicker walked than looked up
 
 
 def sight_checker(query: Query) -> Callable[[int, int], float]:
     """A function giving the cost of the line from `source` to `cell`, or inf. It counts calls."""
-    graph, stats = query.graph, query.stats
-    stride, cost = graph.stride, graph.cost
-    record = query.trace.record if query.trace else None
-    is_plain = VisibilityCache(graph).is_plain
+    stats, record = query.stats, query.trace.record if query.trace else None
+    cost_of = VisibilityCache(query.graph, getattr(query.options, "radius", 0.0)).line_cost
 
     def line_cost(source: int, cell: int) -> float:
         stats.sight_checks += 1
-        dx, dy = cell % stride - source % stride, cell // stride - source // stride
-        length = math.hypot(dx, dy)
-        if length > SHORT and dy and is_plain(source, dx, dy):
-            price = cost[source] * length
-        else:
-            price = segments.line_cost(graph, source, cell)
+        price = cost_of(source, cell)
         if record:
             record(SIGHT if price < BLOCKED else NO_SIGHT, cell, source)
         return price
@@ -57,18 +49,36 @@ def bends(points: Iterable[P]) -> list[P]:
     return kept
 
 
+def legs_of(query: Query, path: Sequence[int]) -> list[Sequence[int]]:
+    """A chain of cells, cut wherever a portal is a cheaper way to the next than a line is."""
+    graph, radius = query.graph, getattr(query.options, "radius", 0.0)
+    jumps = [
+        place
+        for place, (here, there) in enumerate(pairwise(path), 1)
+        for end, cost in graph.portals_from.get(here, ())
+        if end == there and cost < segments.line_cost(graph, here, there, radius)
+    ]
+    return [path[first:end] for first, end in pairwise([0, *jumps, len(path)])]
+
+
 def found_through(query: Query, path: Sequence[int]) -> Result:
-    """The result for a chain of cells, each in sight of the next."""
-    graph = query.graph
-    waypoints = bends(graph.cells(path))
-    cells = waypoints[:1]
-    for a, b in pairwise(waypoints):
-        cells += islice(cells_along(a, b), 1, None)
-    if graph.is_uniform:
-        cost = graph.cheapest * sum(map(math.dist, waypoints, waypoints[1:]))
-    else:
-        cost = math.fsum(segments.line_cost(graph, a, b) for a, b in pairwise(path))
-    return Result(Status.FOUND, cost, cells, waypoints, any_angle=True)
+    """The result for a chain of cells, each in sight of the next or joined to it by a portal."""
+    graph, legs = query.graph, legs_of(query, path)
+    cells: list[Cell] = []
+    waypoints: list[Cell] = []
+    costs = [dict(graph.portals_from[leg[-1]])[after[0]] for leg, after in pairwise(legs)]
+    for leg in legs:
+        points = bends(graph.cells(leg))
+        waypoints += points
+        cells.append(points[0])
+        for a, b in pairwise(points):
+            cells += islice(cells_along(a, b), 1, None)
+        if segments.is_plain(graph):
+            costs.append(graph.cheapest * sum(map(math.dist, points, points[1:])))
+        else:
+            costs += (segments.line_cost(graph, a, b) for a, b in pairwise(leg))
+        costs.append(query.options.turn_cost * len(points[1:-1]))
+    return Result(Status.FOUND, math.fsum(costs), cells, waypoints, any_angle=True)
 
 
 def path_to(end: int, came_from: Mapping[int, int]) -> list[int]:

@@ -9,48 +9,69 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pathcore.algorithms.any_angle.lines import ROUNDING, found_through
+from pathcore.algorithms.any_angle.lines import ROUNDING, found_through, legs_of
 from pathcore.core.query import Query, Slices
 from pathcore.core.result import Result
-from pathcore.geometry.segments import is_clear, line_cost
+from pathcore.geometry.segments import is_plain, line_cost
+from pathcore.world.graph import GridGraph
+from pathcore.world.terrain import BLOCKED
 
 SLICE = 64  # sight checks between yields
 
 
 def smoothed(query: Query, result: Result) -> Slices[Result]:
-    """`result` with fewer bends, or as it is if straight lines cannot match its cost.
-
-    They may not, since a line pays for half of the cell that it starts in and a step does not.
-    """
+    """`result` with fewer bends. The legs between portals are smoothed one by one."""
     if query.trace:
         query.trace.draw("raw path", "path", "faint", result.waypoints)
-    if result.any_angle and (not result.turns or result.waypoints[1][0] % 1):
-        return result  # straight already, or bent round the corners themselves: the shortest
-    path = [query.graph.index((int(x), int(y))) for x, y in result.waypoints]
-    smooth = found_through(query, (yield from without_needless_bends(query, path)))
-    smooth.cost += query.options.turn_cost * smooth.turns
-    if smooth.cost > result.cost * ROUNDING:
-        result.reason = "The path was not smoothed: on this terrain straight lines would cost more."
-        return result
-    smooth.cost, smooth.method = min(smooth.cost, result.cost), result.method
+    graph, radius = query.graph, getattr(query.options, "radius", 0.0)
+    path = [graph.index((int(x), int(y))) for x, y in result.waypoints]
+    is_on_corners = any(x % 1 for x, _ in result.waypoints)
+    is_too_tight = bool(radius and result.any_angle) and (
+        is_on_corners or any(line_cost(graph, a, b, radius) == BLOCKED for a, b in pairwise(path))
+    )
+    if is_too_tight:  # its lines were drawn for a point, but steps always leave room
+        path = _as_steps(graph, list(map(graph.index, result.cells)))
+    elif result.any_angle and (is_on_corners or not result.turns):
+        return result  # bent round the corners themselves, or not at all: the shortest
+
+    kept: list[int] = []
+    for leg in legs_of(query, path):
+        kept += yield from without_needless_bends(query, leg)
+    smooth = found_through(query, kept)
+    smooth.method = result.method
+    if not is_too_tight:
+        if smooth.cost > result.cost * ROUNDING:  # a portal had spared it the cost of two turns
+            return result
+        smooth.cost = min(smooth.cost, result.cost)
     return smooth
+
+
+def _as_steps(graph: GridGraph, cells: Sequence[int]) -> list[int]:
+    """The cells under a line, going round each corner that it grazed."""
+    steps = [cells[0]]
+    for here, there in pairwise(cells):
+        if graph.step_cost(here, there) == BLOCKED:
+            onward = (via for via, _ in graph.successors(here))
+            steps.append(min(onward, key=lambda via: graph.step_cost(via, there)))
+        steps.append(there)
+    return steps
 
 
 def without_needless_bends(query: Query, path: Sequence[int]) -> Slices[list[int]]:
     """Of a chain of cells each in sight of the next, those that a straight line cannot skip."""
     graph, stats, turn_cost = query.graph, query.stats, query.options.turn_cost
-    is_uniform = graph.is_uniform
+    radius, straight_is_cheapest = getattr(query.options, "radius", 0.0), is_plain(graph)
     prices: dict[tuple[int, int], float] = {}
 
     def price(leg: tuple[int, int]) -> float:
         if leg not in prices:
-            prices[leg] = line_cost(graph, *leg)
+            prices[leg] = line_cost(graph, *leg, radius)
         return prices[leg]
 
     def can_skip(*chain: int) -> bool:
         stats.sight_checks += 1
-        if is_uniform:  # where a straight line is never dearer
-            return is_clear(graph, chain[0], chain[-1])
+        if straight_is_cheapest:
+            return line_cost(graph, chain[0], chain[-1], radius) < BLOCKED
         bent = math.fsum(map(price, pairwise(chain)))
         return price((chain[0], chain[-1])) <= (bent + turn_cost * (len(chain) - 2)) * ROUNDING
 

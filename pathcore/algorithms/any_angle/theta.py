@@ -62,7 +62,7 @@ def search(query: Query) -> Slices[Result]:
                 result = found_through(query, path_to(goal, came_from))
                 break
             settled_at[current], cost_so_far[current] = so_far, SETTLED
-            parent, here = came_from[current], cost[current]
+            parent = came_from[current]
             to_parent = settled_at[parent]
 
             for offset, length, _ in move_table[moves[current]]:
@@ -70,8 +70,7 @@ def search(query: Query) -> Slices[Result]:
                 known = cost_so_far[neighbour]
                 if known <= so_far:
                     continue
-                # From centre to centre, half of a step lies in each cell.
-                new_cost, via = so_far + length * (here + cost[neighbour]) * 0.5, current
+                new_cost, via = so_far + length * cost[neighbour], current
                 if offered.get(neighbour) != parent != current:
                     offered[neighbour] = parent
                     if known == inf or (

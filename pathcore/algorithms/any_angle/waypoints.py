@@ -95,7 +95,12 @@ def _automatic_graph(query: Query) -> Slices[MapGraph]:
     graph = query.graph
     automatic = yield from shared_table(query, _place)
     goal = graph.cell(query.goal)
-    to_goal = dict(_lines(graph, query.goal, [query.start, *automatic.near(graph, query.goal)]))
+    near_goal = [query.start, *automatic.near(graph, query.goal)]
+    to_goal = {
+        graph.cell(cell): cost
+        for cell in near_goal
+        for _, cost in _lines(graph, cell, [query.goal])
+    }
 
     def edges_of(node: Point) -> list[Edge]:
         edges = automatic.edges_of(graph, _index(graph, node))

@@ -20,9 +20,6 @@ def check_smoothing(problem, name, turn_cost=0.0):
         assert (smooth.cost, smooth.cells) == (raw.cost, raw.cells)
         return
     assert smooth.cost <= raw.cost * (1 + 1e-12)
-    if not smooth.any_angle:  # lines cost more than steps here, for starting on dear ground
-        assert len(problem.palette) > 1
-        return
     exact_geometry.assert_legal_any_angle(costs, rule, smooth, turn_cost)
     points = smooth.waypoints
     for a, b, c in zip(points, points[1:], points[2:], strict=False):
@@ -62,7 +59,9 @@ def test_a_shortcut_through_a_swamp_is_not_taken():
     assert result.cost == pytest.approx(2 + 2 * math.sqrt(2))
 
 
-def test_steps_are_kept_where_a_line_would_cost_more():
-    result = find_path(Grid.from_text("~.."), (0, 0), (2, 0), smooth=True)
-    assert (result.cost, result.any_angle) == (2, False)
-    assert "not smoothed" in result.reason
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if ALGORITHMS[name].mixed_costs])
+def test_a_line_along_a_row_costs_what_the_steps_do(name):
+    for smooth in (False, True):
+        grid = Grid.from_text("9..")
+        assert find_path(grid, (2, 0), (0, 0), name, smooth=smooth).cost == pytest.approx(10)
+        assert find_path(grid, (0, 0), (2, 0), name, smooth=smooth).cost == pytest.approx(2)
