@@ -10,11 +10,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pathcore.algorithms.graph_search import GraphResult, find_graph_path
-from pathcore.api.catalogue import ALGORITHMS, Algorithm
+from pathcore.api.catalogue import ALGORITHMS
 from pathcore.api.comparison import compare
 from pathcore.api.field import DistanceField, distance_field
-from pathcore.api.pathfinder import Pathfinder, Search, find_path
+from pathcore.api.pathfinder import Pathfinder, find_path
+from pathcore.api.slicing import Search
+from pathcore.core.algorithm import Algorithm
+from pathcore.core.grid_problem import GridProblem
 from pathcore.core.options import OPTIONS
+from pathcore.core.problem import Problem, route_to
 from pathcore.core.result import Result, Stats, Status
 from pathcore.core.trace import Event, Trace
 from pathcore.errors import InputError, Message, UnsupportedError
@@ -38,12 +42,16 @@ __version__ = "0.2.0"
 _IMPORTED_LATER = {
     "pathcore.api.drawing.picture": ("Picture", "draw"),
     "pathcore.api.polygons": ("PolygonMap", "find_polygon_path"),
+    "pathcore.checking.routes": ("check_path",),
+    "pathcore.checking.searches": ("Report", "check_search"),
     "pathcore.formats.loading": ("AmbiguousTableError", "MapWarning", "load"),
 }
 
 if TYPE_CHECKING:
     from pathcore.api.drawing.picture import Picture, draw
     from pathcore.api.polygons import PolygonMap, find_polygon_path
+    from pathcore.checking.routes import check_path
+    from pathcore.checking.searches import Report, check_search
     from pathcore.formats.loading import AmbiguousTableError, MapWarning, load
 else:
 
@@ -71,6 +79,7 @@ __all__ = [
     "Fence",
     "GraphResult",
     "Grid",
+    "GridProblem",
     "Guard",
     "InputError",
     "MapWarning",
@@ -81,6 +90,8 @@ __all__ = [
     "Picture",
     "PolygonMap",
     "Portal",
+    "Problem",
+    "Report",
     "Result",
     "Scene",
     "Search",
@@ -93,6 +104,8 @@ __all__ = [
     "Walk",
     "attack_range",
     "can_see",
+    "check_path",
+    "check_search",
     "compare",
     "distance_field",
     "draw",
@@ -104,6 +117,7 @@ __all__ = [
     "load",
     "movement_range",
     "nearest_open",
+    "route_to",
     "unit_range",
     "visible_cells",
     "watch_costs",

@@ -10,7 +10,18 @@ from workbench.model.lessons import lessons
 from pathcore import ALGORITHMS
 from tests.page_files import CONFIG, ROOT, listing
 
-LAYERS = ["world", "geometry", "core", "algorithms", "fast", "api", "tactics", "formats", "cli"]
+LAYERS = [
+    "world",
+    "geometry",
+    "core",
+    "algorithms",
+    "fast",
+    "api",
+    "tactics",
+    "formats",
+    "checking",
+    "cli",
+]
 BROWSER = {"js", "pyodide", "pyscript", "polyscript"}
 
 

@@ -90,11 +90,15 @@ class TurningProblem(Problem[State]):
         return self.cells.number(node[:2]) + node[2] * PER_HEADING
 
 
+def count_turns(graph: GridGraph, path: Sequence[int]) -> int:
+    """The changes of heading that a turn cost is paid for."""
+    headings = [headings_from(graph, a).get(b - a, ANY_WAY) for a, b in pairwise(path)]
+    return sum(ANY_WAY != before != after != ANY_WAY for before, after in pairwise(headings))
+
+
 def with_turn_costs(query: Query, path: Sequence[int]) -> Result:
     """The result for a chain of cells, with any turn cost paid at each change of heading."""
     graph, result = query.graph, query.found(path)
     if query.options.turn_cost:
-        headings = [headings_from(graph, a).get(b - a, ANY_WAY) for a, b in pairwise(path)]
-        turns = sum(ANY_WAY != before != after != ANY_WAY for before, after in pairwise(headings))
-        result.cost += query.options.turn_cost * turns
+        result.cost += query.options.turn_cost * count_turns(graph, path)
     return result

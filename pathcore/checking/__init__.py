@@ -1,0 +1,1 @@
+"""Checks a route, or a search of your own, against the truth."""
