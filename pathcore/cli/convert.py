@@ -46,30 +46,39 @@ def run(args: argparse.Namespace) -> int:
         tell(f"Wrote {args.target}.")
     for sentence in exported.left_out:
         tell(f"left out: {sentence}")
-    return exit_for(result.status) if result else Exit.DONE
+    return exit_for(result.status) if result is not None else Exit.DONE
 
 
 def _format_of(name: str) -> str:
     fitting = [key for key, export in EXPORTS.items() if name.lower().endswith(export.suffix)]
     if not fitting:
-        raise InputError(f"The name {name!r} does not say which format. Give --format: {FORMATS}.")
+        raise InputError(
+            "no-format",
+            "The name {name!r} does not say which format. Give --format: {formats}.",
+            name=name,
+            formats=FORMATS,
+        )
     return max(fitting, key=lambda key: len(EXPORTS[key].suffix))
 
 
 def _write(path: Path, data: bytes, force: bool) -> None:
-    # A file is replaced only by a whole one, so that a full disk cannot lose both.
-    is_replaced = force and path.is_file()
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}") if is_replaced else path
+    """A file gets its name only once it is whole, so a failure leaves things as they were."""
+    if os.path.lexists(path) and not force:
+        sentence = "{path} exists already. Give another name, or --force."
+        raise InputError("file-exists", sentence, path=str(path))
     try:
-        with draft.open("wb" if force else "xb") as file:
-            file.write(data)
-        if is_replaced:
-            draft.chmod(target.stat().st_mode)
+        if path.exists() and not path.is_file():  # a pipe or a device
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".pathcore-{os.getpid()}")
+        try:
+            draft.write_bytes(data)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
             draft.replace(target)
-    except FileExistsError:
-        raise InputError(f"{path} exists already. Give another name, or --force.") from None
-    except OSError as error:
-        if is_replaced:
+        finally:
             draft.unlink(missing_ok=True)
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    except OSError as error:
+        sentence = "Cannot write {path}: {cause}."
+        raise InputError("cannot-write", sentence, path=str(path), cause=error.strerror) from None

@@ -3,16 +3,18 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pathcore.core.result import Result
+from pathcore.errors import Message
 from pathcore.formats import scene_json
 from pathcore.formats.guarded import check_bytes
-from pathcore.formats.notes import listed, printable
+from pathcore.formats.notes import for_spreadsheet, printable
+from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Scene
 from pathcore.formats.values import plain_number
 from pathcore.world.cells import Cell
@@ -22,7 +24,7 @@ from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, GROUND, PLAIN, WAL
 
 class Exported(NamedTuple):
     text: str
-    left_out: list[str]  # a sentence each
+    left_out: Sequence[Message]
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,11 @@ def text_map(scene: Scene, result: Result | None = None) -> Exported:
     plain = grid.kinds == PLAIN
     digits = np.clip(grid.costs.round(), 1, 9)
     if rounded := int(np.count_nonzero(plain & (digits != grid.costs))):
-        left_out.append(
-            f"The exact cost of {rounded:,} cells: text has only the digits 1 to 9, so they are "
+        sentence = (
+            "The exact cost of {count:,} cells: text has only the digits 1 to 9, so they are "
             "rounded, and routes may change. CSV keeps them."
         )
+        left_out.append(Message("costs-rounded", sentence, count=rounded))
     rows = Grid.from_kinds(grid.kinds, plain_costs=digits).to_text().splitlines()
     for (x, y), letter in _markers(scene, grid, left_out).items():
         rows[y] = rows[y][:x] + letter + rows[y][x + 1 :]
@@ -78,14 +81,15 @@ def moving_ai_map(scene: Scene, result: Result | None = None) -> Exported:
     from pathcore.formats.movingai import write_map
 
     costs = scene.grid.costs
-    left_out = ["The start and the goal."]
+    left_out = [Message("endpoints-left-out", "The start and the goal.")]
     if priced := int(np.count_nonzero((costs != 1) & (costs != BLOCKED))):
-        left_out.append(
-            f"The cost of {priced:,} cells: in this format every passable cell costs 1, so routes "
+        sentence = (
+            "The cost of {count:,} cells: in this format every passable cell costs 1, so routes "
             "may change."
         )
+        left_out.append(Message("costs-left-out", sentence, count=priced))
     if len(scene.grid.terrains) > len(DEFAULT_TERRAINS):
-        left_out.append("Your own terrains.")
+        left_out.append(Message("terrains-left-out", "Your own terrains."))
     return Exported(write_map(scene.grid), left_out + _beyond_the_map(scene))
 
 
@@ -96,32 +100,41 @@ def tiled_map(scene: Scene, result: Result | None = None) -> Exported:
 
 
 def path_csv(scene: Scene, result: Result | None = None) -> Exported:
-    result = result or scene.solve()
+    result = scene.solve() if result is None else result
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    left_out = ["The cost and the search's counts. The path as JSON has them."]
+    left_out = [
+        Message("counts-left-out", "The cost and the search's counts. The path as JSON has them.")
+    ]
     if result.any_angle:
         writer.writerows([("x", "y"), *(map(plain_number, point) for point in result.waypoints)])
-        left_out.append("The cells crossed: the rows are the points at which the route turns.")
+        sentence = "The cells crossed: the rows are the points at which the route turns."
+        left_out.append(Message("cells-left-out", sentence))
     else:
         writer.writerow(("x", "y", "terrain"))
-        writer.writerows((*cell, _inert(scene.grid.terrain_at(cell))) for cell in result.cells)
+        writer.writerows(
+            (*cell, for_spreadsheet(scene.grid.terrain_at(cell))) for cell in result.cells
+        )
     if not result.found:
-        left_out.append(f"A route to the goal. {result.reason}")
+        left_out.append(Message("no-route", "A route to the goal. {reason}", reason=result.reason))
     return Exported(text.getvalue(), left_out)
 
 
 def path_json(scene: Scene, result: Result | None = None) -> Exported:
-    return Exported(json_by_lines(describe(scene, result or scene.solve())), [])
+    result = scene.solve() if result is None else result
+    return Exported(json_by_lines(describe(scene, result)), [])
 
 
 def python_script(
-    scene: Scene, result: Result | None = None, expression: str | None = None
+    scene: Scene,
+    result: Result | None = None,
+    expression: str | None = None,
+    source: str | None = None,
 ) -> Exported:
-    """`expression` is the text of a heuristic in dx and dy that this user typed."""
+    """`expression` is a heuristic in dx and dy that this user typed, and `source` their search."""
     from pathcore.formats.script import write_script
 
-    return Exported(*write_script(scene, result, expression))
+    return Exported(*write_script(scene, result, expression, source))
 
 
 EXPORTS = {
@@ -164,13 +177,7 @@ def _item(number: np.generic) -> Any:
     return number.item()
 
 
-def _inert(name: str) -> str:
-    """A name that a spreadsheet will show, and not run as a formula."""
-    name = printable(name)
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
-
-
-def _in_built_in_terrains(grid: Grid) -> tuple[Grid, list[str]]:
+def _in_built_in_terrains(grid: Grid) -> tuple[Grid, list[Message]]:
     """The same costs, with each added or repriced terrain turned into its plain cost."""
     kinds, names = grid.kinds.copy(), []
     for kind, terrain in enumerate(grid.terrains):
@@ -178,22 +185,26 @@ def _in_built_in_terrains(grid: Grid) -> tuple[Grid, list[str]]:
             kinds[grid.kinds == kind] = PLAIN
             names.append(printable(terrain.name))
     kinds[(kinds == PLAIN) & (grid.costs == BLOCKED)] = WALL
-    left_out = [f"These terrains, whose cells keep only their cost: {listed(names)}."]
+    sentence = "These terrains, whose cells keep only their cost: {names:list}."
+    left_out = [Message("terrains-left-out", sentence, names=names)]
     return Grid.from_kinds(kinds, plain_costs=grid.costs), left_out if names else []
 
 
-def _markers(scene: Scene, grid: Grid, left_out: list[str]) -> dict[Cell, str]:
+def _markers(scene: Scene, grid: Grid, left_out: list[Message]) -> dict[Cell, str]:
     """Where S and G can be written. They read back as ground, so they hide no other terrain."""
     markers: dict[Cell, str] = {}
     for cell, letter in [(scene.start, "S"), *((goal, "G") for goal in scene.goals)]:
         is_ground = grid.kinds[cell[::-1]] in (GROUND, PLAIN) and grid.cost_at(cell) == 1
         if not is_ground or markers.setdefault(cell, letter) != letter:
             role = "start" if letter == "S" else "goal"
-            left_out.append(f"The {role} at {cell}: {letter} can stand only on free ground.")
+            sentence = "The {role} at {cell}: {letter} can stand only on free ground."
+            left_out.append(
+                Message("endpoints-left-out", sentence, role=role, cell=cell, letter=letter)
+            )
     return markers
 
 
-def _beyond_the_map(scene: Scene) -> list[str]:
+def _beyond_the_map(scene: Scene) -> list[Message]:
     """What a file of bare cells cannot hold."""
     parts: Iterable[tuple[str, object]] = (
         ("algorithm", scene.algorithm != "auto"),
@@ -206,10 +217,20 @@ def _beyond_the_map(scene: Scene) -> list[str]:
         ("panes", scene.panes),
         ("view", scene.view != "top" or scene.mode != "explore" or scene.fog or scene.show_field),
         ("lesson", scene.lesson),
+        ("caption", scene.caption),
+        ("cell size and origin", scene.placement != Placement()),
     )
-    left_out = []
-    if scene.grid.tiling != "square":
-        left_out.append("The hexagons: it opens as a square grid, so routes will change.")
+    grid, left_out = scene.grid, []
+    if grid.tiling != "square":
+        sentence = "The hexagons: it opens as a square grid, so routes will change."
+        left_out.append(Message("hexagons-left-out", sentence))
+    rules = {"fences": grid.has_fences, "heights": grid.has_heights, "portals": grid.has_portals}
+    if names := [name for name, is_set in rules.items() if is_set]:
+        sentence = "The {rules:and}, so routes may change. A scene file or a Tiled map keeps them."
+        left_out.append(Message("step-rules-left-out", sentence, rules=names))
+    if any(terrain.opaque != terrain.solid for terrain in grid.terrains):
+        left_out.append(Message("opacity-left-out", "Which terrains block sight."))
     if names := [name for name, is_set in parts if is_set]:
-        left_out.append(f"The scene's {listed(names)}. A scene file keeps everything.")
+        sentence = "The scene's {parts:list}. A scene file keeps everything."
+        left_out.append(Message("settings-left-out", sentence, parts=names))
     return left_out
