@@ -39,6 +39,8 @@ TRAPS = (
     Trial(("..#", ".~."), (0, 0), (2, 1)),
     # The fewest steps lead through the swamp.
     Trial((".~~.", "...."), (0, 0), (3, 0), "never"),
+    # The way round is only just cheaper, so an inflated heuristic does not try it.
+    Trial((".~^.", "...."), (0, 0), (3, 0), "never"),
     # A heuristic that takes every cell for ground overestimates along a road.
     Trial(("......", "======"), (0, 0), (5, 0), "never"),
 )
