@@ -16,6 +16,7 @@ from workbench.canvas.stage import Stage
 from workbench.dom import Events, Handler, set_text
 from workbench.model.editing.tool_controller import ToolController
 from workbench.model.lessons import opening_scene
+from workbench.model.search.errors import worded
 from workbench.model.session import Session
 from workbench.model.storage.document import Document
 from workbench.panels.panel import Panels
@@ -122,9 +123,9 @@ class Workbench:
 
     def _complain(self, error: InputError) -> None:
         if self._dialog.is_open:
-            self._dialog.complain(str(error))
+            self._dialog.complain(worded(error.message))
         else:
-            self.session.say(str(error), is_error=True)
+            self.session.say(worded(error.message), is_error=True)
 
     def _settle(self) -> None:
         session = self.session

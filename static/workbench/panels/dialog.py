@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from workbench.dom import Events, by_id, fill, set_text
+import js
+from pyodide.ffi import JsException
+
+from workbench.dom import Events, by_id, element, fill, hint, set_text
 
 
 class Dialog:
@@ -12,6 +15,7 @@ class Dialog:
         self._on_close: Callable[[], object] | None = None
         events.on("click", close=lambda _: self.close())
         events.listen(self._node, "close", lambda _: None if self.is_open else self._closed())
+        events.listen(self._node, "cancel", lambda _: self._leave_field())
         events.listen(self._node, "pointerdown", self._press)
         events.listen(self._node, "keydown", self._key)
 
@@ -33,13 +37,33 @@ class Dialog:
         self._node.className = "wide" * wide
         if not self.is_open:
             self._node.showModal()
+            by_id("dialog-body").scrollTop = 0
 
     def complain(self, text: str) -> None:
         set_text("dialog-error", text)
 
+    async def copy(self, text: str) -> bool:
+        """Copy text and close. Where the browser forbids that, show it to be copied by hand."""
+        try:
+            await js.navigator.clipboard.writeText(text)
+        except (JsException, AttributeError):
+            box = element("textarea", text, id="copy-box", readonly=True, rows=8, class_="source")
+            reason = hint("The browser did not let the page copy it for you.")
+            self.show("Copy this", element("label", reason, box, class_="stacked"))
+            box.select()
+            return False
+        self.close()
+        return True
+
     def close(self) -> None:
+        self._leave_field()
         self._node.close()
         self._closed()
+
+    def _leave_field(self) -> None:
+        """A field that is closed while being typed in would never tell of its change."""
+        if self._node.contains(js.document.activeElement):
+            js.document.activeElement.blur()
 
     def _closed(self) -> None:
         on_close, self._on_close = self._on_close, None

@@ -1,13 +1,16 @@
-"""What surrounds the map in every mode: its name and caption, and the notice."""
+"""What surrounds the map in every mode: its name and caption, the notice, and scrolling."""
 
 from typing import Any
 
 import js
+from pyodide.ffi import create_once_callable
 
 from workbench import browser
-from workbench.dom import Events, button, by_id, fill, set_text
+from workbench.dom import Events, button, by_id, fill, js_object, set_text
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
+
+SLIVER = 8  # pixels: less than this out of view is only padding
 
 
 class Frame(Panel):
@@ -22,6 +25,8 @@ class Frame(Panel):
             caption=lambda control: session.describe(caption=control.value),
         )
         events.listen(by_id("map-name"), "keydown", self._finish_naming)
+        self._rail, self._was_walking = js.document.querySelector(".rail"), False
+        events.listen(self._rail, "scroll", lambda _: self._mark_hidden_tools(), passive=True)
 
     def _finish_naming(self, event: Any) -> None:
         if event.key == "Escape":
@@ -34,6 +39,24 @@ class Frame(Panel):
             self._show_scene()
         if changed & {"scene", "notice"}:
             self._show_notice()
+        if changed & {"layout", "tool"}:
+            js.requestAnimationFrame(create_once_callable(lambda _: self._mark_hidden_tools()))
+        is_walking = self.session.is_animating and not self.session.searches.playback.is_playing
+        if "opened" in changed or (is_walking and not self._was_walking):
+            self._reveal_map()
+        self._was_walking = is_walking
+
+    def _reveal_map(self) -> None:
+        """On a phone the page scrolls, and the button that starts a walk is far below the map."""
+        if js.scrollY:
+            behavior = "auto" if self.session.reduced_motion else "smooth"
+            js.scrollTo(js_object(top=0, behavior=behavior))
+
+    def _mark_hidden_tools(self) -> None:
+        rail = self._rail
+        across = rail.scrollWidth - rail.clientWidth - rail.scrollLeft
+        down = rail.scrollHeight - rail.clientHeight - rail.scrollTop
+        rail.classList.toggle("has-more", max(across, down) > SLIVER)
 
     def _show_scene(self) -> None:
         scene, document, name = self.session.scene, self.session.document, by_id("map-name")

@@ -1,13 +1,11 @@
-"""The dialogs that make or remake a whole map: generate, resize, clear and terrain costs."""
+"""The dialogs that make or remake a whole map: Generate, Size and shape, and Clear."""
 
-import math
 from random import randrange
 from typing import Any
 
 from pathcore import Grid, generate
 from pathcore.limits import MAX_PAGE_SIDE, check_size
 from pathcore.world.generators import GENERATORS
-from pathcore.world.terrain import WALL
 from workbench.canvas.surfaces import Bitmap
 from workbench.canvas.terrain import cell_colours
 from workbench.canvas.theme import Theme, pixel
@@ -21,14 +19,13 @@ from workbench.dom import (
     hint,
     number_in,
     row,
-    typed_number,
 )
 from workbench.model.editing.brushes import Mask
 from workbench.model.search.messages import Generate
 from workbench.model.storage import remaking
 from workbench.panels.panel import Panel
-from workbench.panels.toolbar import brush_order, swatch
 
+LARGEST_THUMBNAIL = 512  # pixels on a side
 TILING_LABELS = {
     "square": "Squares",
     "pointy-odd": "Pointy hexagons, odd rows shifted",
@@ -42,7 +39,8 @@ def thumbnail(grid: Grid, theme: Theme, lit: Mask | None = None) -> Any:
     bitmap, colours = Bitmap(), cell_colours(grid, theme, grid.bounds)
     if lit is not None:
         colours[lit] = pixel(theme.route)
-    bitmap.show(colours)
+    stride = -(-max(grid.width, grid.height) // LARGEST_THUMBNAIL)
+    bitmap.show(colours[::stride, ::stride].copy())
     return bitmap.canvas
 
 
@@ -55,10 +53,7 @@ class MapMaker(Panel):
             show_resize=self._show_resize,
             resize=self._resize,
             clear=self._clear,
-            show_costs=self._show_costs,
-            add_terrain=self._add_terrain,
         )
-        events.on("change", terrain_cost=self._set_cost)
 
     def _shape_fields(self, *more: Any) -> Any:
         grid = self.session.scene.grid
@@ -121,7 +116,7 @@ class MapMaker(Panel):
         self.dialog.show(
             "Size and shape",
             self._shape_fields(),
-            hint("The top left corner stays put. Undo brings back the map as it was."),
+            hint("The top left corner stays put. If work is cut off, the whole map is saved too."),
             row(button("resize", "Apply", id="apply-size", class_="primary"), class_="end"),
         )
 
@@ -133,60 +128,3 @@ class MapMaker(Panel):
         self.session.reshape(remaking.cleared(self.session.scene))
         if not self.session.notice.text:
             self.session.say("Cleared. Undo brings the map back.")
-
-    def _show_costs(self, _: Any = None) -> None:
-        scene = self.session.scene
-
-        def cost_box(cost: float, **attributes: object) -> Any:
-            value = f"{cost:g}" if cost < math.inf else ""
-            return element(
-                "input",
-                type="number",
-                min=0,
-                step="any",
-                value=value,
-                placeholder="impassable",
-                **attributes,
-            )
-
-        rows = [
-            element(
-                "label",
-                swatch(kind, terrain, self.stage.theme),
-                element("span", terrain.name.capitalize(), class_="grow"),
-                cost_box(
-                    terrain.cost, id=f"cost-{kind}", name=terrain.name, data_change="terrain_cost"
-                ),
-                class_="row",
-            )
-            for kind in brush_order(scene)
-            if kind != WALL and (terrain := scene.grid.terrains[kind])
-        ]
-        name = element(
-            "input",
-            id="terrain-name",
-            class_="grow",
-            maxlength=24,
-            placeholder="New terrain's name",
-            aria_label="New terrain's name",
-        )
-        cost = cost_box(4, id="terrain-cost", aria_label="New terrain's cost", style="width:110px")
-        self.dialog.show(
-            "Terrain costs",
-            hint("A step costs the cell entered, times √2 if diagonal. Empty is impassable."),
-            element("div", *rows, class_="list"),
-            row(name, cost, button("add_terrain", "Add", id="add-terrain", class_="outlined")),
-        )
-
-    def _set_cost(self, control: Any) -> None:
-        self.session.scene.grid.set_cost(control.name, typed_number(control) or 0)
-        self.dialog.complain("")
-        self.session.edited()
-        self.session.commit()
-
-    def _add_terrain(self, _: Any) -> None:
-        name = by_id("terrain-name").value.strip().lower().lstrip("@")
-        self.session.scene.grid.add_terrain(name, typed_number(by_id("terrain-cost")) or 0)
-        self.session.tools.choose(name)
-        self.session.commit()
-        self._show_costs()

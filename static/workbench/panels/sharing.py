@@ -1,157 +1,131 @@
-"""Taking things away: the link, files, a picture and a Python script."""
+"""Share: the link, and for teachers a caption and the markup that embeds the scene."""
 
 import re
 from dataclasses import replace
+from html import escape
 from typing import Any
 
 import js
-from pyodide.ffi import JsException, create_once_callable
 
-from pathcore import InputError, Result
 from pathcore.formats import link
-from pathcore.formats.scene import Scene
-from workbench.canvas import pen
-from workbench.dom import Events, button, download, element, hint
-from workbench.model.search import wording
+from workbench import browser
+from workbench.dom import Events, button, by_id, element, hint, row, set_text
+from workbench.model.notice import Notice
 from workbench.model.storage.address import MAX_FRAGMENT
+from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 LOCAL_ADVICE = (
-    " It is local: it opens on this computer only. To reach others, publish the page (on GitHub "
+    "It is local: it opens on this computer only. To reach others, publish the page (on GitHub "
     "Pages, or with “pathcore site DIR”) and serve with “--public-url” and its address."
 )
-NEEDS_RESULT = ("path-csv", "path-json", "python")
 LOCAL_HOST = r"127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.*\.)?localhost"
+FIGURE_WIDTH, FIGURE_HEIGHT = 640, 440
+LONGEST_CAPTION = 500
 
 
 class Sharing(Panel):
     def bind(self, events: Events) -> None:
-        events.on(
-            "click",
-            share=self._share,
-            show_export=self._show,
-            export=self._export,
-            picture=self._picture,
-        )
+        events.on("click", share=self._share, show_embed=self._show_embed, embed=self._copy_markup)
+        events.on("change", embed_step=lambda _: self._show_markup())
 
     async def _share(self, control: Any) -> None:
         session, step = self.session, int(control.value) if control.value else None
-        fragment = session.document.link
-        if len(fragment) > MAX_FRAGMENT:
-            session.say(
-                f"This map is too large for a link: it needs {len(fragment):,} characters, and "
-                f"{MAX_FRAGMENT:,} is the most that travel safely. Send the scene file instead.",
-                offer=("Download the scene", "export", "scene"),
+        if len(fragment := self._fragment(step)) > MAX_FRAGMENT:
+            offer = "Download the scene", "exporting:export", "scene"
+            return session.say(_too_large(fragment), offer=offer)
+        is_copied = await self.dialog.copy(f"{browser.page_address()}#{fragment}")
+        sentences = ["Link copied." if is_copied else "Copy the link from the box."]
+        sentences += [f"It opens paused at step {step}."] * (step is not None)
+        now = self._paused_step() if step is None else None
+        return session.show(
+            Notice(
+                " ".join(sentences + self._caveats()),
+                offer=None if now is None else (f"Copy it with step {now}", "share", str(now)),
+                aside=("Caption and embed…", "show_embed", ""),
             )
-            return
-        if step is not None:
-            fragment = link.encode(replace(session.scene, step=step))
-        public = js.document.querySelector("meta[name=pathcore-public-url]").content
-        url = f"{public or js.location.href.partition('#')[0]}#{fragment}"
-        notice = "Link copied." if await self._copy(url) else "Copy the link from the box."
-        notice += f" It opens paused at step {step}." * (step is not None)
-        notice += " It leaves out your heuristic: code never travels." * bool(
-            session.panes.expressions
         )
-        notice += LOCAL_ADVICE * (
-            not public and bool(re.fullmatch(LOCAL_HOST, js.location.hostname))
-        )
-        now, offer = session.searches.playback.step, None
-        if (
-            step is None
-            and not session.searches.playback.is_playing
-            and not session.searches.playback.is_at_end
-        ):
-            offer = f"Copy it with step {now}", "share", str(now)
-        session.say(notice, offer=offer)
 
-    async def _copy(self, text: str) -> bool:
-        """Where the browser forbids the clipboard, show the text to be copied by hand."""
-        try:
-            await js.navigator.clipboard.writeText(text)
-        except (JsException, AttributeError):
+    def _fragment(self, step: int | None) -> str:
+        session = self.session
+        if step is None:
+            return session.document.link
+        return link.encode(replace(session.scene, step=step))
+
+    def _paused_step(self) -> int | None:
+        playback = self.session.searches.playback
+        return None if playback.is_playing or playback.is_at_end else playback.step
+
+    def _caveats(self) -> list[str]:
+        is_local = re.fullmatch(LOCAL_HOST, js.URL.new(browser.page_address()).hostname)
+        has_code = bool(self.session.panes.expressions)
+        typed = ["It leaves out what you typed: code never travels."] * has_code
+        return typed + [LOCAL_ADVICE] * bool(is_local)
+
+    def _show_embed(self, _: Any) -> None:
+        caption = element(
+            "textarea",
+            self.session.scene.caption,
+            id="caption-box",
+            rows=3,
+            maxlength=LONGEST_CAPTION,
+            placeholder="What should the reader notice, or try?",
+            data_change="caption",
+        )
+        at_step = []
+        if (step := self._paused_step()) is not None:
             box = element(
-                "textarea", text, id="copy-box", readonly=True, rows=8, aria_label="Text to copy"
+                "input", type="checkbox", id="embed-step", value=step, data_change="embed_step"
             )
-            self.dialog.show(
-                "Copy this", hint("The browser did not let the page copy it for you."), box
-            )
-            box.select()
-            return False
-        return True
-
-    def _show(self, _: Any) -> None:
-        from pathcore.formats.export import EXPORTS
-
-        def card(action: str, key: str, label: str, note: str) -> Any:
-            return button(
-                action, label, element("span", note, class_="hint"), value=key, id=f"export-{key}"
-            )
-
-        cards = [
-            card("export", key, entry.label, entry.suffix)
-            for key, entry in EXPORTS.items()
-            if key != "python"
-        ]
-        cards += [
-            card("picture", "picture", "Picture of the view", ".png"),
-            card("export", "python", "Copy as Python", "a script that gives this result"),
-        ]
-        self.dialog.show("Export", element("div", *cards, class_="cards", style="--card:150px"))
-
-    async def _export(self, control: Any) -> None:
-        from pathcore.formats.export import EXPORTS, python_script
-
-        session, key = self.session, control.value
-        scene, result = self._shown() if key in NEEDS_RESULT else (session.scene, None)
-        if key == "python":
-            text, left_out = python_script(
-                scene, result, session.panes.expressions.get(session.panes.active) or None
-            )
-            self.dialog.close()
-            done = (
-                "The script is copied."
-                if await self._copy(text)
-                else "Copy the script from the box."
-            )
-        else:
-            text, left_out = EXPORTS[key].write(scene, result)
-            name = self._file_name(EXPORTS[key].suffix)
-            download(name, text, EXPORTS[key].mime_type)
-            self.dialog.close()
-            done = f"Saved {name}."
-        session.say(done + f" Left out: {' '.join(left_out)}" * bool(left_out))
-
-    def _shown(self) -> tuple[Scene, Result]:
-        """The active pane's question and its answer."""
-        session, outcome = self.session, self.session.searches.outcome
-        if session.searches.solver.is_busy or not (outcome and outcome.result):
-            raise InputError("There is no finished search to export. Let one finish first.")
-        scene = replace(
-            session.scene,
-            algorithm=session.panes.current.algorithm,
-            options=session.panes.current.options,
+            at_step = [element("label", box, f"Open paused at step {step}", class_="check")]
+        markup = element("textarea", id="embed-markup", rows=4, readonly=True, class_="source")
+        self.session.say("")
+        self.dialog.show(
+            "Caption and embed",
+            element("label", "Caption, shown with the map", caption, class_="stacked"),
+            element("label", "HTML for your own page", markup, class_="stacked"),
+            *at_step,
+            hint("", id="embed-note"),
+            row(
+                button("share", "Copy the link", class_="outlined", id="copy-link"),
+                button("embed", "Copy the HTML", class_="primary", id="copy-embed"),
+                class_="end",
+            ),
         )
-        if session.searches.walking_unit:
-            raise InputError("Stop the walk first: its route changes as it goes.")
-        return scene, outcome.result
+        self._show_markup()
 
-    def _picture(self, _: Any) -> None:
-        name = self._file_name(".png")
-        session, stage = self.session, self.stage
-        context = stage.canvas.getContext("2d")
-        if len(session.panes) > 1:  # on screen, the headings are not part of the canvas
-            for index, (x, y) in enumerate(stage.origins):
-                lines = wording.pane_heading(
-                    index, session.panes[index], session.searches.outcomes.get(index)
-                )
-                spots = [(x + stage.camera.width / 2, y - rise) for rise in (28, 10)]
-                pen.write(context, list(lines), spots, stage.theme.text, 13)
-            session.touch("map")
-        stage.canvas.toBlob(create_once_callable(lambda blob: download(name, blob, "image/png")))
-        self.dialog.close()
+    def refresh(self, changed: set[Topic]) -> None:
+        if "scene" in changed and by_id("embed-markup"):
+            self._show_markup()
 
-    def _file_name(self, suffix: str) -> str:
-        return (
-            re.sub(r"\W+", "-", self.session.scene.title).strip("-").lower()[:60] or "map"
-        ) + suffix
+    def _show_markup(self) -> None:
+        box, scene = by_id("embed-step"), self.session.scene
+        step = int(box.value) if box and box.checked else None
+        fragment = self._fragment(step)
+        fits = len(fragment) <= MAX_FRAGMENT
+        address = escape(f"{browser.page_address()}?embed#{fragment}")
+        by_id("embed-markup").value = fits * (
+            f'<iframe src="{address}" title="{escape(scene.title or "pathcore")}" '
+            f'width="{FIGURE_WIDTH}" height="{FIGURE_HEIGHT}" loading="lazy" '
+            'style="max-width:100%;border:1px solid #8886;border-radius:8px"></iframe>'
+        )
+        by_id("copy-embed").disabled = not fits
+        by_id("copy-link").value = "" if step is None else step
+        about = (
+            "The figure shows the map, its figures, the caption and playback. Readers can paint."
+        )
+        set_text(
+            "embed-note", " ".join([about, *self._caveats()]) if fits else _too_large(fragment)
+        )
+
+    async def _copy_markup(self, _: Any) -> None:
+        markup = by_id("embed-markup").value
+        if await self.dialog.copy(markup):
+            self.session.say("The HTML is copied. Paste it into your page.")
+
+
+def _too_large(fragment: str) -> str:
+    return (
+        f"This map is too large for a link: it needs {len(fragment):,} characters, and "
+        f"{MAX_FRAGMENT:,} is the most that travel safely. Send the scene file instead."
+    )
