@@ -1,10 +1,12 @@
 """What each lesson says, checked against the library."""
 
+import math
 from dataclasses import replace
 
 import pytest
 from workbench.model.lessons import lessons, opening_scene
 
+import pathcore
 from pathcore import Pathfinder, find_path, unit_range, watched_cells
 from pathcore.formats import link
 
@@ -54,6 +56,9 @@ def dijkstra_lesson(scene):
     assert len(round_about.cells) > len(straight.cells)
     assert round_about.cost < straight.cost
     assert "road" in map(scene.grid.terrain_at, round_about.cells)
+    assert pathcore.distance_field(scene.grid, scene.goal).costs[
+        scene.start[::-1]
+    ] == pytest.approx(round_about.cost)
     scene.grid.set_cost("swamp", 1)
     assert scene.solve().turns == 0
 
@@ -140,6 +145,45 @@ def stealth_lesson(scene):
     watched = watched_cells(scene.grid, scene.guards[0])
     assert not watched & set(scene.solve().cells)
     assert replace(scene, seen_cost=0.25).solve().turns == 0
+
+
+@claim
+def cliffs_lesson(scene):
+    up, down = scene.solve(), replace(scene, start=scene.goal, goal=scene.start).solve()
+    assert [*dict.fromkeys(map(scene.grid.height_at, up.cells))] == [0, 1, 2]
+    assert 1 not in map(scene.grid.height_at, down.cells)
+    assert down.cost < up.cost / 2
+    scene.grid.set_height((2, 5), 1)
+    assert scene.solve().cost == down.cost
+
+
+@claim
+def stairs_lesson(scene):
+    greedy, astar = panes(scene)
+    good_flight = scene.grid.portals[0].a
+    assert good_flight in astar.cells
+    assert good_flight not in greedy.cells
+    assert astar.cost == pytest.approx(run(scene, "dijkstra").cost)
+    assert astar.cost == pytest.approx(greedy.cost / 2, rel=0.1)
+    assert run(scene, "astar", heuristic=math.hypot).cost == greedy.cost
+
+
+@claim
+def corridor_lesson(scene):
+    ends = [unit.cell for unit in scene.units]
+    there, back = (find_path(scene.grid, *pair).cells for pair in (ends, ends[::-1]))
+    assert there == back[::-1]
+    plan, bay = pathcore.find_paths(scene.grid, ends, ends[::-1]), (8, 2)
+    assert plan.found
+    assert sum(bay in path for path in plan.paths) == 1
+    scene.grid.paint(bay, "wall")
+    assert not pathcore.find_paths(scene.grid, ends, ends[::-1]).found
+
+
+def test_the_lessons_use_the_words_of_the_field():
+    words = " ".join(f"{lesson.text} {lesson.task}" for lesson in lessons().values())
+    for term in ("admissible", "open list", "closed list", "forced neighbour", "flow field"):
+        assert term in words
 
 
 @pytest.mark.parametrize("is_upright", [False, True])

@@ -56,10 +56,14 @@ def _scene_from(setup: dict[str, Any]) -> Scene:
         moves = {"movement": MOVEMENT_TYPES[piece["movement"]]} if "movement" in piece else {}
         return piece | {"cell": tuple(piece["cell"])} | moves
 
+    grid = Grid.from_text(text)
+    if heights := fields.pop("heights", None):
+        grid.set_heights([[*map(int, row)] for row in heights.split()])
+    grid.set_portals(fields.pop("portals", ()))
     fields["options"] = dict(fields.get("options", {}))
     fields["panes"] = [
         Pane(p["algorithm"], dict(p.get("options", {}))) for p in fields.get("panes", ())
     ]
     fields["units"] = [Unit(**placed(unit)) for unit in fields.get("units", ())]
     fields["guards"] = [Guard(**placed(guard)) for guard in fields.get("guards", ())]
-    return Scene(Grid.from_text(text), find("S"), find("G"), **fields)
+    return Scene(grid, find("S"), find("G"), **fields)

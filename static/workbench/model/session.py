@@ -230,6 +230,7 @@ class Session:
         elif self.scene.start != old.start:
             self.start_over(play=False)
         else:
+            self.say("")
             self.edited()
         self._tell_of_copy(id)
         self.touch("scene")

@@ -10,6 +10,8 @@ Topic = Literal[
     "answer",
     "measures",
     "table",
+    "crowd",  # its counts
+    "code",  # the Code view
     "step",
     "tool",
     "hover",

@@ -32,7 +32,7 @@ class Costs(Panel):
                 "input",
                 id="terrain-name",
                 maxlength=LONGEST_NAME,
-                placeholder=label,
+                placeholder="New terrain",
                 aria_label=label,
             ),
             _cost_box(4, id="terrain-cost", aria_label="New terrain's cost"),

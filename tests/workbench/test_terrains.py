@@ -1,0 +1,44 @@
+"""Terrains of one's own, renamed and removed."""
+
+import pytest
+from workbench.model import terrains
+
+from pathcore import InputError, MovementType, Unit, can_see
+from tests.workbench.bench import Tab, field
+
+
+@pytest.fixture
+def tab():
+    """A strip with lava in the middle, which the route and a unit both price at 2."""
+    tab = Tab(field(3, 1))
+    terrains.add(tab.session, " Lava ", 9)
+    tab.drag((1, 0))
+    salamander = MovementType("salamander", {"lava": 2})
+    tab.scene.units = [Unit((0, 0), movement=salamander)]
+    tab.session.panes.set_option("movement", salamander)
+    return tab
+
+
+def test_a_renamed_terrain_keeps_its_cells_its_prices_and_the_brush(tab):
+    terrains.rename(tab.session, "lava", "Magma")
+    assert tab.session.tools.tool == "magma"
+    tab.reload()
+    assert (tab.scene.grid.terrain_at((1, 0)), tab.result.cost) == ("magma", 3)
+    assert tab.scene.units[0].movement.costs == (("magma", 2),)
+    with pytest.raises(InputError, match="already"):
+        terrains.rename(tab.session, "magma", "Swamp")
+
+
+def test_a_removed_terrain_leaves_ground_until_undone(tab):
+    terrains.remove(tab.session, "lava")
+    tab.settle()
+    assert (tab.scene.grid.to_text(), tab.result.cost, tab.session.tools.tool) == ("...", 2, "wall")
+    tab.session.travel(forward=False)
+    assert tab.scene.grid.terrain_at((1, 0)) == "lava"
+
+
+def test_opacity_is_saved(tab):
+    assert can_see(tab.scene.grid, (0, 0), (2, 0))
+    terrains.set_opaque(tab.session, "lava", True)
+    tab.reload()
+    assert not can_see(tab.scene.grid, (0, 0), (2, 0))
