@@ -48,7 +48,7 @@ def test_walls_spare_the_ends_and_the_ends_can_be_carried():
 
 
 def test_pieces_are_placed_moved_and_removed():
-    tab = Tab(field())
+    tab = Tab(field(algorithm="waypoints"))
     tab.drag((2, 1), tool="@waypoint")
     tab.drag((2, 1), (3, 3), tool="@waypoint")
     assert tab.scene.waypoints == [(3, 3)]
@@ -69,11 +69,11 @@ def test_erasing_takes_the_topmost_thing_and_pieces_stay_clear_of_walls():
 
 def test_marks_change_the_route_and_not_the_map():
     tab = Tab(field(5, 1))
-    tab.drag((1, 0), (2, 0), tool="@dearer")
+    tab.drag((1, 0), (2, 0), tool="@costlier")
     assert tab.result.cost == 14
     tab.drag((3, 0), tool="@blocked")
     assert tab.result.status == "unreachable"
-    assert tab.session.searches.outcome.answer.reachable.tolist() == [[True] * 3 + [False] * 2]
+    assert tab.session.searches.active.reachable.tolist() == [[True] * 3 + [False] * 2]
     tab.drag((3, 0), (1, 0), tool="@blocked")
     assert (tab.result.cost, tab.scene.grid.to_text()) == (4, ".....")
 
@@ -102,13 +102,13 @@ def test_reshaping_drops_only_what_no_longer_fits():
     assert small.solve().found
 
 
-@pytest.mark.parametrize("is_quarter", [False, True])
+@pytest.mark.parametrize("is_isometric", [False, True])
 @pytest.mark.parametrize("tiling", TILINGS)
-def test_pointing_at_where_a_cell_is_drawn_picks_it(tiling, is_quarter):
+def test_pointing_at_where_a_cell_is_drawn_picks_it(tiling, is_isometric):
     grid = Grid.from_text("......\n.#..^.\n......\n..^...\n....#.", tiling)
     camera = Camera(grid)
-    camera.show(grid, is_quarter, 500, 400)
+    camera.show(grid, is_isometric, 500, 400)
     camera.zoom(1.3, (100, 90))
     raised = [(1, 1), (4, 1), (2, 3), (4, 4)]
     for cell in [*raised, (5, 0), (0, 4), (2, 2), (5, 4)]:
-        assert camera.pick(camera.spots(cell)[0] + (camera.x, camera.y)) == cell
+        assert camera.pick(camera.spots(cell)[0] + (camera.x, camera.y))[0] == cell

@@ -1,6 +1,5 @@
 """Drawing many things in one call: each batch becomes one SVG path string."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,9 +11,10 @@ from pyodide.ffi import to_js
 
 from pathcore.world.rules import centre
 from workbench.model.editing.camera import Camera
+from workbench.model.editing.sides import TIP
 
 FONT = "Inter, system-ui, sans-serif"
-TIP = math.sqrt(1 / 3)  # from a hexagon's centre to a corner; also the length of its side
+BLUNT = 0.46  # half the thickness of a line of hexagons that is drawn without their tips
 
 
 def path_of(template: str, rows: Any) -> Any:
@@ -28,15 +28,20 @@ def polyline(spots: NDArray[Any]) -> Any:
 
 
 def segments(starts: NDArray[Any], ends: NDArray[Any]) -> Any:
-    return path_of("M%.1f %.1fL%.1f %.1f", np.hstack([starts, ends]))
+    return path_of("M%.2f %.2fL%.2f %.2f", np.hstack([starts, ends]))
+
+
+def quads(*corners: NDArray[Any]) -> Any:
+    return path_of("M%.2f %.2f %.2f %.2f %.2f %.2f %.2f %.2fz", np.hstack(corners))
 
 
 def dots(spots: NDArray[Any], radius: float) -> Any:
+    radius = round(radius, 2)
     arcs = f"a{radius:.2f} {radius:.2f} 0 1 0 {{}} 0"
     circle = (
         f"m{-radius:.2f} 0" + arcs.format(f"{2 * radius:.2f}") + arcs.format(f"{-2 * radius:.2f}")
     )
-    return path_of("M%.1f %.1f" + circle, spots)
+    return path_of("M%.2f %.2f" + circle, spots)
 
 
 def arrows(spots: NDArray[Any], towards: NDArray[Any], length: float) -> Any:
@@ -57,8 +62,8 @@ def runs(mask: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp], N
     return columns[::2], rows[::2], columns[1::2] - columns[::2]
 
 
-def area(tiling: str, mask: NDArray[np.bool_], left: int, top: int) -> Any:
-    """The cells of a mask as a path on the plane."""
+def area(tiling: str, mask: NDArray[np.bool_], left: int, top: int, is_blunt: bool = False) -> Any:
+    """The cells of a mask as a path on the plane. Blunt hexagons are far quicker to fill."""
     if tiling == "square":
         xs, ys, lengths = runs(mask)
         numbers = np.column_stack([xs + left - 0.5, ys + top - 0.5, lengths, lengths])
@@ -72,6 +77,10 @@ def area(tiling: str, mask: NDArray[np.bool_], left: int, top: int) -> Any:
 
     firsts, lines, lengths = runs(mask.T if is_flat else mask)
     xs, ys = (lines, firsts) if is_flat else (firsts, lines)
+    if is_blunt:
+        strip = f"M%.3f %.3fm{pair(-0.5, -BLUNT)}" + ("v%dh{0}v-%dz" if is_flat else "h%dv{0}h-%dz")
+        rows = np.column_stack([*centre(tiling, xs + left, ys + top), lengths, lengths])
+        return path_of(strip.format(2 * BLUNT), rows)
     there, back = (
         pair(0.5, -TIP / 2) + pair(0.5, TIP / 2),
         pair(-0.5, TIP / 2) + pair(-0.5, -TIP / 2),
@@ -86,12 +95,32 @@ def area(tiling: str, mask: NDArray[np.bool_], left: int, top: int) -> Any:
     )
 
 
+def lattice(tiling: str, mask: NDArray[np.bool_], left: int, top: int) -> Any:
+    """The outline of each cell of a mask, on the plane."""
+    lines = area(tiling, mask, left, top)
+    if tiling == "square":
+        ys, xs, lengths = runs(mask.T)
+        columns = np.column_stack([xs + left - 0.5, ys + top - 0.5, lengths, lengths])
+        lines.addPath(path_of("M%.1f %.1fv%dh1v-%dz", columns))
+    else:  # runs of one are whole hexagons
+        lines.addPath(area(tiling, mask & (np.indices(mask.shape).sum(0) % 2 == 0), left, top))
+    return lines
+
+
 @contextmanager
-def on_plane(context: Any, camera: Camera, height: float = 0.0) -> Iterator[None]:
-    """Draw in the plane's units, at a height above the floor."""
+def faded(context: Any, alpha: float) -> Iterator[None]:
+    before = context.globalAlpha
+    context.globalAlpha = before * alpha
+    yield
+    context.globalAlpha = before
+
+
+@contextmanager
+def on_plane(context: Any, camera: Camera, lift: float = 0.0) -> Iterator[None]:
+    """Draw in the plane's units, at a lift above the floor."""
     context.save()
     context.transform(
-        *camera.to_paper(1, 0), *camera.to_paper(0, 1), *camera.to_paper(-height, -height)
+        *camera.to_paper(1, 0), *camera.to_paper(0, 1), *camera.to_paper(-lift, -lift)
     )
     yield
     context.restore()

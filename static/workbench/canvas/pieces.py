@@ -1,20 +1,20 @@
-"""What stands on the map: start, goals, waypoints, units, guards, walkers and the cursor."""
+"""What stands on the map: start, goals, waypoints, units, guards, walkers and the crowd."""
 
 import math
+from functools import cache
 from typing import Any
 
 import js
 import numpy as np
-from numpy.typing import NDArray
 
 from pathcore import Guard
 from pathcore.world.cells import Cell
-from pathcore.world.rules import centre
-from pathcore.world.terrain import FLIER
 from workbench.canvas import pen
-from workbench.canvas.search import SCALE_FOR_NUMBERS, draw_route
+from workbench.canvas.routes import draw_route
 from workbench.canvas.theme import Theme
 from workbench.model.editing.camera import Camera
+from workbench.model.editing.markers import Markers, badge_radius, badges
+from workbench.model.editing.sides import centres
 from workbench.model.session import Session
 
 # Filled shapes on a disc of radius 10.
@@ -24,101 +24,106 @@ PAWN = "M0-6.5a2.9 2.9 0 1 1 0 5.8a2.9 2.9 0 1 1 0-5.8zM-5 5.5a5 5.4 0 0 1 10 0z
 WINGS = "M0 5L-7.5-4 0-.5 7.5-4z"
 BLADES = "M-5.5-4l1.5-1.5L5.5 4 4 5.5zM4-5.5L5.5-4-4 5.5-5.5 4z"
 EYE = "M-7 0Q0-8 7 0Q0 8-7 0zM0-2.4a2.4 2.4 0 1 0 0 4.8a2.4 2.4 0 1 0 0-4.8z"
-
-
-def marker_radius(camera: Camera) -> float:
-    return min(max(camera.scale * 0.56, 9), 17)
+DISC = "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0-20 0"
+DIAMOND = "M0-10L10 0 0 10-10 0z"
+BEHIND = 0.62  # the opacity of a piece that something stands in front of
 
 
 def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pane: int) -> None:
-    scene, radius = session.scene, marker_radius(camera)
-    options = session.panes[pane].options
-
-    def badge(spot: NDArray[Any], colour: str, glyph: str, size: float = 1.0) -> None:
-        context.save()
-        context.translate(*spot.ravel().tolist())
-        context.scale(radius * size / 10, radius * size / 10)
-        disc = pen.dots(np.zeros((1, 2)), 10)
-        pen.stroke(context, disc, theme.casing, 3.4)
-        pen.fill(context, disc, colour)
-        pen.fill(context, js.Path2D.new(glyph), theme.casing)
-        context.restore()
-
-    if session.tactics.crowd:
-        crowd = camera.moving_spots(session.tactics.crowd.crowd.positions)
-        crowd += session.tactics.crowd.jitter.reshape(-1, 2) * camera.scale
-        people = pen.dots(crowd, min(max(camera.scale * 0.2, 2.2), 6))
-        pen.stroke(context, people, theme.casing, 2)
-        pen.fill(context, people, theme.ally)
-    if session.panes[pane].algorithm == "waypoints":
-        side = radius * 0.75
-        diamond = f"M%.1f %.1fm0 {-side}l{side} {side} {-side} {side} {-side} {-side}z"
-        diamonds = pen.path_of(diamond, camera.spots(scene.waypoints))
-        pen.stroke(context, diamonds, theme.casing, 3)
-        pen.fill(context, diamonds, theme.graph)
-    if (size := options.get("size", 1)) > 1:
-        with pen.on_plane(context, camera):
-            corners = np.array([scene.start, *scene.goals]) - 0.5
-            footprints = pen.path_of(f"M%.1f %.1fh{size}v{size}h-{size}z", corners)
-            pen.fill(context, footprints, theme.start + "40")
-            pen.stroke(context, footprints, theme.start, 1.5 / camera.scale)
-
-    if walking_unit := session.searches.walking_unit:
-        walked = camera.spots(walking_unit.walked[-500:-1])
-        here = camera.moving_spots(walking_unit.position)
-        pen.stroke(context, pen.polyline(np.vstack([walked, here])), theme.start, 2.5, dash=4)
-        draw_route(
-            context, camera, theme, [walking_unit.position, walking_unit.cell, *walking_unit.ahead]
+    scene, options = session.scene, session.panes[pane].options
+    _draw_crowd(context, camera, theme, session)
+    for cell in [scene.start, *scene.goals] * ((size := options.get("size", 1)) > 1):
+        corner = centres("square", cell)
+        with pen.on_plane(context, camera, float(camera.lifts(corner)[0])):
+            footprint = pen.path_of(f"M%.1f %.1fh{size}v{size}h-{size}z", corner - 0.5)
+            pen.fill(context, footprint, theme.start + "40")
+            pen.stroke(context, footprint, theme.start, 1.5 / camera.scale)
+    for guard in scene.guards:
+        _draw_cone(context, camera, theme, guard)
+    if walker := session.searches.walking_unit:
+        last, cell = walker.walked[-2:][0], walker.cell
+        left, whole = (
+            math.dist(point, centres(scene.grid.tiling, cell)[0])
+            for point in (walker.position, centres(scene.grid.tiling, last)[0])
         )
-    # Zoomed in, the ends shrink to a corner so that their cells' numbers can be read.
-    has_numbers = camera.scale >= SCALE_FOR_NUMBERS and not camera.is_quarter
-    aside, shrink = (-0.4 * camera.scale, 0.65) if has_numbers else (0.0, 1.0)
-    badge(camera.spots(scene.start) + aside, theme.start, PLAY, shrink)
-    for goal in scene.goals:
-        badge(camera.spots(goal) + aside, theme.route, FLAG, shrink)
-    if walking_unit:
-        badge(here, theme.ally, PAWN)
+        here, sizes = camera.striding(last, cell, 1 - min(left / (whole or 1), 1))
+        width = 2.5
+        draw_route(context, camera, theme, walker.walked[-500:], theme.start, width=width, dash=4)
+        draw_route(context, camera, theme, [cell, *walker.ahead])
+    for markers in badges(session, camera):
+        _draw_badges(context, camera, theme, session, markers)
+    if walker:
+        _draw_badge(context, theme, here[0], badge_radius(camera) * sizes[0], theme.ally, PAWN)
 
-    tactics = session.tactics
-    if (
-        tactics.range
-        and not tactics.walk
-        and session.tools.hover
-        and session.tools.hover in tactics.range
-    ):
-        draw_route(context, camera, theme, tactics.range.path_to(session.tools.hover), theme.ally)
-    for piece in scene.visible_pieces:
-        spot, is_selected = camera.spots(piece.cell), piece.cell == tactics.selected
-        if is_selected and tactics.walk:
-            spot = camera.moving_spots(tactics.walk.position)
-        if is_selected:
-            pen.stroke(context, pen.dots(spot, radius + 4.5), theme.text, 2)
-        if isinstance(piece, Guard):
-            _draw_cone(context, camera, theme, piece)
-            badge(spot, theme.text, EYE)
-        else:
-            glyph = BLADES if piece.side == "enemy" else PAWN
-            colour = theme.enemy if piece.side == "enemy" else theme.ally
-            badge(spot, colour, WINGS if piece.movement == FLIER else glyph)
+
+def _draw_badges(
+    context: Any, camera: Camera, theme: Theme, session: Session, markers: Markers
+) -> None:
+    kind, cells, spots, radius, sizes, rise = markers
+    if rise:
+        shadow = f"M%.1f %.1fm{-radius * 0.8} {rise * 1.9}a2 1 0 1 0 {radius * 1.6} 0"
+        shadows = pen.path_of(f"{shadow}a2 1 0 1 0 {-radius * 1.6} 0", spots)
+        pen.fill(context, shadows, theme.shadow + "4d")
+    chosen: list[Cell | None] = [session.tactics.selected, *session.tactics.squad]
+    is_hidden = camera.is_hidden(cells)
+    for index in np.argsort(spots[:, 1], kind="stable").tolist():
+        size = radius if sizes is None else radius * sizes[index]
+        if kind in ("unit", "guard") and cells[index] in chosen:
+            pen.stroke(context, pen.dots(spots[index : index + 1], size + 4.5), theme.text, 2)
+        with pen.faded(context, BEHIND if is_hidden[index] else 1):
+            _draw_badge(context, theme, spots[index], size, *_look(session, theme, kind, index))
+
+
+def _look(session: Session, theme: Theme, kind: str, index: int) -> tuple[str, str]:
+    """The colour and the glyph of a badge."""
+    if kind == "unit":
+        unit = session.scene.units[index]
+        colour, glyph = (theme.enemy, BLADES) if unit.side == "enemy" else (theme.ally, PAWN)
+        return colour, WINGS if unit.movement.flies else glyph
+    looks = {"start": (theme.start, PLAY), "goal": (theme.route, FLAG), "guard": (theme.text, EYE)}
+    return looks.get(kind, (theme.graph, ""))
+
+
+def _draw_badge(
+    context: Any, theme: Theme, spot: Any, radius: float, colour: str, glyph: str
+) -> None:
+    context.save()
+    context.transform(float(radius) / 10, 0, 0, float(radius) / 10, *spot.tolist())
+    shape = _path(DISC if glyph else DIAMOND)
+    pen.stroke(context, shape, theme.casing, 3.4)
+    pen.fill(context, shape, colour)
+    pen.fill(context, _path(glyph), theme.casing)
+    context.restore()
+
+
+@cache
+def _path(strokes: str) -> Any:
+    return js.Path2D.new(strokes)
 
 
 def _draw_cone(context: Any, camera: Camera, theme: Theme, guard: Guard) -> None:
-    x, y = centre(camera.grid.tiling, *guard.cell)
+    point = centres(camera.grid.tiling, guard.cell)
+    x, y = point[0].tolist()
     edges = (math.radians(guard.facing + side * guard.spread / 2) for side in (-1, 1))
     wedge = js.Path2D.new(f"M{x} {y}")
     wedge.arc(x, y, min(guard.reach, 1.7), *edges)
-    with pen.on_plane(context, camera):
+    with pen.on_plane(context, camera, float(camera.lifts(point)[0])):
         pen.fill(context, wedge, theme.watched + "b3")
 
 
-def outline_cells(
-    context: Any, camera: Camera, mask: NDArray[np.bool_], corner: Cell, colour: str
-) -> None:
-    """Show where a brush or a shape would land. `corner` places the mask on the map."""
-    grid = camera.grid
-    height = float(camera.heights[grid.kinds[corner[1], corner[0]]]) * (mask.size == 1)
-    with pen.on_plane(context, camera, height * camera.is_raised):
-        shape = pen.area(grid.tiling, mask, *corner)
-        pen.fill(context, shape, colour + ("26" if mask.size == 1 else "59"))
-        if mask.size == 1:
-            pen.stroke(context, shape, colour, 1.5 / camera.scale)
+def _draw_crowd(context: Any, camera: Camera, theme: Theme, session: Session) -> None:
+    if not (crowd := session.tactics.crowd):
+        return
+    cells, onward, shares = crowd.strides
+    spots, sizes = camera.striding(cells, onward, shares)
+    radius = min(max(camera.scale * 0.3, 2.2), 12)
+    spots = spots - (0, radius * 0.5 * camera.is_isometric)
+    is_shown, is_hidden = sizes > 0.4, camera.is_hidden(onward)
+    pen.fill(context, pen.dots(spots[is_shown & is_hidden], radius * 0.7), theme.ally + "80")
+    for these, colour in ((~crowd.is_sent, theme.ally), (crowd.is_sent, theme.start)):
+        people = pen.dots(spots[these & is_shown & ~is_hidden], radius)
+        pen.stroke(context, people, theme.casing, 2)
+        pen.fill(context, people, colour)
+    pen.stroke(context, pen.dots(spots[crowd.is_selected], radius + 1.5), theme.text, 1.5)
+    for goal in crowd.rallying_points:
+        _draw_badge(context, theme, camera.spots(goal)[0], badge_radius(camera), theme.start, FLAG)

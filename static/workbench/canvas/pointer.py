@@ -3,16 +3,15 @@
 import math
 from typing import Any
 
-import js
-
-from pathcore.world.cells import Cell, Point
-from workbench.canvas.pieces import marker_radius
+from pathcore.world.cells import Point
 from workbench.canvas.stage import Stage
 from workbench.dom import Events
+from workbench.model.editing import markers
+from workbench.model.editing.targets import Target
 from workbench.model.editing.tool_controller import ToolController
 
 MIDDLE_BUTTON, RIGHT_BUTTON = 1, 2
-CLICK_SLOP = 5  # pixels that a click may wander
+CLICK_SLOP, TAP_SLOP = 5, 8  # pixels that a click may wander
 PINCH_LAG = 150  # milliseconds
 
 
@@ -24,6 +23,7 @@ class Pointer:
         self._pressed_at: Point | None = None  # while the press may still turn out to be a click
         self._pressed_when = 0.0
         self._is_panning = False
+        self._held: Target | None = None
         canvas = stage.canvas
         events.listen(canvas, "pointerdown", self._press)
         events.listen(canvas, "pointermove", self._move)
@@ -41,20 +41,24 @@ class Pointer:
         box = self.stage.canvas.getBoundingClientRect()
         return event.clientX - box.left, event.clientY - box.top
 
-    def _cell(self, point: Point) -> Cell:
-        return self.camera.pick(self.stage.in_pane(point, self._pane))
+    def _aim(self, point: Point, tool: str | None = None, is_touch: bool = False) -> Target:
+        at = self.stage.in_pane(point, self._pane)
+        return markers.aim(self.session, self.camera, at, self.hand.held(tool), is_touch)
 
-    def _grabbed(self, point: Point) -> Cell:
-        """The cell pressed. On a large map a marker is wider than its cell, and counts whole."""
-        scene, radius = self.session.scene, marker_radius(self.camera)
-        if radius > self.camera.scale * 0.75:
-            pieces = scene.visible_pieces
-            marked = [scene.goal, scene.start, *(piece.cell for piece in pieces)]
-            gaps = {c: math.dist(point, self.stage.screen_point(c, self._pane)) for c in marked}
-            nearest = min(gaps, key=gaps.__getitem__)
-            if gaps[nearest] <= radius and (not pieces or not self.camera.is_detailed):
-                return nearest
-        return self._cell(point)
+    def _drag(self, point: Point) -> None:
+        """A marker may be drawn off its cell, and stays put until the pointer has left it."""
+        if self._held and (now := self._aim(point)).kind and now.cell == self._held.cell:
+            return
+        self._held = None
+        self.hand.drag(Target(*self.camera.pick(self.stage.in_pane(point, self._pane))))
+
+    def _is_on_paint(self, at: Target) -> bool:
+        grid, is_bare = self.session.scene.grid, not at.kind
+        return (
+            is_bare
+            and grid.contains(at.cell)
+            and grid.terrain_at(at.cell) == self.session.tools.tool
+        )
 
     def _press(self, event: Any) -> None:
         point = self._down[event.pointerId] = self._point(event)
@@ -68,31 +72,35 @@ class Pointer:
             self._is_panning, self._pressed_at = True, None
             return
         self._pane, self._pressed_at = self.stage.pane_at(point), point
-        cell, self._pressed_when = self._grabbed(point), event.timeStamp
+        self._pressed_when, self._is_panning = event.timeStamp, False
         if event.button == MIDDLE_BUTTON:
             self._is_panning, self._pressed_at = True, None
             event.preventDefault()
             return
         tool = "@erase" if event.button == RIGHT_BUTTON else "@inspect" if event.altKey else None
-        self._is_panning = not self.hand.press(cell, tool)
+        at = self._aim(point, tool, is_touch=event.pointerType == "touch")
+        if self.stage.is_embedded and not tool and self._is_on_paint(at):
+            tool = "@erase"  # an embedded figure has no other brush, and no Undo
+        self._held = at if at.kind in self.hand.held(tool) and not at.fence else None
+        self._is_panning = not self.hand.press(at, tool)
 
     def _move(self, event: Any) -> None:
         point, before = self._point(event), self._down.get(event.pointerId)
         if before is None:
             self._pane = self.stage.pane_at(point)
-            self.hand.point_at(self._cell(point), self._pane)
+            self.hand.point_at(self._aim(point), self._pane)
             return
-        if self._pressed_at and math.dist(point, self._pressed_at) < min(
-            CLICK_SLOP, self.camera.scale
-        ):
+        slop = TAP_SLOP if event.pointerType == "touch" else min(CLICK_SLOP, self.camera.scale)
+        if self._pressed_at and math.dist(point, self._pressed_at) < slop:
             return
         self._pressed_at, self._down[event.pointerId] = None, point
         if not self._is_panning:
             # A fast stroke is several samples a frame, and its bends are in the ones between.
-            samples = event.getCoalescedEvents() if js.isSecureContext else ()
+            # Safari before 18.2, and any page that is not served securely, gives only the last.
+            samples = event.getCoalescedEvents() if hasattr(event, "getCoalescedEvents") else ()
             for sample in list(samples)[:-1]:
-                self.hand.drag(self._cell(self._point(sample)))
-            self.hand.drag(self._cell(point))
+                self._drag(self._point(sample))
+            self._drag(point)
             return
         others = [at for pointer, at in self._down.items() if pointer != event.pointerId]
         if others:
@@ -108,6 +116,8 @@ class Pointer:
             self.hand.release(is_click=self._pressed_at is not None and event.type == "pointerup")
 
     def _wheel(self, event: Any) -> None:
+        if self.stage.is_embedded and not event.ctrlKey:
+            return  # it scrolls the page round the figure
         event.preventDefault()
         point = self._point(event)
         pixels = event.deltaY * (30 if event.deltaMode else 1) * (5 if event.ctrlKey else 1)

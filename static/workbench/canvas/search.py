@@ -12,16 +12,17 @@ from numpy.typing import NDArray
 
 from pathcore.core.trace import NO_PARENT, NO_SIGHT, SCAN, SIGHT, Shape
 from workbench.canvas import pen
+from workbench.canvas.routes import draped, draw_route, route_width
 from workbench.canvas.surfaces import Bitmap, Sheet
 from workbench.canvas.theme import Theme, pixel
 from workbench.model.editing.camera import Camera, Rect
-from workbench.model.search.outcome import Outcome
+from workbench.model.editing.markers import SCALE_FOR_NUMBERS
 from workbench.model.search.replay import UNKNOWN, Replay
+from workbench.model.search.shown import ShownSearch
 
-SCALE_FOR_FLAGS, SCALE_FOR_ARROWS, SCALE_FOR_NUMBERS = 12, 26, 46
+SCALE_FOR_FLAGS, SCALE_FOR_ARROWS = 12, 26
 MAX_LINKS = 600  # the newest, of the long parent links
 MAX_SHAPE_ROWS = 4000  # more than this in view is a smear, so it waits for a zoom
-MAX_CASED_POINTS = 1500
 
 
 class SearchLayer:
@@ -32,19 +33,19 @@ class SearchLayer:
         self._painted_to = 0
         self._marked: tuple[object, object] = None, None
 
-    def bitmaps(self, outcome: Outcome, camera: Camera, theme: Theme) -> list[Bitmap]:
-        bitmaps, replay = [], outcome.replay
+    def bitmaps(self, search: ShownSearch, camera: Camera, theme: Theme) -> list[Bitmap]:
+        bitmaps, replay = [], search.replay
         if replay and replay.recording.points is None:
             self._paint_cells(replay, camera, theme)
             bitmaps.append(self._cells)
         mask, colour = None, ""
-        if outcome.measures and outcome.measures.overestimates is not None:
+        if search.overestimates is not None:
             mask, colour = (
-                outcome.measures.overestimates,
+                search.overestimates,
                 theme.enemy + ("1c" if camera.scale >= SCALE_FOR_FLAGS else "50"),
             )
         elif not replay or replay.is_finished:
-            mask, colour = outcome.answer.reachable, theme.start + "48"
+            mask, colour = search.reachable, theme.start + "48"
             if mask is not None:  # it covers much the same cells, and the two would blend to grey
                 bitmaps.clear()
         if mask is not None:
@@ -79,46 +80,38 @@ class SearchLayer:
             self._cells.patch(rows[top : int(cells.max()) // width + 1], 0, top)
 
     def draw(
-        self, context: Any, camera: Camera, theme: Theme, outcome: Outcome, with_route: bool
+        self,
+        context: Any,
+        camera: Camera,
+        theme: Theme,
+        search: ShownSearch,
+        with_route: bool,
+        radius: float,
     ) -> None:
-        replay, result = outcome.replay, outcome.result
+        """`radius` is that of the unit that the route is for."""
+        replay, result = search.replay, search.result
+        cells = [] if result is None else result.cells
         if replay:
             recording = replay.recording
             if recording.shapes:
                 shapes = [s for s in recording.shapes if s.form != "path" or replay.is_finished]
-                key = recording, len(shapes), theme
+                key = recording, len(shapes), theme, camera.is_raised and camera.grid.version
                 self._shapes.draw(
                     context, camera, key, partial(_paint_shapes, shapes, camera, theme)
                 )
             if recording.has_long_links:
                 _draw_links(context, camera, theme, replay)
-            if not replay.is_finished or not (result and result.cells):
+            if not replay.is_finished or not cells:
                 _draw_step(context, camera, theme, replay)
-        if outcome.measures and outcome.measures.overestimates is not None:
-            _flag(context, camera, theme, outcome.measures.overestimates)
-        if with_route and result and result.cells and (not replay or replay.is_finished):
-            follows_relief = camera.is_raised and not result.any_angle
-            by_cell = follows_relief and len(result.cells) <= MAX_CASED_POINTS
-            draw_route(context, camera, theme, result.cells if by_cell else outcome.turning_points)
+        if search.overestimates is not None:
+            _flag(context, camera, theme, search.overestimates)
+        if with_route and result is not None and cells and (not replay or replay.is_finished):
+            # A step through a portal may lie in line with its neighbours, and be no turning point.
+            is_by_cell = camera.grid.has_portals and not result.any_angle
+            points = cells if is_by_cell else search.turning_points
+            draw_route(context, camera, theme, points, radius=radius)
         if replay and replay.recording.points is None and camera.scale >= SCALE_FOR_ARROWS:
             _annotate(context, camera, theme, replay)
-
-
-def route_width(camera: Camera) -> float:
-    return min(max(camera.scale * 0.22, 2.5), 6)
-
-
-def draw_route(context: Any, camera: Camera, theme: Theme, points: Any, colour: str = "") -> None:
-    spots = camera.spots(points)
-    if len(spots) > MAX_CASED_POINTS:  # a wanderer's scribble: a hairline is far quicker
-        window, ends = camera.window, spots[1:]
-        shown = np.flatnonzero(((ends >= window[:2]) & (ends <= window[2:])).all(axis=1))
-        shown = shown[:: 1 + len(shown) // MAX_SHAPE_ROWS]
-        pen.stroke(context, pen.segments(spots[shown], spots[shown + 1]), colour or theme.route, 1)
-        return
-    line, width = pen.polyline(spots), route_width(camera)
-    pen.stroke(context, line, theme.casing + "cc", width + 3)
-    pen.stroke(context, line, colour or theme.route, width)
 
 
 def _paint_shapes(
@@ -126,6 +119,7 @@ def _paint_shapes(
 ) -> None:
     context.lineJoin = context.lineCap = "round"
     box = camera.cells_in(rect)
+    borders = 0
     for shape in shapes:
         rows = shape.coordinates
         if shape.form == "path":
@@ -147,13 +141,16 @@ def _paint_shapes(
         elif shape.form == "lines" and shape.role == "graph":
             lines = pen.segments(camera.spots(rows[:, :2]), camera.spots(rows[:, 2:]))
             pen.stroke(context, lines, theme.graph + ("80" if len(rows) < 200 else "38"), 1)
+        elif shape.form == "lines":
+            # Cased, so that they show along a wall too. Each level is bolder than the last.
+            lines, borders = draped(camera, rows[:, :2], rows[:, 2:])[0], borders + 1
+            width = min(max(camera.scale * 0.1, 0.8), 1.6) * borders
+            pen.stroke(context, lines, theme.casing + "b3", width * 2)
+            pen.stroke(context, lines, theme.watched, width)
         else:
             with pen.on_plane(context, camera):
-                if shape.form == "lines":
-                    outline = pen.path_of("M%.1f %.1fL%.1f %.1f", rows)
-                else:
-                    corners = (rows - (0.5, 0.5, 0, 0))[:, [0, 1, 2, 3, 2]]
-                    outline = pen.path_of("M%.1f %.1fh%dv%dh-%dz", corners)
+                corners = (rows - (0.5, 0.5, 0, 0))[:, [0, 1, 2, 3, 2]]
+                outline = pen.path_of("M%.1f %.1fh%dv%dh-%dz", corners)
                 if shape.role == "changed":
                     pen.fill(context, outline, theme.queued + "55")
                 width = 2 if shape.role == "changed" else 1
@@ -199,9 +196,8 @@ def _draw_step(context: Any, camera: Camera, theme: Theme, replay: Replay) -> No
     if len(route := replay.route_so_far):
         draw_route(context, camera, theme, route, theme.route + "99")
     if replay.current is not None and not replay.is_finished:
-        pen.stroke(
-            context, pen.polyline(camera.spots(replay.trail())), theme.route + "b3", width * 0.6
-        )
+        trail = pen.polyline(camera.spots(replay.trail()))
+        pen.stroke(context, trail, theme.route + "b3", width * 0.6)
         here = camera.spots(recording.positions(np.array([replay.current])))
         pen.stroke(context, pen.dots(here, max(camera.scale * 0.46, 4)), theme.route, 2.5)
 
@@ -211,6 +207,7 @@ def _annotate(context: Any, camera: Camera, theme: Theme, replay: Replay) -> Non
     recording, grid, scale = replay.recording, camera.grid, camera.scale
     events = replay.latest.reshape(grid.height, grid.width)[camera.cells_in(camera.window).slices]
     events = events[events != UNKNOWN]
+    events = events[~camera.is_hidden(recording.positions(recording.node[events]))]
     spots = camera.spots(recording.positions(recording.node[events]))
     linked = recording.parent[events] != NO_PARENT
     parents = camera.spots(recording.positions(recording.parent[events[linked]]))
@@ -222,7 +219,7 @@ def _annotate(context: Any, camera: Camera, theme: Theme, replay: Replay) -> Non
     at_edge = children + heading * (scale * 0.42 / abs(heading).max(axis=1, initial=1e-9))[:, None]
     pen.stroke(context, pen.arrows(at_edge, parents, scale * 0.11), theme.text + "b3", 1.4)
 
-    lean = 0.7 if camera.is_quarter else 1.0
+    lean = 0.7 if camera.is_isometric else 1.0
     for values, dx, dy, size in (
         (recording.f, 0, -0.14, 0.25),
         (recording.g, -0.2, 0.17, 0.17),
@@ -243,7 +240,8 @@ def _flag(context: Any, camera: Camera, theme: Theme, mask: NDArray[np.bool_]) -
         cells = np.argwhere(mask[box.slices])[:, ::-1] + (box.left, box.top)
         side = camera.scale * 0.24
         flags = pen.path_of(
-            f"M%.1f %.1fh{side:.1f}v{side:.1f}z", camera.spots(cells) + (side * 0.6, -side * 1.6)
+            f"M%.1f %.1fh{side:.1f}v{side:.1f}z",
+            camera.seen_spots(cells) + (side * 0.6, -side * 1.6),
         )
         pen.fill(context, flags, theme.enemy)
 

@@ -3,18 +3,20 @@
 from typing import Any
 
 import js
-import numpy as np
 
 from pathcore.world.cells import Cell, Point
+from workbench.browser import is_embedded
 from workbench.canvas import pen
+from workbench.canvas.cursor import draw_cursor
+from workbench.canvas.highlights import Highlights, draw_best, draw_highlights
 from workbench.canvas.marks import MarksLayer
-from workbench.canvas.pieces import draw_pieces, outline_cells
+from workbench.canvas.pieces import draw_pieces
 from workbench.canvas.search import SearchLayer
+from workbench.canvas.step_rules import StepRulesLayer
 from workbench.canvas.terrain import TerrainLayer
 from workbench.canvas.theme import DARK, LIGHT, Theme
 from workbench.dom import by_id, js_object
-from workbench.model.editing import brushes
-from workbench.model.editing.camera import Camera
+from workbench.model.editing.camera import MARGIN, Camera
 from workbench.model.editing.tool_controller import ToolController
 from workbench.model.search.panes import MAX_PANES
 from workbench.model.session import Session
@@ -22,6 +24,7 @@ from workbench.model.topics import Topic
 
 LABEL_HEIGHT = 46  # of a pane's heading, when there are several
 CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
+GUTTER = 8  # pixels between the maps of two panes
 
 
 class Stage:
@@ -31,14 +34,23 @@ class Stage:
         self._context = self.canvas.getContext("2d", js_object(alpha=False))
         self.dark_mode = js.matchMedia("(prefers-color-scheme: dark)")
         self._terrain, self._marks = TerrainLayer(), MarksLayer(session)
+        self._step_rules = StepRulesLayer()
         self._searches = [SearchLayer() for _ in range(MAX_PANES)]
         self.is_stale = self._marks_are_stale = True
         self.size = 1.0, 1.0
         self.origins: list[Point] = [(0, 0)]  # of the panes
+        self.is_embedded = is_embedded()
+        self._highlights = Highlights()
+        self._heading_drop = 0
 
     @property
     def theme(self) -> Theme:
         return DARK if self.dark_mode.matches else LIGHT
+
+    def highlight(self, highlights: Highlights) -> None:
+        """Point these out in the active pane, in place of the last."""
+        if highlights != self._highlights:
+            self._highlights, self.is_stale = highlights, True
 
     def measure(self) -> None:
         box = self.canvas.getBoundingClientRect()
@@ -52,18 +64,24 @@ class Stage:
             self._lay_out()
         if "opened" in changed:
             self.camera.fit()
+        if len(self.origins) > 1:
+            drop = max(round(self.camera.y + self.camera.extent[1]), 0)
+            if drop != self._heading_drop:
+                self._heading_drop = drop
+                self.session.touch("layout")
 
     def _lay_out(self) -> None:
         """Arrange the panes in whichever way shows the map largest."""
         scene, count, (width, height) = self.session.scene, len(self.session.panes), self.size
-        label = LABEL_HEIGHT * (count > 1)
-        height -= CONTROLS_HEIGHT * (count > 1)
-        self.camera.bottom_inset = CONTROLS_HEIGHT * (count == 1)
+        label, controls = LABEL_HEIGHT * (count > 1), CONTROLS_HEIGHT * (not self.is_embedded)
+        height -= controls * (count > 1)
+        self.camera.bottom_inset = controls * (count == 1)
+        self.camera.max_margin = MARGIN if count == 1 else GUTTER
 
         def pane_size(columns: int) -> Point:
             return width // columns, height // -(-count // columns) - label
 
-        aspect = 2 if scene.view == "quarter" else scene.grid.width / scene.grid.height
+        aspect = 1.6 if scene.view == "quarter" else scene.grid.width / scene.grid.height
         columns = max(
             range(1, count + 1), key=lambda n: min(pane_size(n)[0], pane_size(n)[1] * aspect)
         )
@@ -73,6 +91,11 @@ class Stage:
             for index in range(count)
         ]
         self.camera.show(scene.grid, scene.view == "quarter", across, max(down, 20))
+
+    def heading_spot(self, pane: int) -> tuple[float, float, float]:
+        """The left, top and width of a pane's heading, which sits right on its map."""
+        x, y = self.origins[pane]
+        return x, y + self._heading_drop - LABEL_HEIGHT, self.camera.width
 
     def pane_at(self, point: Point) -> int:
         """The last pane that begins above and to the left of a point of the canvas."""
@@ -124,37 +147,22 @@ class Stage:
             context.restore()
 
     def _draw_pane(self, context: Any, theme: Theme, pane: int) -> None:
-        session, camera, search = self.session, self.camera, self._searches[pane]
-        grid, outcome = camera.grid, session.searches.outcomes.get(pane)
-        overlays = self._marks.bitmaps
+        session, camera, layer = self.session, self.camera, self._searches[pane]
+        searches, search = session.searches, session.searches.shown.get(pane)
+        highlights = self._highlights if pane == session.panes.active else Highlights()
+        overlays = self._marks.bitmaps(camera)
         # The heat map takes the place of the finished search, which would only muddy it.
-        if outcome and (not session.scene.show_field or not session.searches.playback.is_at_end):
-            overlays = search.bitmaps(outcome, camera, theme) + overlays
-        self._terrain.draw(context, camera, theme, overlays, (grid, grid.version))
+        if search and (not session.scene.show_field or not searches.playback.is_at_end):
+            overlays = layer.bitmaps(search, camera, theme) + overlays
+        self._terrain.draw(context, camera, theme, overlays)
         self._marks.draw(context, camera, theme)
-        if outcome:
-            context.globalAlpha = (
-                0.25 if session.tactics.range else 1
-            )  # a selected unit comes first
-            search.draw(
-                context, camera, theme, outcome, with_route=session.searches.walking_unit is None
-            )
-            context.globalAlpha = 1
-        self._draw_cursor(context, theme)
+        draw_best(context, camera, theme, highlights)
+        if search:
+            radius = session.panes[pane].options.get("radius", 0.0)
+            with pen.faded(context, 0.25 if session.tactics.range else 1):  # a unit comes first
+                layer.draw(context, camera, theme, search, searches.walking_unit is None, radius)
+        self._step_rules.draw(context, camera, theme)
+        draw_cursor(context, camera, theme, self.hand)
+        self._marks.draw_costs(context, camera, theme)
         draw_pieces(context, camera, theme, session, pane)
-
-    def _draw_cursor(self, context: Any, theme: Theme) -> None:
-        session, camera, hover = self.session, self.camera, self.session.tools.hover
-        mask = self.hand.preview
-        if (
-            mask is None
-            and hover
-            and session.tools.brush_size > 1
-            and not session.tools.tool.startswith("@")
-        ):
-            mask = brushes.line(camera.grid, hover, hover, session.tools.brush_size)
-        if mask is not None:
-            box = camera.cells_in(camera.window)
-            outline_cells(context, camera, mask[box.slices], (box.left, box.top), theme.graph)
-        if hover:
-            outline_cells(context, camera, np.ones((1, 1), np.bool_), hover, theme.text)
+        draw_highlights(context, camera, theme, highlights)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.model.editing.camera import Camera, Rect
 
+OVERHANG = 40  # pixels that a drawing may reach beyond the map
 MARGIN = 0.25  # of the window, drawn beyond each of its sides so that a pan can reuse it
 
 
@@ -50,7 +51,7 @@ class Sheet:
     ) -> None:
         """`paint(context, rect)` draws on paper; `key` stands for all that it depends on."""
         density = js.devicePixelRatio
-        key = key, camera.scale, camera.is_quarter, camera.is_detailed, density
+        key = key, camera.view, density
         wanted, held = _on_map(camera.window, camera, 0), self._rect
         is_inside = all(wanted[i] >= held[i] and wanted[i + 2] <= held[i + 2] for i in (0, 1))
         if key != self._key or not is_inside:
@@ -68,8 +69,8 @@ class Sheet:
 def _on_map(window: Rect, camera: Camera, margin: float) -> Rect:
     extent, across, down = camera.extent, camera.width * margin, camera.height * margin
     return (
-        math.floor(max(window[0] - across, extent[0] - 8)),
-        math.floor(max(window[1] - down, extent[1] - 8)),
-        math.ceil(min(window[2] + across, extent[2] + 8)),
-        math.ceil(min(window[3] + down, extent[3] + 8)),
+        math.floor(max(window[0] - across, extent[0] - OVERHANG)),
+        math.floor(max(window[1] - down, extent[1] - OVERHANG)),
+        math.ceil(min(window[2] + across, extent[2] + OVERHANG)),
+        math.ceil(min(window[3] + down, extent[3] + OVERHANG)),
     )

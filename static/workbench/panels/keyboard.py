@@ -6,7 +6,9 @@ import js
 
 from pathcore.world.cells import Cell
 from workbench.dom import Events, by_id, element, hint, set_text
-from workbench.model.editing.editor import clamped
+from workbench.model.editing.gestures import clamped
+from workbench.model.editing.targets import Target, at_cell
+from workbench.model.editing.tools import SIDE_TOOLS
 from workbench.model.search import wording
 from workbench.panels.panel import Panel
 
@@ -17,12 +19,13 @@ BUTTONS = {
     "p": "#play", " ": "#play", ",": "#back", ".": "#forward", "home": "#first", "end": "#last",
     "+": "#zoom-in", "=": "#zoom-in", "-": "#zoom-out", "0": "#fit",
     "i": "#tool-inspect", "q": "#quarter", "d": "#field", "?": "#help",
+    "m": "#more-tools", "c": "#show-code", "<": "#line-back", ">": "#line-forward",
 } | {str(key): f"#brush-{key}" for key in range(1, 10)}  # fmt: skip
 TAKEN_BY = {" ": "button, input, summary", "home": "input", "end": "input"}  # for their own use
 HELP = {
     "With a mouse or a finger": (
         ("Drag", "Paint, or move the start or the goal"),
-        ("Right drag", "Erase a piece, marks or terrain"),
+        ("Right drag", "Erase a piece, portal, fence, marks or terrain"),
         ("Wheel, pinch", "Zoom. Close up, cells show f above g and h"),
         ("Middle drag, two fingers", "Pan"),
         ("Alt + click", "Jump to the step that expanded a cell"),
@@ -31,6 +34,8 @@ HELP = {
         ("Arrows", "Move the cursor; with Ctrl, ten cells at a time"),
         ("Enter, Space", "Click at the cursor"),
         ("Shift + arrows", "Drag: paint a stroke or a shape, or carry a piece"),
+        ("Delete", "Erase what is at the cursor"),
+        ("T", "With Fence or One way: turn the cursor to the cell's next side"),
         ("S, G", "Put the start or the goal at the cursor"),
     ),
     "Anywhere": (
@@ -38,14 +43,17 @@ HELP = {
         ("B, L, R, F", "Freehand, line, rectangle, fill"),
         ("[, ]", "Smaller or larger brush"),
         ("I", "Inspect"),
+        ("M", "More tools: fences, one-way arrows, portals, heights"),
         ("P, Space", "Play or pause"),
         ("Comma, full stop", "Step back or forward"),
+        ("C", "Show or hide the code"),
+        ("<, >", "Step back or forward one line of the code"),
         ("Home, End", "First or last step"),
         ("+, −, 0", "Zoom in, zoom out, fit"),
-        ("Q, D", "Quarter view, distance field"),
+        ("Q, D", "Isometric view, flow field"),
         ("Ctrl + Z, Ctrl + Y", "Undo, redo"),
         ("Ctrl + V", "Open a pasted map or link"),
-        ("Esc", "Stop a search, or dismiss a notice"),
+        ("Esc", "Take back a stroke, stop a search, dismiss a notice or deselect"),
     ),
 }
 
@@ -54,6 +62,7 @@ class Keyboard(Panel):
     def bind(self, events: Events) -> None:
         self._is_dragging = False
         self._cursor: Cell | None = None  # Space clicks only where the arrow keys have led
+        self._side = 0  # of the cursor's cell, clockwise
         events.listen(js.document, "keydown", self._press)
         events.listen(
             js.document, "keyup", lambda event: self._let_go() if event.key == "Shift" else None
@@ -64,17 +73,14 @@ class Keyboard(Panel):
     def _press(self, event: Any) -> None:
         target, key = event.target, getattr(event, "key", "").lower()
         is_typing = target.matches(
-            "textarea, input:not([type=range], [type=checkbox], [type=file])"
+            "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=file])"
         )
         if self.dialog.is_open or is_typing or event.altKey:
             return
         session, hand = self.session, self.stage.hand
         is_command = event.ctrlKey or event.metaKey
         if key == "escape":
-            hand.cancel()
-            session.say("")
-            if session.searches.solver.is_busy:
-                session.searches.stop()
+            self._back_out()
         elif hand.is_pressed and not self._is_dragging:
             return  # a stroke by pointer is one edit, and nothing else happens inside it
         elif target.id == "map" and self._on_map(event, key):
@@ -85,6 +91,20 @@ class Keyboard(Panel):
             session.travel(forward=key == "y" or event.shiftKey)
         elif not is_command and not target.matches("select") and self._shortcut(target, key):
             event.preventDefault()
+
+    def _back_out(self) -> None:
+        """Of one thing at a time, the latest first."""
+        session = self.session
+        if self.stage.hand.cancel():
+            return
+        has_notice = bool(session.shown_notice.text)
+        session.dismiss()
+        if session.tools.let_be():
+            return
+        if session.searches.solver.is_busy:
+            session.searches.stop()
+        elif not has_notice:
+            session.tactics.deselect()
 
     def _shortcut(self, target: Any, key: str) -> bool:
         session = self.session
@@ -104,7 +124,7 @@ class Keyboard(Panel):
         if event.key in ARROWS:
             if event.shiftKey and not self._is_dragging:
                 self._is_dragging = True
-                hand.press(cursor)
+                hand.press(self._aim(cursor))
             (dx, dy), stride = ARROWS[event.key], 10 if event.ctrlKey or event.metaKey else 1
             self._move(
                 clamped(
@@ -113,25 +133,36 @@ class Keyboard(Panel):
                     scene.grid.height,
                 )
             )
-        elif event.ctrlKey or event.metaKey:
+        elif event.ctrlKey or event.metaKey or self._is_dragging:
             return False
         elif key == "enter" or (key == " " and cursor == self._cursor):
-            hand.press(cursor)
+            hand.press(self._aim(cursor))
             hand.release(is_click=True)
+        elif key in ("delete", "backspace"):
+            fenced = (at for side in range(6) if (at := at_cell(scene, cursor, side)).fence)
+            at = self._aim(cursor)
+            hand.press(at if at.kind else next(fenced, at), "@erase")
+            hand.release(is_click=True)
+        elif key == "t" and session.tools.tool in SIDE_TOOLS:
+            self._side += 1
+            self._move(cursor)
         elif key in ("s", "g"):
-            setattr(scene, "start" if key == "s" else "goal", cursor)
-            session.searches.stop_walking()
-            session.edited()
-            session.commit()
+            hand.put_end("start" if key == "s" else "goal", cursor)
         else:
             return False
         return True
 
+    def _aim(self, cursor: Cell) -> Target:
+        on_side = self.session.tools.tool in SIDE_TOOLS
+        return at_cell(self.session.scene, cursor, self._side if on_side else None)
+
     def _move(self, cursor: Cell) -> None:
         self._cursor = cursor
-        self.stage.hand.drag(cursor)
+        self.stage.hand.drag(self._aim(cursor))
         self.stage.camera.reveal(cursor)
-        set_text("announcer", " ".join(wording.cell_facts(self.session, cursor)))
+        side = self.session.tools.hovered_side
+        facing = [f"At the side towards {side[1]}."] if side else []
+        set_text("announcer", " ".join([*wording.cell_facts(self.session, cursor), *facing]))
 
     def _let_go(self) -> None:
         if self._is_dragging:

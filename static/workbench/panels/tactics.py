@@ -1,136 +1,160 @@
-"""Tactics mode's panel: the selected piece, the cost of being seen, and the crowd."""
+"""Tactics mode's panel: the selected piece or squad, the cost of being seen, and the crowd."""
 
 import math
 from dataclasses import replace
 from typing import Any
 
 from pathcore import Guard, MovementType, Unit
-from pathcore.world.terrain import MOVEMENT_TYPES, PLAIN, WALL
+from pathcore.world.terrain import FLIER, PLAIN, WALL
 from workbench.dom import (
     Events,
     button,
+    by_id,
     check,
     choices,
     element,
     field,
     fill,
     hint,
+    set_text,
     slider,
     slider_value,
     typed_number,
 )
-from workbench.model.tactics.state import CROWD_SIZE
+from workbench.model.tactics.reach import MAX_ATTACK
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
-OWN = "own"
+MOVEMENTS = {"walker": "Walker", "flier": "Flier", "own": "Your own costs"}
 SLIDERS = {
     "budget": ("Movement", (0, 20, 0.5)),
     "facing": ("Facing, degrees", (0, 359, 1)),
     "spread": ("Cone, degrees", (10, 360, 5)),
     "reach": ("Sees as far as", (1, 20, 1)),
 }
+LIMITS = {"climb": "Climbs at most", "drop": "Drops at most"}
 
 
 class Tactics(Panel):
     def bind(self, events: Events) -> None:
         self._built: object = None
-        events.on("input", piece=self._slide, seen_cost=self._set_seen_cost)
+        self._tactics = tactics = self.session.tactics
+        events.on(
+            "input",
+            piece=self._slide,
+            attack=self._set_attack,
+            seen_cost=lambda control: tactics.set_seen_cost(slider_value(control), is_final=False),
+        )
         events.on(
             "change",
             piece=self._settle,
+            attack=self._settle,
             seen_cost=self._settle,
             movement=self._set_movement,
             own_cost=self._set_own_cost,
-            threat=self._switch_threat,
-            crowd=self._switch_crowd,
+            limit=self._set_limit,
+            threat=lambda control: tactics.show_threat(control.checked),
+            crowd=lambda control: tactics.switch_crowd(control.checked),
         )
-        events.on("click", remove_piece=lambda _: self._change(None))
+        events.on(
+            "click",
+            remove_piece=lambda _: tactics.change(None),
+            swap=lambda _: tactics.swap_places(),
+            recall=lambda _: tactics.crowd.recall() if tactics.crowd else None,
+        )
 
     @property
     def _piece(self) -> Any:
-        return self.session.tactics.piece(self.session.scene)
-
-    def _change(self, piece: Unit | Guard | None, is_final: bool = True) -> None:
-        self.session.tactics.change(self.session.scene, piece)
-        self.session.edited()
-        if is_final:
-            self.session.commit()
+        return self._tactics.piece
 
     @property
     def _shape(self) -> object:
         """All that the controls are built from."""
-        scene = self.session.scene
-        has = bool(scene.units), bool(scene.guards), self.session.tactics.wants_crowd
-        return self._piece, has, scene.seen_cost, scene.grid.terrains, self.session.tactics
+        scene, tactics, crowd = self.session.scene, self._tactics, self._tactics.crowd
+        has = bool(scene.units), bool(scene.guards), crowd and bool(crowd.rallying_points)
+        squad = len(tactics.squad), tactics.has_squad
+        return self._piece, has, squad, scene.seen_cost, scene.grid.terrains
 
     def _settle(self, _: Any = None) -> None:
         """A control shows its own value already, and rebuilding it would lose the focus."""
         self._built = self._shape
         self.session.commit()
 
+    def _change(self, **fields: Any) -> None:
+        self._tactics.change(replace(self._piece, **fields), is_final=False)
+        set_text("stranding", self._tactics.stranding)
+
     def _slide(self, control: Any) -> None:
-        self._change(replace(self._piece, **{control.name: slider_value(control)}), is_final=False)
+        self._change(**{control.name: slider_value(control)})
 
-    def _set_seen_cost(self, control: Any) -> None:
-        self.session.scene.seen_cost = slider_value(control)
-        self.session.edited()
+    def _set_attack(self, control: Any) -> None:
+        """The other end of the range gives way."""
+        sliders, moved = (by_id("attack-min"), by_id("attack-max")), int(control.value)
+        ends = min(int(sliders[0].value), moved), max(int(sliders[1].value), moved)
+        for other, end in zip(sliders, ends, strict=True):
+            other.value = end
+            slider_value(other)
+        self._change(attack=ends)
 
-    def _set_movement(self, control: Any) -> None:
-        movement = MOVEMENT_TYPES.get(control.value) or MovementType(OWN)
-        self._change(replace(self._piece, movement=movement))
-
-    def _set_own_cost(self, control: Any) -> None:
-        old = self._piece.movement
-        costs = dict(old.costs) | {control.name: typed_number(control) or 0}
-        movement = MovementType(old.name, costs, old.default)
-        self._change(replace(self._piece, movement=movement), is_final=False)
+    def _change_movement(self, **fields: Any) -> None:
+        self._change(movement=MovementType(**vars(self._piece.movement) | fields))
         self._settle()
 
-    def _switch_threat(self, control: Any) -> None:
-        self.session.tactics.shows_threat = control.checked
-        self.session.edited()
+    def _set_movement(self, control: Any) -> None:
+        old = self._piece.movement
+        new = MovementType(control.value, climb=old.climb, drop=old.drop)
+        self._tactics.change(replace(self._piece, movement=FLIER if new.name == "flier" else new))
 
-    def _switch_crowd(self, control: Any) -> None:
-        self.session.tactics.switch_crowd(control.checked)
-        self.session.edited()
+    def _set_own_cost(self, control: Any) -> None:
+        costs = dict(self._piece.movement.costs) | {control.name: typed_number(control) or 0}
+        self._change_movement(costs=costs)
+
+    def _set_limit(self, control: Any) -> None:
+        self._change_movement(**{control.name: typed_number(control)})
 
     def refresh(self, changed: set[Topic]) -> None:
-        session, scene = self.session, self.session.scene
-        if "scene" not in changed or scene.mode != "tactics" or self._shape == self._built:
+        tactics = self._tactics
+        if self.session.scene.mode != "tactics":
             return
-        self._built = self._shape
-        shared = [
-            check("Show where enemies can reach", "threat", "threat", session.tactics.shows_threat),
-            check(
-                f"Send a crowd of {CROWD_SIZE} to the goal",
-                "crowd",
-                "crowd",
-                session.tactics.wants_crowd,
-            ),
+        if "scene" in changed and self._shape != self._built:
+            self._built = self._shape
+            self._build()
+        if "scene" in changed:
+            set_text("stranding", tactics.stranding)
+        if changed & {"scene", "crowd"} and tactics.crowd:
+            set_text("arrivals", tactics.crowd.report)
+
+    def _build(self) -> None:
+        scene, crowd = self.session.scene, self._tactics.crowd
+        title, controls = self._describe()
+        controls += [
+            check("Show where enemies can reach", "threat", "threat", self._tactics.shows_threat),
+            check("Send a crowd to the goal", "crowd", "crowd", crowd is not None),
+            hint("", id="arrivals"),
         ]
+        if crowd and crowd.rallying_points:
+            controls.append(button("recall", "Rejoin the crowd", id="recall", class_="outlined"))
         if scene.guards:
-            shared.append(
-                field(
-                    "Being seen costs",
-                    slider("seen_cost", "seen-cost", scene.seen_cost, (0, 20, 0.25)),
-                )
-            )
-        title, controls = self._describe(self._piece)
-        fields = element("div", *controls, *shared, class_="fields")
+            cost = slider("seen_cost", "seen-cost", scene.seen_cost, (0, 20, 0.25))
+            controls.append(field("Being seen costs", cost))
+        stranding = element("p", id="stranding", class_="hint bad", role="status")
+        fields = element("div", stranding, *controls, class_="fields")
         fill("tactics", [element("h2", title, class_="heading"), fields])
 
-    def _describe(self, piece: Unit | Guard | None) -> tuple[str, list[Any]]:
+    def _describe(self) -> tuple[str, list[Any]]:
+        """A heading for what is selected, and its controls."""
+        tactics, piece = self._tactics, self._piece
+        if tactics.has_squad:
+            swap = button("swap", "Swap places", id="swap", class_="outlined")
+            how = hint("Click a cell to send the squad there, however far. Esc lets it go.")
+            title = f"A squad of {len(tactics.squad)}" if tactics.squad else "A squad of the crowd"
+            return title, [how, *[swap] * (len(tactics.squad) == 2)]
         if piece is None:
-            if self.session.scene.units:
-                return "Tactics", [
-                    hint(
-                        "Click a unit to see its range, then a tile to walk there. Moves are 4-way."
-                    )
-                ]
-            return "Tactics", [
-                hint("Place an ally with the Ally tool, then select it to see how far it can move.")
-            ]
+            if self.session.scene.units or tactics.crowd:
+                how = "Click a unit to see its ranges, then a tile to walk there. "
+                return "Tactics", [hint(how + "Drag a box round several to select a squad.")]
+            how = "Place an ally with the Ally tool, then click it to see how far it can move."
+            return "Tactics", [hint(how)]
         controls = [
             field(label, slider("piece", f"piece-{name}", getattr(piece, name), span, name=name))
             for name, (label, span) in SLIDERS.items()
@@ -139,33 +163,44 @@ class Tactics(Panel):
         if isinstance(piece, Guard):
             controls.append(hint("Click a cell to turn the guard towards it."))
         else:
-            controls += self._movement_controls(piece.movement)
+            controls += self._unit_controls(piece)
         controls.append(button("remove_piece", "Remove", id="remove-piece", class_="outlined"))
         return f"{getattr(piece, 'side', 'guard')} at {piece.cell}", controls
 
-    def _movement_controls(self, movement: MovementType) -> list[Any]:
-        is_own = movement not in MOVEMENT_TYPES.values()
-        labels = {"walker": "Walker", "flier": "Flier", OWN: "Your own costs"}
+    def _unit_controls(self, unit: Unit) -> list[Any]:
+        movement, (nearest, farthest) = unit.movement, unit.attack
+        is_walker = movement.name == "walker" and not movement.costs and not movement.default
+        chosen = "flier" if movement == FLIER else "walker" if is_walker else "own"
         picker = element(
-            "select",
-            *choices(labels, OWN if is_own else movement.name),
-            id="piece-movement",
-            data_change="movement",
+            "select", *choices(MOVEMENTS, chosen), id="piece-movement", data_change="movement"
         )
         controls = [field("Moves as", picker)]
-        for kind, terrain in enumerate(self.session.scene.grid.terrains if is_own else ()):
+        for kind, terrain in enumerate(self.session.scene.grid.terrains * (chosen == "own")):
             if kind not in (PLAIN, WALL):
                 cost = dict(movement.costs).get(terrain.name, movement.default or terrain.cost)
-                box = element(
-                    "input",
-                    type="number",
-                    min=0,
-                    step="any",
-                    name=terrain.name,
-                    id=f"own-cost-{kind}",
-                    value=f"{cost:g}" if cost < math.inf else "",
-                    placeholder="impassable",
-                    data_change="own_cost",
-                )
+                box = _number("own_cost", f"own-cost-{kind}", terrain.name, cost, "impassable")
                 controls.append(field(terrain.name.capitalize(), box))
-        return controls
+        for name, label in {} if movement.flies else LIMITS.items():
+            box = _number("limit", f"piece-{name}", name, getattr(movement, name), "any height")
+            controls.append(field(label, box))
+        return [
+            *controls,
+            field("Attacks from", slider("attack", "attack-min", nearest, (0, MAX_ATTACK, 1))),
+            field(
+                "Attacks as far as", slider("attack", "attack-max", farthest, (0, MAX_ATTACK, 1))
+            ),
+        ]
+
+
+def _number(action: str, id: str, name: str, value: float, if_infinite: str) -> Any:
+    return element(
+        "input",
+        type="number",
+        min=0,
+        step="any",
+        name=name,
+        id=id,
+        value=f"{value:g}" if value < math.inf else "",
+        placeholder=if_infinite,
+        data_change=action,
+    )

@@ -1,6 +1,7 @@
 """The rail of brushes and tools, the mode switch and the view's buttons."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import js
@@ -8,20 +9,50 @@ import js
 from pathcore import Terrain
 from pathcore.formats.scene import Scene
 from pathcore.world.terrain import DEFAULT_TERRAINS, GROUND, MOUNTAIN, ROAD, SWAMP, WALL, WATER
-from workbench.canvas.terrain import pattern_of
 from workbench.canvas.theme import Theme
-from workbench.dom import Events, button, by_id, element, fill, icon, set_pressed, set_text, svg
-from workbench.model.editing.tool_controller import LOOKING_TOOLS
+from workbench.dom import (
+    Events,
+    button,
+    by_id,
+    check,
+    element,
+    field,
+    fill,
+    hint,
+    icon,
+    js_object,
+    set_pressed,
+    set_text,
+    svg,
+    typed_number,
+)
+from workbench.model.editing.editor import COSTLIER_BY
+from workbench.model.editing.tools import LOOKING_TOOLS, STEP_TOOLS
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
-TACTICS_TOOLS = {
-    "@select": ("Select, move", "Click a unit, then a highlighted tile. Drag a piece to place it."),
-    "@ally": ("Ally", "Click to place an ally, or to remove one"),
-    "@enemy": ("Enemy", "Click to place an enemy, or to remove one"),
-    "@guard": ("Guard", "Press to place a guard and drag to turn it. Click one to remove it."),
+UNMARK = "The map stays as it is. Paint over marks to remove them."
+# The label of each tool, and what it does.
+TOOLS = {
+    "@select": (
+        "Select, move",
+        "Click a unit, then a highlighted tile. Drag a piece to place it, or a box round a squad.",
+    ),
+    "@ally": ("Ally", "Click to place an ally, and click it to select it"),
+    "@enemy": ("Enemy", "Click to place an enemy, and click it to select it"),
+    "@guard": ("Guard", "Press to place a guard and drag to turn it. Click it to select it."),
+    "@waypoint": ("Waypoint", "Click to place, drag to move, click again to remove"),
+    "@goal": ("Place more goals", "The route goes to the cheapest. Click one again to remove it."),
+    "@blocked": ("Block cells for this search", UNMARK),
+    "@costlier": (f"Make cells costlier by {COSTLIER_BY:g}", UNMARK),
+    "@fence": ("Fence", "Drag along the lines between cells. Click a fence to remove it."),
+    "@one-way": ("One way", "Drag across cells in the direction that is allowed."),
+    "@portal": ("Portal", "Click one end, then the other. Drag an end to move it."),
+    "@raise": ("Raise", "Each stroke raises the ground by 1."),
+    "@lower": ("Lower", "Each stroke lowers the ground by 1."),
+    "@erase": ("Erase", "Removes the piece, portal, fence, marks or terrain that you press on."),
 }
-WAYPOINT_TOOL = {"@waypoint": ("Waypoint", "Click to place, drag to move, click again to remove")}
+TACTICS_TOOLS = ("@select", "@ally", "@enemy", "@guard")
 
 
 def brush_order(scene: Scene) -> list[int]:
@@ -30,7 +61,7 @@ def brush_order(scene: Scene) -> list[int]:
 
 
 def swatch(kind: int, terrain: Terrain, theme: Theme) -> Any:
-    strokes, ink = pattern_of(kind, theme)
+    strokes, ink = theme.pattern_of(kind)
     style = f"background:{theme.colour_of(kind, terrain)}"
     return svg(
         "svg",
@@ -41,17 +72,17 @@ def swatch(kind: int, terrain: Terrain, theme: Theme) -> Any:
     )
 
 
-def tool_buttons(tools: dict[str, tuple[str, str]]) -> list[Any]:
+def tool_buttons(tools: Iterable[str]) -> list[Any]:
     return [
         button(
             "tool",
             icon(tool[1:]),
-            element("span", label),
+            element("span", TOOLS[tool][0]),
             value=tool,
             id=f"tool-{tool[1:]}",
-            title=help,
+            title=TOOLS[tool][1],
         )
-        for tool, (label, help) in tools.items()
+        for tool in [name.replace("@dearer", "@costlier") for name in tools]
     ]
 
 
@@ -59,6 +90,8 @@ class Toolbar(Panel):
     def bind(self, events: Events) -> None:
         session = self.session
         self._built: object = None
+        self._explained = ""
+        events.on("change", portal=self._set_portal)
         events.on(
             "click",
             mode=lambda control: session.set_mode(control.value),
@@ -71,16 +104,30 @@ class Toolbar(Panel):
             quarter=self._switch_view,
             field=self._switch_field,
             stop=lambda _: session.searches.stop(),
-            dismiss=lambda _: session.say(""),
+            limit_climb=lambda control: session.panes.set_option("climb", float(control.value)),
         )
         events.on(
             "input", brush_size=lambda control: session.tools.resize_brush(int(control.value))
         )
 
     def _switch_drawer(self, control: Any) -> None:
-        drawer = by_id("drawer")
+        drawer, tools = by_id("drawer"), self.session.tools
         drawer.hidden = not drawer.hidden
         control.setAttribute("aria-expanded", str(not drawer.hidden).lower())
+        if not drawer.hidden:
+            fill("step-tools", tool_buttons(STEP_TOOLS))
+            drawer.scrollIntoView(js_object(block="nearest", inline="start"))
+        elif tools.tool in STEP_TOOLS:
+            tools.choose("@select" if self.session.scene.mode == "tactics" else "wall")
+        self.session.touch("tool")
+
+    def _set_portal(self, _: Any) -> None:
+        tools, box = self.session.tools, by_id("portal-cost")
+        try:
+            cost = typed_number(box)
+            tools.set_portal(1.0 if cost is None else cost, by_id("portal-one-way").checked)
+        finally:
+            box.value = f"{tools.portal_cost:g}"
 
     def _zoom(self, control: Any) -> None:
         if control.value:
@@ -90,23 +137,17 @@ class Toolbar(Panel):
         self.session.touch("map")
 
     def _switch_view(self, _: Any) -> None:
-        scene = self.session.scene
-        scene.view = "top" if scene.view == "quarter" else "quarter"
-        self.session.commit(is_edit=False)
-        self.session.touch("map")
+        self.session.configure(view="top" if self.session.scene.view == "quarter" else "quarter")
 
     def _switch_field(self, _: Any) -> None:
-        self.session.scene.show_field = not self.session.scene.show_field
-        self.session.commit(is_edit=False)
+        self.session.configure(show_field=not self.session.scene.show_field)
         self.session.searches.reroute()
-        self.session.touch("map", "marks")
 
     def refresh(self, changed: set[Topic]) -> None:
         session, scene = self.session, self.session.scene
         if changed & {"scene", "theme"}:
             self._build_tools()
             js.document.body.dataset.mode = scene.mode
-            js.document.title = f"{scene.title} · pathcore" if scene.title else "pathcore"
             by_id("undo").disabled = not session.document.can_undo
             by_id("redo").disabled = not session.document.can_redo
             set_pressed("[data-click=mode]", lambda control: control.value == scene.mode)
@@ -120,28 +161,39 @@ class Toolbar(Panel):
             set_pressed("[data-click=shape]", lambda control: control.value == session.tools.shape)
             by_id("brush-size").value = session.tools.brush_size
             set_text("brush-size-value", str(session.tools.brush_size))
+            self._explain(session.tools.tool)
         if changed & {"hover", "tool"}:
-            cursor = "look" if session.tools.tool in LOOKING_TOOLS else "paint"
-            on_end = session.tools.hover in (scene.start, scene.goal)
-            self.stage.canvas.dataset.cursor = "grab" if on_end else cursor
-        if "notice" in changed:
-            notice = session.notice
-            by_id("message").className = "bad" * notice.is_error
-            set_text("message", notice.text)
-            offers = [notice.offer] if notice.offer else []
-            fill(
-                "offer",
-                (
-                    button(action, label, value=value, class_="primary")
-                    for label, action, value in offers
-                ),
+            looks = session.tools.tool in LOOKING_TOOLS and not session.tools.on_cell
+            cursor = "grab" if session.tools.can_grab else "look" if looks else "paint"
+            self.stage.canvas.dataset.cursor = cursor
+
+    def _explain(self, tool: str) -> None:
+        """Under the drawer's tools: how to use the one in hand, and its settings."""
+        if tool == self._explained:
+            return
+        self._explained, tools = tool, self.session.tools
+        parts = [hint(TOOLS[tool][1])] if tool in STEP_TOOLS else []
+        if tool == "@portal":
+            cost = element(
+                "input",
+                type="number",
+                id="portal-cost",
+                min=0,
+                step="any",
+                value=f"{tools.portal_cost:g}",
+                data_change="portal",
             )
+            one_way = check("One way", "portal", "portal-one-way", tools.is_portal_one_way)
+            parts += [field("Cost", cost), one_way]
+        fill("tool-settings", parts)
+        if parts:
+            by_id("tool-settings").scrollIntoView(js_object(block="nearest", inline="nearest"))
 
     def _build_tools(self) -> None:
         scene, theme = self.session.scene, self.stage.theme
-        tools = dict(TACTICS_TOOLS) if scene.mode == "tactics" else {}
+        tools: tuple[str, ...] = TACTICS_TOOLS if scene.mode == "tactics" else ()
         if any(pane.algorithm == "waypoints" for pane in self.session.panes):
-            tools |= WAYPOINT_TOOL
+            tools = (*tools, "@waypoint")
         if self._built == (tools, scene.grid.terrains, theme):
             return
         self._built = tools, scene.grid.terrains, theme

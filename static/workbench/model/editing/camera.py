@@ -1,11 +1,10 @@
 """Between cells and pixels.
 
 Three spaces: the *plane*, on which neighbouring cells are one unit apart; the *paper*, which is
-the plane scaled to pixels and, in the quarter view, skewed; and the *screen*, which is the paper
+the plane scaled to pixels and, in the isometric view, skewed; and the *screen*, which is the paper
 shifted by panning. What is drawn on paper can be kept while the user pans.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -14,80 +13,121 @@ from numpy.typing import NDArray
 from pathcore import Grid
 from pathcore.tactics import quarter
 from pathcore.world.cells import Box, Cell, Point
-from pathcore.world.rules import cell_under, centre
-from pathcore.world.terrain import MOUNTAIN
+from pathcore.world.rules import cell_under
+from workbench.model.editing.relief import Relief
+from workbench.model.editing.sides import PITCH, TIP, Rows, cells_under, centres
 
 Rect = tuple[float, float, float, float]  # left, top, right, bottom
 
 MAX_SCALE = 120.0
+MARGIN = 48  # pixels round a fitted map at the most, on both sides together
 TILE_WIDTH = 1.6  # of a diamond, in units of the scale
-WALL_HEIGHT, MOUNTAIN_HEIGHT = 0.6, 0.3  # a height of h is drawn as a shift by (−h, −h)
+MAX_TILT = 1.5  # times the usual diamond's height, which is half its width
 MAX_DETAILED_CELLS = 12_000  # with more in view, cells are too small for patterns
+HOP = 0.5  # of a step of height: how far a unit jumps above the straight way up or down
 
 
 class Camera:
     def __init__(self, grid: Grid) -> None:
-        self.grid, self.is_quarter = grid, False
+        self.grid, self.is_isometric = grid, False
         self.width = self.height = 1.0  # of one pane, in CSS pixels
         self.scale, self.x, self.y = 1.0, 0.0, 0.0  # pixels a cell, and the paper's origin
+        self.tilt = 1.0  # the isometric view looks down more steeply where that fills the pane
         self.bottom_inset = 0.0  # which a fitted map keeps clear of
+        self.max_margin: float = MARGIN
         self.is_fitted = True  # until the user moves it
+        self._fitted_to: object = None
+        self._relief: tuple[object, Relief] = None, Relief(grid)
 
-    def show(self, grid: Grid, is_quarter: bool, width: float, height: float) -> None:
-        layout = grid.bounds, grid.tiling, is_quarter
-        is_new = layout != (self.grid.bounds, self.grid.tiling, self.is_quarter)
-        self.grid, self.is_quarter, self.width, self.height = grid, is_quarter, width, height
-        if is_new or self.is_fitted:
+    def show(self, grid: Grid, is_isometric: bool, width: float, height: float) -> None:
+        layout = grid.bounds, grid.tiling, is_isometric
+        is_new = layout != (self.grid.bounds, self.grid.tiling, self.is_isometric)
+        self.grid, self.is_isometric, self.width, self.height = grid, is_isometric, width, height
+        # Raising ground must not shift the map under the pointer, unless it outgrows the pane.
+        is_outgrown = self.extent[1] < -self.y or self.extent[3] > height - self.y
+        is_resized = self._fitted_to != (width, height, self.bottom_inset)
+        if is_new or (self.is_fitted and (is_resized or is_outgrown)):
             self.fit()
+
+    @property
+    def relief(self) -> Relief:
+        if (key := (self.grid, self.grid.version, self.tilt)) != self._relief[0]:
+            self._relief = key, Relief(self.grid, 1 / self.tilt)
+        return self._relief[1]
+
+    @property
+    def view(self) -> object:
+        """All of the camera that a drawing on paper depends on."""
+        return self.scale, self.is_isometric, self.tilt, self.is_detailed
 
     def to_paper(self, x: Any, y: Any) -> tuple[Any, Any]:
         """From the plane. Takes numbers or arrays."""
-        if self.is_quarter:
-            return quarter.to_screen((x, y), self.scale * TILE_WIDTH)
+        if self.is_isometric:
+            across, down = quarter.to_screen((x, y), self.scale * TILE_WIDTH)
+            return across, down * self.tilt
         return x * self.scale, y * self.scale
 
     def to_plane(self, x: float, y: float) -> Point:
         """From the paper."""
-        if self.is_quarter:
-            return quarter.to_point((x, y), self.scale * TILE_WIDTH)
+        if self.is_isometric:
+            return quarter.to_point((x, y / self.tilt), self.scale * TILE_WIDTH)
         return x / self.scale, y / self.scale
 
-    def spots(self, points: Any) -> NDArray[np.float64]:
-        """On paper, a row each: points given in cells, lifted onto whatever they stand on."""
-        xs, ys = np.asarray(points, np.float64).reshape(-1, 2).T
-        lift: Any = 0.0
-        if self.is_raised:
-            columns = np.clip(xs + 0.5, 0, self.grid.width - 1).astype(np.intp)
-            rows = np.clip(ys + 0.5, 0, self.grid.height - 1).astype(np.intp)
-            lift = self.heights[self.grid.kinds[rows, columns]]
-        if self.grid.tiling != "square":
-            xs, ys = centre(self.grid.tiling, xs.astype(np.intp), ys.astype(np.intp))
-        return np.column_stack(self.to_paper(xs - lift, ys - lift))
+    def lifted(self, points: Rows, lifts: Any) -> NDArray[np.float64]:
+        """On paper, a row each: points of the plane, each at its lift."""
+        return np.column_stack(self.to_paper(points[:, 0] - lifts, points[:, 1] - lifts))
 
-    def moving_spots(self, positions: Any) -> NDArray[np.float64]:
-        """As `spots`, for things between cells, whose positions are on the plane."""
-        if self.grid.tiling == "square":
-            return self.spots(positions)
-        return np.column_stack(self.to_paper(*np.asarray(positions).reshape(-1, 2).T))
+    def lifts(self, points: Rows, over_walls: bool = True) -> NDArray[np.float64]:
+        """The lift of whatever points of the plane stand on."""
+        if not self.is_raised:
+            return np.zeros(len(points))
+        xs, ys = cells_under(self.grid.tiling, *points.T)
+        xs, ys = np.clip(xs, 0, self.grid.width - 1), np.clip(ys, 0, self.grid.height - 1)
+        return (self.relief.tops if over_walls else self.relief.floors)(xs, ys)
 
-    def pick(self, screen: Point) -> Cell:
-        """The cell seen at a point of the screen, which may be the top or side of a raised one."""
-        grid = self.grid
-        x, y = self.to_plane(screen[0] - self.x, screen[1] - self.y)
-        if self.is_raised:
-            heights = self.heights
-            for height in np.linspace(WALL_HEIGHT, 0, 25).tolist():
-                cell = cell_under(grid.tiling, x + height, y + height)
-                if grid.contains(cell) and heights[grid.kinds[cell[1], cell[0]]] >= height - 1e-9:
-                    return cell
-        return cell_under(grid.tiling, x, y)
+    def spots(self, cells: Any) -> NDArray[np.float64]:
+        """On paper, a row each: cells, or points given in cells, on whatever they stand on."""
+        points = centres(self.grid.tiling, cells)
+        return self.lifted(points, self.lifts(points))
 
-    @property
-    def heights(self) -> NDArray[np.float64]:
-        """By kind of terrain."""
-        heights = np.array([WALL_HEIGHT * t.is_wall for t in self.grid.terrains])
-        heights[MOUNTAIN] = MOUNTAIN_HEIGHT
-        return heights
+    def is_hidden(self, cells: Any) -> NDArray[np.bool_]:
+        """Whether higher ground or a wall is drawn over the centre of each cell."""
+        points = centres(self.grid.tiling, cells)
+        if not self.is_raised:
+            return np.zeros(len(points), np.bool_)
+        return self.relief.hides(points, self.lifts(points))
+
+    def seen_spots(self, cells: Rows) -> NDArray[np.float64]:
+        """As `spots`, less those that are hidden."""
+        return self.spots(cells[~self.is_hidden(cells)])
+
+    def striding(self, cells: Any, onward: Any, shares: Any) -> tuple[Rows, NDArray[np.float64]]:
+        """The spots and sizes of units that have each gone a share of a step.
+
+        A unit hops where the ground changes height. In a portal it shrinks, and grows again at
+        the other end.
+        """
+        here, there = centres(self.grid.tiling, cells), centres(self.grid.tiling, onward)
+        shares = np.broadcast_to(shares, len(here)).astype(np.float64)
+        is_far = (np.hypot(*(there - here).T) > 1.5) & self.grid.has_portals
+        sizes = np.where(is_far, abs(2 * shares - 1), 1.0)
+        shares = np.where(is_far, np.round(shares), shares)
+        points = here + (there - here) * shares[:, None]
+        if not self.is_raised:
+            return self.lifted(points, 0), sizes
+        first, last = self.lifts(here), self.lifts(there)
+        arc = (abs(last - first) / 2 + HOP * self.relief.step) * (first != last)
+        lifts = first + (last - first) * shares + 4 * shares * (1 - shares) * arc
+        return self.lifted(points, lifts), sizes
+
+    def pick(self, screen: Point) -> tuple[Cell, Point]:
+        """The cell seen at a point of the screen, and the point of the plane drawn there."""
+        point = self.to_plane(screen[0] - self.x, screen[1] - self.y)
+        if self.is_raised and (seen := self.relief.pick(point)):
+            return seen
+        if self.is_raised:  # beside the map, as if its underside went on
+            point = point[0] + self.relief.bottom, point[1] + self.relief.bottom
+        return cell_under(self.grid.tiling, *point), point
 
     @property
     def is_detailed(self) -> bool:
@@ -96,7 +136,7 @@ class Camera:
 
     @property
     def is_raised(self) -> bool:
-        return self.is_quarter and self.is_detailed
+        return self.is_isometric and self.is_detailed
 
     @property
     def window(self) -> Rect:
@@ -109,17 +149,21 @@ class Camera:
         grid = self.grid
         if grid.tiling == "square":
             return -0.5, -0.5, grid.width - 0.5, grid.height - 0.5
-        tip, pitch = math.sqrt(1 / 3), math.sqrt(0.75)
         if grid.tiling.startswith("pointy"):
-            return -0.5, -tip, grid.width, (grid.height - 1) * pitch + tip
-        return -tip, -0.5, (grid.width - 1) * pitch + tip, grid.height
+            return -0.5, -TIP, grid.width, (grid.height - 1) * PITCH + TIP
+        return -TIP, -0.5, (grid.width - 1) * PITCH + TIP, grid.height
 
     @property
     def extent(self) -> Rect:
         """The map's extent on paper."""
         left, top, right, bottom = self.outline
-        lift = WALL_HEIGHT * self.is_quarter
-        corners = (left - lift, top - lift), (right, top), (left, bottom), (right, bottom)
+        low, high = (self.relief.bottom, self.relief.top) if self.is_isometric else (0, 0)
+        corners = (
+            (left - high, top - high),
+            (right, top),
+            (left, bottom),
+            (right - low, bottom - low),
+        )
         xs, ys = zip(*(self.to_paper(*corner) for corner in corners), strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
@@ -127,6 +171,9 @@ class Camera:
         """The cells that show in a rectangle of the paper, and a few more."""
         grid = self.grid
         corners = [self.to_plane(x, y) for x in rect[::2] for y in rect[1::2]]
+        if self.is_raised:
+            lifts = self.relief.bottom, self.relief.top
+            corners = [(x + lift, y + lift) for x, y in corners for lift in lifts]
         xs, ys = zip(*(cell_under(grid.tiling, *corner) for corner in corners), strict=True)
         left, top, right, bottom = Box(min(xs), min(ys), max(xs), max(ys)).grown(
             2, grid.width, grid.height
@@ -134,6 +181,10 @@ class Camera:
         return Box(left, top, max(left, right), max(top, bottom))
 
     def fit(self) -> None:
+        self.tilt, self._fitted_to = 1.0, (self.width, self.height, self.bottom_inset)
+        if self.is_isometric:
+            across, down = self._room()
+            self.tilt = round(min(max(down / across, 1.0), MAX_TILT), 2)
         self.scale, self.is_fitted = self._fitting_scale(), True
         left, top, right, bottom = self.extent
         self.x, self.y = (
@@ -165,11 +216,14 @@ class Camera:
                 max(top + room - y, 0) + min(bottom - room - y, 0),
             )
 
-    def _fitting_scale(self) -> float:
+    def _room(self) -> Point:
+        """How many times the map, as it is drawn now, fits across the pane and down it."""
         left, top, right, bottom = self.extent
-        margin = min(48, 0.04 * min(self.width, self.height) + 4)
-        room = min(
+        margin = min(self.max_margin, 0.04 * min(self.width, self.height) + 4)
+        return (
             (self.width - margin) / (right - left),
             (self.height - self.bottom_inset - margin) / (bottom - top),
         )
-        return min(max(round(self.scale * room, 6), 0.01), 64.0)
+
+    def _fitting_scale(self) -> float:
+        return min(max(round(self.scale * min(self._room()), 6), 0.01), 64.0)

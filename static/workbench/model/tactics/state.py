@@ -1,142 +1,177 @@
-"""Tactics mode: the selected piece, its blue tiles, its walk, and the crowd."""
+"""Tactics mode: the selected piece or squad, its ranges, its orders, and the crowd."""
 
-import math
 from dataclasses import replace
-from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pathcore import Crowd, Guard, InputError, MovementRange, Unit, Walk, unit_range
+from pathcore import Guard, InputError, MovementRange, Unit
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
-from pathcore.world.rules import centre
-from workbench.model.editing.editor import turned_to
-from workbench.model.search.messages import Field
+from workbench.model.editing.pieces import turned_to
+from workbench.model.tactics import reach
+from workbench.model.tactics.march import March
 
-WALK_SPEED = 7.0
+if TYPE_CHECKING:
+    from workbench.model.session import Session
+    from workbench.model.tactics.crowd import PageCrowd
+
 SECONDS_TO_SPREAD = 0.35
-MAX_BUDGET = 40.0  # what the page draws; the library has no limit
-CROWD_SIZE = 200
 
 
 class TacticsState:
-    def __init__(self, session: Any = None) -> None:
+    def __init__(self, session: "Session") -> None:
         self._session = session
         self.selected: Cell | None = None
+        self.squad: list[Cell] = []  # of several units, in place of one selected
         self.range: MovementRange | None = None
-        self.spread = 1.0  # the share of the budget that the blue tiles have reached so far
-        self.walk: Walk | None = None  # of the selected unit, which the scene has already moved
+        self.attackable: set[Cell] = set()  # from anywhere in the range, and outside it
+        self.stranding = ""  # why the selected unit cannot move
+        self.march: March | None = None  # of units that the scene has already moved
         self.shows_threat = True
         self.threatened: set[Cell] = set()
-        self.wants_crowd = False
-        self.crowd: PageCrowd | None = None  # once the field that it follows has come
+        self.crowd: PageCrowd | None = None
+        self._spread = 1.0  # the share of the budget that the blue tiles have reached so far
+
+    @property
+    def piece(self) -> Unit | Guard | None:
+        pieces = reversed(self._session.scene.visible_pieces)
+        return next((piece for piece in pieces if piece.cell == self.selected), None)
+
+    @property
+    def has_squad(self) -> bool:
+        return bool(self.squad or (self.crowd and self.crowd.is_selected.any()))
+
+    def offers(self, cell: Cell) -> bool:
+        """Whether a click on this cell would be an order that can be carried out."""
+        return cell in (self.range or ())
+
+    # Selecting
 
     def deselect(self) -> None:
-        self.selected, self.range, self.walk, self.spread = None, None, None, 1.0
-
-    def switch_crowd(self, is_wanted: bool) -> None:
-        self.wants_crowd, self.crowd = is_wanted, None
-
-    def follow(self, field: Field, scene: Scene) -> None:
+        self.selected, self.squad, self.range, self.march, self._spread = None, [], None, None, 1.0
+        self.attackable, self.stranding = set(), ""
         if self.crowd:
-            self.crowd.follow(field)
-        elif self.wants_crowd:
-            self.crowd = PageCrowd(field, scene.grid.tiling)
+            self.crowd.select(None)
+        self._session.touch("map", "marks", "scene")
 
-    def piece(self, scene: Scene) -> Unit | Guard | None:
-        return next((piece for piece in scene.visible_pieces if piece.cell == self.selected), None)
+    def select(self, cell: Cell, spreads: bool = True) -> None:
+        self.deselect()
+        self.selected, self._spread = cell, float(not spreads)
+        self.update(self._session.scene)
 
-    def change(self, scene: Scene, new: Unit | Guard | None) -> None:
-        """Replace the selected piece, or remove it."""
-        old = self.piece(scene)
+    def select_squad(self, mask: NDArray[np.bool_]) -> None:
+        """The crowd's members on these cells, or else the allies, or else the enemies."""
+        self.deselect()
+        if self.crowd and self.crowd.select(mask):
+            return
+        inside = [unit for unit in self._session.scene.units if mask[unit.cell[::-1]]]
+        allies = [unit for unit in inside if unit.side == "ally"]
+        self.squad = [unit.cell for unit in allies or inside][:1]
+        if len(self.squad) == 1:
+            self.select(self.squad[0])
+
+    def click(self, cell: Cell) -> None:
+        """Select a piece, or send whoever is selected to a cell."""
+        scene, piece = self._session.scene, self.piece
+        if cell == self.selected or not scene.grid.contains(cell):
+            self.deselect()
+        elif any(other.cell == cell for other in scene.visible_pieces):
+            self.select(cell)
+        elif isinstance(piece, Guard):
+            self.change(turned_to(scene, piece, cell))
+        elif piece and self.range is not None:
+            if cell not in self.range:
+                raise InputError.of(reach.why_not(scene, piece, cell))
+            self._set_out([self.range.path_to(cell)])
+
+    def _set_out(self, paths: list[list[Cell]]) -> None:
+        scene, ends = self._session.scene, {path[0]: path[-1] for path in paths}
+        scene.units[:] = [replace(u, cell=ends.get(u.cell, u.cell)) for u in scene.units]
+        self.squad = [ends[cell] for cell in self.squad]
+        self.selected = self.selected and ends[self.selected]
+        self.march, self._spread = March(paths), 0.0
+        self._edited()
+
+    # Settings
+
+    def change(self, new: Unit | Guard | None, is_final: bool = True) -> None:
+        """Replace the selected piece, or remove it. A slider still being dragged is not final."""
+        scene, old = self._session.scene, self.piece
         pieces: list[Any] = scene.units if isinstance(old, Unit) else scene.guards
         if old:
             index = pieces.index(old)
             pieces[index : index + 1] = [new] if new else []
             self.selected = new.cell if new else None
+            self._edited(is_final)
 
-    def click(self, scene: Scene, cell: Cell) -> bool:
-        """Select a piece, or send the selected one to a cell. Says whether the scene changed."""
-        piece = self.piece(scene)
-        if any(other.cell == cell for other in scene.visible_pieces):
-            self.selected = None if cell == self.selected else cell
-            self.spread, self.walk = 0.0, None
-            self.update(scene)
-        elif isinstance(piece, Guard):
-            self.change(scene, turned_to(scene, piece, cell))
-            return True
-        elif piece and self.range is not None:
-            if cell not in self.range:
-                raise InputError("That tile is out of range. Choose a highlighted one.")
-            path = self.range.path_to(cell)
-            self.walk = Walk(path, WALK_SPEED, scene.grid.tiling)
-            self.change(scene, replace(piece, cell=cell))
-            self.spread = 0.0
-            return True
-        return False
+    def set_seen_cost(self, cost: float, is_final: bool = True) -> None:
+        self._session.scene.seen_cost = cost
+        self._edited(is_final)
+
+    def show_threat(self, is_shown: bool) -> None:
+        self.shows_threat = is_shown
+        self.update(self._session.scene)
+        self._session.touch("map", "marks", "scene")
+
+    @property
+    def wants_crowd(self) -> bool:
+        return self.crowd is not None
+
+    def switch_crowd(self, is_wanted: bool) -> None:
+        """A crowd that is wanted starts afresh."""
+        self.crowd = None
+        if is_wanted:
+            from workbench.model.tactics.crowd import PageCrowd
+
+            self.crowd = PageCrowd(self._session.scene, self._session.touch)
+        self._session.touch("map", "scene")
+
+    def follow(self, *_: object) -> None:
+        """The crowd makes its own fields."""
+
+    def _edited(self, is_final: bool = True) -> None:
+        self._session.edited()
+        if is_final:
+            self._session.commit()
 
     def update(self, scene: Scene) -> None:
-        def range_of(unit: Unit) -> MovementRange:
-            drawn = replace(unit, budget=min(unit.budget, MAX_BUDGET))
-            return unit_range(scene.grid, drawn, scene.units)
-
-        piece = self.piece(scene)
-        self.range = range_of(piece) if isinstance(piece, Unit) else None
-        if self.range is None:
-            self.walk, self.spread = None, 1.0
+        """Follow an edit."""
+        piece, cells = self.piece, {unit.cell for unit in scene.units}
+        self.squad = self.squad if cells.issuperset(self.squad) else []
+        self.range, self.attackable, self.stranding = None, set(), ""
+        if isinstance(piece, Unit):
+            self.range = reach.moves(scene, piece)
+            self.attackable = reach.attacks(scene, piece, self.range)
+            self.stranding = "" if len(self.range) > 1 else reach.why_stranded(scene, piece)
         enemies = [unit for unit in scene.units if unit.side == "enemy" and self.shows_threat]
-        self.threatened = {cell for enemy in enemies for cell in range_of(enemy)}
+        self.threatened = {cell for enemy in enemies for cell in reach.moves(scene, enemy)}
+        if self.crowd:
+            self.crowd.follow(scene)
+
+    # Time
 
     @property
     def is_moving(self) -> bool:
-        return self.walk is not None or self.spread < 1
+        return self.march is not None or self._spread < 1
 
     def advance(self, seconds: float) -> None:
-        if self.walk:
-            self.walk.advance(seconds)
-            self.walk = None if self.walk.done else self.walk
+        if self.march:
+            self.march = self.march if self.march.advance(seconds) else None
         else:
-            self.spread = min(self.spread + seconds / SECONDS_TO_SPREAD, 1.0)
+            self._spread = min(self._spread + seconds / SECONDS_TO_SPREAD, 1.0)
+
+    def strides(self, cells: list[Cell]) -> tuple[list[Cell], list[Cell], float]:
+        """For the units that the scene has on these cells: the step that each is seen to be in
+        the middle of, and how far along it they are."""
+        return self.march.strides(cells) if self.march else (cells, cells, 0.0)
 
     def blue_tiles(self) -> dict[Cell, float]:
-        if not self.range or self.walk:
+        if not self.range or self.march:
             return {}
-        reached = max(self.range.values()) * self.spread
+        reached = max(self.range.values()) * self._spread
         return {cell: cost for cell, cost in self.range.items() if cost <= reached}
 
-
-class PageCrowd:
-    """A crowd that never ends: whoever arrives or is walled over sets out again from afar."""
-
-    def __init__(self, field: Field, tiling: str) -> None:
-        self._random = Random(0)
-        self.follow(field)
-        pace = max(3.5, max(field.costs.shape) / 14)
-        speeds = [pace * self._random.uniform(0.7, 1.3) for _ in range(CROWD_SIZE)]
-        self.crowd = Crowd(self._somewhere(CROWD_SIZE), speeds, tiling)
-        # Each keeps a little to one side, so that a shared route looks like a stream.
-        self.jitter = np.array([self._random.uniform(-0.25, 0.25) for _ in range(2 * CROWD_SIZE)])
-
-    def follow(self, field: Field) -> None:
-        self.field = field
-        reachable = field.costs < math.inf
-        far = reachable & (field.costs >= field.costs[reachable].max(initial=0) * 0.4)
-        self._starts = np.flatnonzero(far)
-
-    def advance(self, scene: Scene, seconds: float) -> None:
-        self.crowd.advance(seconds, self.field.directions)
-        xs, ys = self.crowd.heading_for.T
-        gap = self.crowd.positions - np.column_stack(centre(scene.grid.tiling, xs, ys))
-        arrived = (self.field.costs[ys, xs] == 0) & (abs(gap).sum(axis=1) < 1e-6)
-        buried = (scene.grid.costs[ys, xs] == math.inf) & (self.field.costs[ys, xs] == math.inf)
-        if (leaving := arrived | buried).any() and self._starts.size:
-            self.crowd.place(leaving, self._somewhere(int(leaving.sum())))
-
-    def _somewhere(self, count: int) -> list[Cell]:
-        starts, width = self._starts, self.field.costs.shape[1]
-        picks = [
-            int(starts[self._random.randrange(starts.size)]) if starts.size else 0
-            for _ in range(count)
-        ]
-        return [(pick % width, pick // width) for pick in picks]
+    def attack_tiles(self) -> set[Cell]:
+        return set() if self.is_moving else self.attackable
