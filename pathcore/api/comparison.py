@@ -8,24 +8,29 @@ from dataclasses import astuple, dataclass, fields
 from typing import Any
 
 from pathcore.api.catalogue import ALGORITHMS, algorithm_named
+from pathcore.api.compatibility import options_for
 from pathcore.api.pathfinder import Goal, Pathfinder, find_path
+from pathcore.api.targets import checked_goals
 from pathcore.core.options import OPTIONS, checked
-from pathcore.core.query import Slices
+from pathcore.core.problem import SearchFunction
+from pathcore.core.query import Slices, drain
 from pathcore.core.result import Result
-from pathcore.errors import UnsupportedError
-from pathcore.world.cells import Cell, one_or_many
-from pathcore.world.grid import Grid
+from pathcore.errors import InputError, UnsupportedError
+from pathcore.world.cells import Cell
+from pathcore.world.grid import Grid, checked_grid
 
 MOST_RUNS, LONG_ENOUGH = 3, 0.2  # seconds
 
 # These change how an answer is found. All other options change the question.
 METHOD_OPTIONS = frozenset(name for name, option in OPTIONS.items() if option.of_method)
 
+Entrant = str | SearchFunction | tuple[str | SearchFunction, Mapping[str, Any]]
+
 
 @dataclass(frozen=True)
 class Row:
     algorithm: str
-    status: str  # a result's, or "refused"
+    status: str  # a result's, or "refused", or "illegal" for a route of a user's function
     cost: float | None = None
     gap_percent: float | None = None  # above the grid's optimum; an any-angle path can be below
     expanded: int | None = None
@@ -34,6 +39,20 @@ class Row:
     build_ms: float | None = None
     query_ms: float | None = None
     reason: str = ""
+
+
+class Comparison(list[Row]):
+    """The rows, which show as a table in a notebook."""
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        def line(tag: str, values: Iterable[object]) -> str:
+            texts = (f"{v:.2f}" if isinstance(v, float) else "" if v is None else v for v in values)
+            return f"<tr>{''.join(f'<{tag}>{escape(str(text))}</{tag}>' for text in texts)}</tr>"
+
+        head = line("th", (column.name for column in fields(Row)))
+        return f"<table>{head}{''.join(line('td', astuple(row)) for row in self)}</table>"
 
 
 def question_in(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -45,29 +64,54 @@ def gap_percent(cost: float, optimum: float) -> float | None:
     """How far a cost is above the optimum, or None if either has no path."""
     if math.inf in (cost, optimum):
         return None
-    return 0.0 if math.isclose(cost, optimum, rel_tol=1e-9) else 100 * (cost / optimum - 1)
+    if math.isclose(cost, optimum, rel_tol=1e-9):
+        return 0.0
+    return 100 * (cost / optimum - 1) if optimum else None
 
 
 def compare(
-    grid: Grid, start: Cell, goal: Goal, algorithms: Iterable[str] = ALGORITHMS, **options: Any
-) -> list[Row]:
+    grid: Grid,
+    start: Cell,
+    goal: Goal,
+    algorithms: Iterable[Entrant] | str | SearchFunction = ALGORITHMS,
+    **options: Any,
+) -> Comparison:
     """A row for each algorithm, from untraced runs that share no tables.
 
+    Each is a name, your own function, or either of those paired with options of its own.
     An option of method, such as `weight`, goes to the algorithms that take it. One that cannot
     honour the question gets a "refused" row.
 
     >>> grid = Grid.from_text("S9G\\n...")
-    >>> [round(row.gap_percent) for row in compare(grid, (0, 0), (2, 0), ["astar", "greedy"])]
-    [0, 254]
+    >>> rows = compare(grid, (0, 0), (2, 0), ["astar", ("astar", {"weight": 9}), "greedy"])
+    >>> [(row.algorithm, round(row.gap_percent)) for row in rows]
+    [('astar', 0), ('astar, weight=9', 0), ('greedy', 254)]
     """
-    names = [algorithms] if isinstance(algorithms, str) else list(algorithms)
-    chosen = [algorithm_named(name) for name in names]
-    for option in METHOD_OPTIONS & checked(options).keys():
-        if not any(option in algorithm.options for algorithm in chosen):
+    is_one = isinstance(algorithms, str) or callable(algorithms)
+    listed: list[Any] = [algorithms] if is_one else list(algorithms)  # type: ignore[arg-type]
+    entrants = [entrant if isinstance(entrant, tuple) else (entrant, {}) for entrant in listed]
+    goals, options = checked_goals(checked_grid(grid), goal), checked(options, grid)
+    for option in METHOD_OPTIONS & options.keys():
+        if not any(option in algorithm_named(name).options for name, _ in entrants):
             raise UnsupportedError(
-                f"None of these algorithms has the option {option}. Leave it out."
+                "option-unused",
+                "None of these algorithms has the option {option}. Leave it out.",
+                option=option,
             )
-    return [row for row in comparing(grid, start, one_or_many(goal), names, options) if row]
+
+    optima: list[tuple[dict[str, Any], float]] = []
+    rows = Comparison()
+    for name, own in entrants:
+        entry = algorithm_named(name)
+        chosen = options_for(entry, options) | checked(own, grid)
+        question = question_in(chosen)
+        optimum = next((cost for asked, cost in optima if asked == question), None)
+        if optimum is None:
+            optimum = Pathfinder(grid, **question).find(start, goals).cost
+            optima.append((question, optimum))
+        label = ", ".join([entry.name, *(f"{key}={_shown(value)}" for key, value in own.items())])
+        rows.append(drain(row_of(grid, start, goals, name, chosen, optimum, label)))
+    return rows
 
 
 def comparing(
@@ -77,37 +121,33 @@ def comparing(
     question = question_in(options)
     optimum = (yield from Pathfinder(grid, "auto", **question).search(start, goal).slices).cost
     for name in algorithms:
-        accepted = ALGORITHMS[name].options
-        method = {key: value for key, value in options.items() if key in accepted}
-        try:
-            chosen = question | method | {"trace": False}
-            result = yield from _quickest_cold_run(grid, start, goal, name, chosen)
-        except UnsupportedError as refusal:
-            yield Row(name, "refused", reason=str(refusal))
-        else:
-            yield _row(result, optimum)
+        chosen = options_for(ALGORITHMS[name], options)
+        yield (yield from row_of(grid, start, goal, name, chosen, optimum))
 
 
-def _quickest_cold_run(
-    grid: Grid, start: Cell, goal: Goal, algorithm: str, options: Mapping[str, Any]
-) -> Slices[Result]:
-    """A short run is repeated, since one pause of the machine would be most of its time."""
-
-    def seconds(result: Result) -> float:
-        return result.stats.build_seconds + result.stats.query_seconds
-
-    find_path(Grid(2, 1), (0, 0), (1, 0), algorithm)  # keeps its import out of the timing
-    runs: list[Result] = []
-    while len(runs) < MOST_RUNS and sum(map(seconds, runs)) < LONG_ENOUGH:
-        finder = Pathfinder(grid.copy(), algorithm, **options)
-        runs.append((yield from finder.search(start, goal).slices))
-    return min(runs, key=seconds)
-
-
-def _row(result: Result, optimum: float) -> Row:
+def row_of(
+    grid: Grid,
+    start: Cell,
+    goal: Goal,
+    algorithm: str | SearchFunction,
+    options: Mapping[str, Any],
+    optimum: float,
+    label: str = "",
+) -> Slices[Row]:
+    """One algorithm's row, under exactly these options. Its `reason` is a Message."""
+    label = label or algorithm_named(algorithm).name
+    try:
+        untraced = {**options, "trace": False}
+        result = yield from _quickest_cold_run(grid, start, goal, algorithm, untraced)
+    except UnsupportedError as error:
+        return Row(label, "refused", reason=error.message)
+    except InputError as error:
+        if error.code not in ("illegal-route", "not-a-route"):
+            raise
+        return Row(label, "illegal", reason=error.message)
     stats = result.stats
     return Row(
-        result.algorithm,
+        label,
         result.status.value,
         result.cost if result.cells else None,
         gap_percent(result.cost, optimum),
@@ -118,6 +158,27 @@ def _row(result: Result, optimum: float) -> Row:
         stats.query_seconds * 1000,
         result.reason,
     )
+
+
+def _shown(value: object) -> object:
+    return getattr(value, "__name__", None) or getattr(value, "name", value)
+
+
+def _quickest_cold_run(
+    grid: Grid, start: Cell, goal: Goal, algorithm: str | SearchFunction, options: Mapping[str, Any]
+) -> Slices[Result]:
+    """A short run is repeated, since one pause of the machine would be most of its time."""
+
+    def seconds(result: Result) -> float:
+        return result.stats.build_seconds + result.stats.query_seconds
+
+    if isinstance(algorithm, str):
+        find_path(Grid(2, 1), (0, 0), (1, 0), algorithm)  # keeps its import out of the timing
+    runs: list[Result] = []
+    while len(runs) < MOST_RUNS and sum(map(seconds, runs)) < LONG_ENOUGH:
+        finder = Pathfinder(grid.copy(), algorithm, **options)
+        runs.append((yield from finder.search(start, goal).slices))
+    return min(runs, key=seconds)
 
 
 def to_csv(rows: Iterable[Row]) -> str:

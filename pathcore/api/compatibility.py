@@ -14,7 +14,7 @@ from pathcore.core.problem import SearchFunction
 from pathcore.errors import InputError, Message, UnsupportedError
 from pathcore.world.graph import GridGraph, graph_for
 from pathcore.world.grid import Grid
-from pathcore.world.movement import MOVEMENT_OPTIONS, MovementRule, movement_rule
+from pathcore.world.movement import MOVEMENT_OPTIONS, SQRT2, MovementRule, movement_rule
 from pathcore.world.rules import HEX_TILINGS
 
 MOST_NAMED = 3
@@ -64,12 +64,32 @@ def check_together(algorithm: Algorithm, options: Options, rule: str) -> None:
             "{option} draws lines at any angle, so it needs a square grid with diagonals.",
             option="smooth",
         )
+    if options.smooth and options.diagonal_cost not in (None, SQRT2):
+        raise UnsupportedError(
+            "smooth-needs-true-lengths",
+            "{option} prices lines by their true length, so leave the diagonal cost at √2.",
+            option="smooth",
+        )
     if options.radius and not (options.smooth or algorithm.keeps_radius):
         raise UnsupportedError(
             "radius-needs-lines",
             "{option} is for routes of straight lines. Smooth the path, or use {able:or}.",
             option="radius",
             able=[entry.name for entry in ALGORITHMS.values() if entry.keeps_radius],
+        )
+
+
+def check_on_a_graph(algorithm: Algorithm, has_heuristic: bool) -> None:
+    """`check`, for a user's own graph."""
+    template = "{algorithm} searches only grids. Use "
+    needs = [Need(lambda entry: entry.any_graph, "grids-only", template, {})]
+    if refusal := _refusal(algorithm, needs + [_option_need("heuristic")] * has_heuristic):
+        raise UnsupportedError.of(refusal)
+    if "heuristic" in algorithm.defaults and not has_heuristic:
+        raise InputError(
+            "needs-heuristic",
+            "{algorithm} is steered by a heuristic alone. Give one, as a function of a node.",
+            algorithm=algorithm.name,
         )
 
 

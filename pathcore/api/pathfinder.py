@@ -145,13 +145,24 @@ class Pathfinder:
 
         Blocked cells under a unit that stands at `mover` are left open.
         """
-        self._graph.follow(self._grid)
-        return self._overlaid(self._graph, options or self.options, mover)
+        options = options or self.options
+        return self._overlaid(self._graph_under(options), options, mover)
+
+    def _graph_under(self, options: Options) -> GridGraph:
+        graph = self._graph
+        if options.radius and graph.rule != "clear":  # a disc cannot pass a wall's corner
+            graph = graph_for(self._grid, graph.movement_rule._replace(diagonals="clear"))
+        graph.follow(self._grid)
+        return graph
+
+    def _own_tables_for(self, graph: GridGraph) -> Store:
+        own: Store = self._own_tables
+        return own if graph is self._graph else own.setdefault(graph, {})
 
     def _build_tables(self) -> Slices[None]:
         graph = self.current_graph()
         graph = graph.base or graph  # an overlay lasts for one query only
-        job = Job(graph=graph, options=self.options, own_tables=self._own_tables)
+        job = Job(graph=graph, options=self.options, own_tables=self._own_tables_for(graph))
         if as_it_stands(self.algorithm).builder:
             yield from self.algorithm.build(job)
         if self.options.heuristic == "landmarks":
@@ -200,8 +211,8 @@ class Pathfinder:
         self, start: Cell, goals: list[Cell], options: Options, stats: Stats, frozen: bool = False
     ) -> Query:
         """The question on the map as it is now. If `frozen`, on a copy that edits cannot reach."""
-        graph = self._graph
-        graph.follow(self._grid)
+        graph = self._graph_under(options)
+        own_tables = {} if frozen else self._own_tables_for(graph)
         graph = self._overlaid(snapshot(graph) if frozen else graph, options, start)
         indices = near = tuple(map(graph.index, goals))
         within = options.within
@@ -211,7 +222,7 @@ class Pathfinder:
         return Query(
             graph=graph,
             options=options,
-            own_tables=self._own_tables,
+            own_tables=own_tables,
             stats=stats,
             trace=Trace(graph.width) if options.trace else None,
             start=graph.index(start),

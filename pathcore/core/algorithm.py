@@ -38,6 +38,7 @@ class Algorithm:
     optimal: bool = False  # no route from cell to cell is cheaper, under default options
     complete: bool = True  # finds a path whenever there is one
     mixed_costs: bool = True
+    any_graph: bool = False  # needs no geometry, so that it can search a user's graph
     any_angle: bool = False
     keeps_radius: bool = False  # honours `radius` without `smooth`
     repairs: bool = False  # keeps a search or tables for one Pathfinder, and repairs them

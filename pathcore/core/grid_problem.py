@@ -1,9 +1,11 @@
 """The problem on a grid of squares or hexagons. A node is a cell, (x, y)."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 
 from pathcore.core.heuristics import Heuristic, heuristic_for
+from pathcore.core.memory import Memory, memory_of
 from pathcore.core.problem import Problem, Steps
 from pathcore.core.query import Query
 from pathcore.core.trace import SCAN
@@ -25,6 +27,8 @@ class GridProblem(Problem[Cell]):
     only `directions` counts as an expansion.
     """
 
+    goals: frozenset[Cell]
+
     def __init__(self, query: Query, heuristic: Heuristic | None = None) -> None:
         self.query, self.graph = query, query.graph
         graph = query.graph
@@ -33,7 +37,8 @@ class GridProblem(Problem[Cell]):
         self.cheapest = graph.cheapest  # the lowest cost of any cell
         self.draws_lines = False  # whether the search has called `line_cost`
         heuristic = heuristic or heuristic_for(query)
-        self._heuristic, self.reopens = heuristic.at, not heuristic.consistent
+        self.reopens = not heuristic.consistent
+        vars(self).update(cost_to_goal=self._of_cell(heuristic))
         self._straight_first = query.options.order == "straight-first" and not graph.is_hex
         self._moves = _moves_by_mask(graph.offsets, graph.lengths, self._straight_first)
         self.aims = graph.cells(query.goals)  # the goals as given, before `within` spreads them
@@ -73,15 +78,17 @@ class GridProblem(Problem[Cell]):
             steps.sort(key=lambda step: step[0] - index not in straight)
         return [(self.graph.cell(other), cost) for other, cost in steps]
 
-    def cost_to_goal(self, node: Cell) -> float:
-        return self._heuristic(self.number(node))
-
-    def cost_from_start(self, node: Cell) -> float:
-        return self._backward_heuristic(self.number(node))
-
     @cached_property
-    def _backward_heuristic(self) -> Callable[[int], float]:
-        return heuristic_for(self.query, backward=True).at
+    def cost_from_start(self) -> Callable[[Cell], float]:
+        return self._of_cell(heuristic_for(self.query, backward=True))
+
+    def _of_cell(self, heuristic: Heuristic) -> Callable[[Cell], float]:
+        at, stride = heuristic.at, self.graph.stride
+        return lambda cell: at((cell[1] + 1) * stride + cell[0] + 1)
+
+    def memory(self) -> AbstractContextManager[Memory]:
+        """For an incremental search: what it kept last time, and what has changed since."""
+        return memory_of(self.query)
 
     # Geometry
 
@@ -133,9 +140,10 @@ class GridProblem(Problem[Cell]):
     def _line_cost(self) -> Callable[[int, int], float]:
         from pathcore.algorithms.any_angle.lines import sight_checker
 
-        if self.graph.is_hex or self.diagonals == "never":
+        if self.graph.is_hex or self.diagonals == "never" or self.graph.has_diagonal_cost:
             raise UnsupportedError(
-                "lines-need-diagonals", "Lines at any angle need a square grid with diagonals."
+                "lines-need-diagonals",
+                "Lines at any angle need a square grid with diagonals of their true length.",
             )
         self.draws_lines = True
         return sight_checker(self.query)

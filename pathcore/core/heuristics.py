@@ -61,7 +61,8 @@ class Heuristic(NamedTuple):
     """One heuristic for one query, in two forms that give the same numbers."""
 
     at: Callable[[int], float]
-    everywhere: Callable[[], NDArray[np.float64]] | None = None  # by the graph's index
+    # Flat, for a slice of the graph's rows, frame included, or else for all of them.
+    everywhere: Callable[..., NDArray[np.float64]] | None = None
     consistent: bool = True  # if not known to be, A* must be ready to expand a cell again
 
 
@@ -104,8 +105,8 @@ def heuristic_for(
         def at(index: int) -> Any:
             return scale * measure(index % stride - 1, index // stride - 1)
 
-    def everywhere() -> NDArray[np.float64]:
-        rows, columns = np.ogrid[: graph.height + 2, :stride]
+    def everywhere(band: slice = slice(None)) -> NDArray[np.float64]:
+        rows, columns = np.arange(graph.height + 2)[band, None], np.arange(stride)
         values = np.empty((rows.size, stride))
         for top in range(0, rows.size, BAND):
             values[top : top + BAND] = between(columns, rows[top : top + BAND])
@@ -220,4 +221,5 @@ def _guarded(heuristic: Distance) -> Distance:
     return heuristic if heuristic in DISTANCES.values() else distance
 
 
-Estimate, estimate_for = Heuristic, heuristic_for  # until their callers have moved
+Estimate = Heuristic
+estimate_for = heuristic_for  # until their callers have moved

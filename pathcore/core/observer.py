@@ -37,13 +37,14 @@ class Observer(Generic[Node]):
         self._expanded: set[Node] = set()
         self._current: Node | None = None
         self._steps: dict[Node, float] = {}
+        self._corrected: dict[Node, tuple[Node, float, float, float]] = {}
         self._popped: list[Node] = []  # and not yet expanded
 
     def expanded(self, node: Node) -> None:
         if self.has_queue:
             if node in self._popped:
                 self._popped.clear()
-            self._record(EXPAND, node)
+            self._record(EXPAND, node, *self._corrected.pop(node, ()))
         elif len(self.g) > 1 and node in self.g:
             self._record(EXPAND, node, self.came_from.get(node), self.g[node], self._h(node))
         else:  # the first node, or a walker's next step
@@ -67,20 +68,35 @@ class Observer(Generic[Node]):
                     self._record(event, neighbour, node, so_far + step_cost, self._h(neighbour))
 
     def queued(
-        self, node: Node, f: float = nan, parent: Node | None = None, g: float | None = None
+        self,
+        node: Node,
+        f: float = nan,
+        parent: Node | None = None,
+        g: float | None = None,
+        was_waiting: bool = False,
     ) -> None:
+        """A `parent` or `g` that is not given is inferred. A root may be its own parent."""
         if parent is None:
             parent = self._current
+        elif parent == node:
+            parent = None
+        has_h = not isnan(self.last_h)
         if g is not None:
-            h = f - g
+            h = self.last_h if has_h and not isnan(g) else f - g
         else:
             g = 0.0 if parent is None else self.g.get(parent, nan) + self._steps.get(node, nan)
-            h = f if f == self.last_h else f - g if f == g or not isnan(self.last_h) else nan
-        event = RELAX if parent is not None and node in self.g and not isnan(f) else GENERATE
+            h = f if f == self.last_h else f - g if has_h or f == g else nan
         self.g[node] = g
         if parent is not None:
             self.came_from[node] = parent
-        self._record(event, node, parent, g, h, f)
+        self._record(RELAX if was_waiting else GENERATE, node, parent, g, h, f)
+
+    def reparented(self, node: Node, parent: Node, g: float, h: float) -> None:
+        self.came_from[node], self.g[node], self._corrected[node] = parent, g, (parent, g, h, g + h)
+
+    def discarded(self, node: Node) -> None:
+        if node != self._current:
+            self._record(DROP, node)
 
     def popped(self, node: Node) -> None:
         if self._popped:

@@ -5,7 +5,7 @@ If it is a generator, it can be paused at each `yield`.
 """
 
 import math
-from collections.abc import Callable, Collection, Generator, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Generator, Hashable, Mapping, Sequence
 from functools import cached_property
 from time import perf_counter
 from types import GeneratorType
@@ -44,7 +44,7 @@ class Problem(Generic[Node]):
     def __init__(
         self,
         start: Node,
-        goals: Collection[Node],
+        goals: Container[Node],
         stats: Stats,
         options: Options = DEFAULTS,
         trace: Trace | None = None,
@@ -95,7 +95,8 @@ class Problem(Generic[Node]):
                 "This search reads problem.goal, but there is not just one goal here. "
                 "Give one, or use problem.is_goal.",
             )
-        return next(iter(self.goals))
+        goal: Node = next(iter(self.goals))
+        return goal
 
     @cached_property
     def backward(self) -> "Problem[Node]":
@@ -111,6 +112,10 @@ class Problem(Generic[Node]):
     def stack(self) -> Stack[Node]:
         return Stack(self.stats, self._observer_of_a_queue())
 
+    def carry_on_with(self, queue: PriorityQueue[Node]) -> None:
+        """Take over the queue of an earlier search."""
+        queue.report_to(self.stats, self._observer_of_a_queue())
+
     def expand(self, node: Node) -> None:
         """Count an expansion, for a search that finds a node's successors by itself."""
         if self.stats.expanded >= self._limit:
@@ -118,6 +123,11 @@ class Problem(Generic[Node]):
         self.stats.expanded += 1
         if self.observer:
             self.observer.expanded(node)
+
+    def reparent(self, node: Node, parent: Node, g: float, h: float) -> None:
+        """For the replay: the node about to be expanded has turned out to have another parent."""
+        if self.observer:
+            self.observer.reparented(node, parent, g, h)
 
     def start_over(self, bound: float) -> None:
         """Begin a pass of an iterative deepening search, with nothing expanded."""

@@ -4,8 +4,9 @@ A node waits in a queue once at most, so `pop` never gives a stale entry.
 """
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
+from math import nan
 from typing import Any, Generic, TypeVar
 
 from pathcore.core.observer import Observer
@@ -24,6 +25,9 @@ class _OpenList(Generic[Node]):
 
     def __contains__(self, node: Node) -> bool:
         return node in self._waiting
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self._waiting)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)}>"
@@ -81,12 +85,12 @@ class PriorityQueue(_OpenList[Node]):
         being expanded.
         """
         self._pushes -= 1
-        entry = self._waiting[node] = priority, self._pushes, node
+        entry = priority, self._pushes, node
         heappush(self._heap, entry)
         self._stats.generated += 1
         if self._observer:
-            f = priority[0] if isinstance(priority, tuple) else priority
-            self._observer.queued(node, f, parent, g)
+            self._observer.queued(node, _first(priority), parent, g, node in self._waiting)
+        self._waiting[node] = entry
 
     def pop(self) -> Node:
         heap, waiting = self._heap, self._waiting
@@ -98,9 +102,31 @@ class PriorityQueue(_OpenList[Node]):
             self._observer.popped(node)
         return node
 
-    def lowest(self) -> Any:
-        """The priority of the node that `pop` would give."""
+    def top(self) -> tuple[Node, Any]:
+        """The node that `pop` would give, and its priority."""
         heap, waiting = self._heap, self._waiting
-        while waiting.get(heap[0][2]) is not heap[0]:
+        while waiting.get((entry := heap[0])[2]) is not entry:
             heappop(heap)
-        return heap[0][0]
+        return entry[2], entry[0]
+
+    def lowest(self) -> Any:
+        """The lowest priority of any waiting node."""
+        return self.top()[1]
+
+    def discard(self, node: Node) -> None:
+        """Take a node out, if it is waiting."""
+        if self._waiting.pop(node, None) and self._observer:
+            self._observer.discarded(node)
+
+    def report_to(self, stats: Stats, observer: Observer[Node] | None) -> None:
+        """From now on count for another search, whose trace begins with what is waiting."""
+        self._stats, self._observer = stats, observer
+        if len(self._heap) > 4 * len(self._waiting):
+            self._heap = sorted(self._waiting.values())
+        if observer:
+            for priority, _, node in sorted(self._waiting.values(), key=lambda entry: -entry[1]):
+                observer.queued(node, _first(priority), node, nan)
+
+
+def _first(priority: Any) -> Any:
+    return priority[0] if isinstance(priority, tuple) else priority

@@ -1,6 +1,7 @@
 """Checks a route step by step: one that a user made, or one from before an edit."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -17,6 +18,7 @@ _FAULTS = {
     "neighbours.",
     "forbidden": "Step {step} of the route, {here} to {there}, breaks the rules of movement.",
     "no-line": "Step {step} of the route, {here} to {there}, is not a clear line.",
+    "no-edge": "Step {step} of the route, {here:short} to {there:short}, is not an edge.",
     "first-cell": "The route begins at {there}, which is blocked or off the map.",
     "wrong-start": "The route begins at {there}, which is not the start.",
     "wrong-end": "The route ends at {there}, which is not a goal.",
@@ -36,12 +38,7 @@ def checked_route(
     that is the first bad one: it leads from `here` to `there`, which is `route[step]`.
     """
     cells = cells_of(route)
-
-    def illegal(fault: str, step: int) -> InputError:
-        ends = {"here": cells[max(step - 1, 0)], "there": cells[step]}
-        return InputError(
-            "illegal-route", _FAULTS[fault], route=cells, fault=fault, step=step, **ends
-        )
+    illegal = partial(illegal_route, cells)
 
     def is_inside(cell: Cell) -> bool:
         return 0 <= cell[0] < graph.width and 0 <= cell[1] < graph.height
@@ -66,6 +63,11 @@ def checked_route(
     if goals is not None and cells[-1] not in goals:
         raise illegal("wrong-end", len(cells) - 1)
     return path
+
+
+def illegal_route(route: list[Any], fault: str, step: int) -> InputError:
+    ends = {"here": route[max(step - 1, 0)], "there": route[step]}
+    return InputError("illegal-route", _FAULTS[fault], route=route, fault=fault, step=step, **ends)
 
 
 def is_legal(graph: GridGraph, cells: list[Cell]) -> bool:

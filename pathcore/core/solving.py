@@ -70,8 +70,10 @@ def _found(problem: GridProblem, path: list[int]) -> Result:
 def _checked(problem: GridProblem, route: Any, goals: Any = None) -> list[int]:
     from pathcore.geometry.segments import line_cost
 
-    lines = partial(line_cost, problem.graph) if problem.draws_lines else None
-    return checked_route(problem.graph, route, problem.start, goals, lines)
+    lines = partial(line_cost, problem.graph, radius=problem.options.radius)
+    return checked_route(
+        problem.graph, route, problem.start, goals, lines if problem.draws_lines else None
+    )
 
 
 def _best_so_far(problem: GridProblem, observer: Observer[Any]) -> Slices[Result]:

@@ -8,7 +8,6 @@ A table is stored only when it is whole, and is taken out of the cache while it 
 exception at any line leaves it sound or drops it.
 """
 
-import copy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -93,13 +92,7 @@ class Cache(Generic[T]):
 
 def snapshot(graph: GridGraph) -> GridGraph:
     """A copy of the graph that follows no edits, with the tables that are safe to share."""
-    frozen = copy.copy(graph)
-    moves = graph.moves[:]
-    frozen._adopt(
-        graph.cost[:], moves, moves if graph.moves_in is graph.moves else graph.moves_in[:]
-    )
-    frozen._adopt_elevation(graph.elevation[:])
-    frozen._journal = graph._journal.copy()
+    frozen = graph.frozen()
     frozen.tables = {
         cache: kept
         for cache, kept in graph.tables.copy().items()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pathcore import InputError
-from pathcore.algorithms.graph_search import find_graph_path
+from pathcore.api.graphs import find_graph_path
 from tests import oracle
 
 
@@ -49,7 +49,7 @@ def test_an_endless_graph_stops_at_the_budget():
         (({"a": {"b": -1}}, "a", "b"), "costs of 0 or more"),
         (({"a": {"b": math.nan}}, "a", "b"), "costs of 0 or more"),
         (({"a": {"b": {"weight": 1}}}, "a", "b"), "costs of 0 or more"),
-        (({"a": ["b1"]}, "a", "b"), "pairs"),
+        (({"a": "b"}, "a", "b"), "pairs"),
         ((lambda node: None, "a", "b"), "pairs"),
         (({"a": {"b": 1}}, "a", "B"), "'B' is not in the graph"),
         (({"a": {"b": 1}}, "A", "b"), "'A' is not in the graph"),

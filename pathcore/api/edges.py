@@ -1,0 +1,142 @@
+"""Reads the edges of a user's graph, in whichever form they come."""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+from pathcore.errors import InputError
+
+Steps = list[tuple[Any, float]]
+
+
+class UsersGraph:
+    """A networkx graph, a mapping or a function. Only the first two list their nodes."""
+
+    def __init__(self, graph: Any, cost_attribute: str) -> None:
+        self._cost_attribute = cost_attribute
+        self._is_networkx = hasattr(graph, "adj") and hasattr(graph, "is_multigraph")
+        self._is_multigraph = self._is_networkx and graph.is_multigraph()
+        self._graph = graph.adj if self._is_networkx else graph
+        self.is_listed = isinstance(self._graph, Mapping)
+        if not self.is_listed and not callable(graph):
+            raise InputError(
+                "not-a-graph",
+                "The graph is a {kind}. Give a networkx graph, or a mapping or a function from a "
+                "node to its edges, such as {{'a': {{'b': 1.5}}}}.",
+                kind=type(graph).__name__,
+            )
+
+    def steps_from(self, node: Any) -> Steps:
+        edges = self._graph.get(node, ()) if self.is_listed else self._graph(node)
+        if self._is_networkx:
+            pairs: Iterable[Any] = [(other, self._cost_of(data)) for other, data in edges.items()]
+        elif isinstance(edges, Mapping):
+            pairs = edges.items()
+        elif isinstance(edges, Iterable) and not isinstance(edges, str | bytes):
+            pairs = [self._as_pair(node, edge) for edge in edges]
+        else:
+            raise _bad_edge(node, edges)
+        steps = []
+        for other, cost in pairs:
+            if not isinstance(cost, float | int | Real) or not float(cost) >= 0:
+                raise _bad_edge(node, (other, cost))
+            if float(cost) < math.inf:
+                steps.append((other, float(cost)))
+        return steps
+
+    def steps_into(self, node: Any) -> Steps:
+        return self._reversed.get(node, [])
+
+    def lists(self, node: object) -> bool:
+        """Whether a node is known to be one, by having edges listed under it."""
+        try:
+            return self.is_listed and node in self._graph
+        except TypeError:
+            return False
+
+    def check_has(self, nodes: Iterable[Any]) -> None:
+        for node in nodes if self.is_listed else ():
+            if node not in self._graph and not any(map(self._has_edge_to(node), self._graph)):
+                raise InputError(
+                    "unknown-node",
+                    "{node:short} is not in the graph. Give one of its nodes.",
+                    node=node,
+                )
+
+    def looks_like(self, value: object, node: object) -> bool:
+        """Whether two tuples have the same shape, as (3, 4) and (0, 0) do."""
+        return isinstance(value, tuple) and _shape(value) == _shape(node)
+
+    def _has_edge_to(self, node: Any) -> Any:
+        def test(tail: Any) -> bool:
+            edges = self._graph[tail]
+            if isinstance(edges, Mapping):
+                return node in edges
+            return any(self._as_pair(tail, edge)[0] == node for edge in edges)
+
+        return test
+
+    @cached_property
+    def _reversed(self) -> dict[Any, Steps]:
+        steps_into: dict[Any, Steps] = {}
+        for node in self._graph:
+            for other, cost in self.steps_from(node):
+                steps_into.setdefault(other, []).append((node, cost))
+        return steps_into
+
+    def _cost_of(self, data: Any) -> Any:
+        """As in networkx, an edge without the attribute costs 1."""
+        parallel = data.values() if self._is_multigraph else [data]
+        return min(edge.get(self._cost_attribute, 1) for edge in parallel)
+
+    def _as_pair(self, node: Any, edge: Any) -> tuple[Any, Any]:
+        """A tuple such as (3, 4) may be a neighbour, or a neighbour and a cost."""
+        if not isinstance(edge, tuple | list):
+            return checked_node(edge), 1
+        may_be_pair = len(edge) == 2 and isinstance(edge[1], float | int | Real)
+        is_listed_pair = may_be_pair and self.lists(edge[0])
+        if self.lists(edge):
+            if is_listed_pair:
+                raise InputError(
+                    "ambiguous-edge",
+                    "An edge from {node:short} is {edge:short}, which is a node, and could also be "
+                    "a neighbour and a cost. Give {{neighbour: cost}}.",
+                    node=node,
+                    edge=edge,
+                )
+            return edge, 1
+        if not is_listed_pair and isinstance(node, tuple) and self.looks_like(tuple(edge), node):
+            return checked_node(edge), 1
+        if not may_be_pair:
+            raise _bad_edge(node, edge)
+        return checked_node(edge[0]), edge[1]
+
+
+def checked_node(node: Any) -> Any:
+    try:
+        hash(node)
+    except TypeError:
+        raise InputError(
+            "unhashable-node",
+            "{node:short} cannot be a node. Give something hashable, such as a tuple.",
+            node=node,
+        ) from None
+    return node
+
+
+def _shape(value: object, depth: int = 0) -> object:
+    if isinstance(value, tuple):
+        return tuple if depth > 1 else [_shape(part, depth + 1) for part in value]
+    return Real if isinstance(value, int | float | Real) else type(value)
+
+
+def _bad_edge(node: object, edge: object) -> InputError:
+    return InputError(
+        "bad-edge",
+        "An edge from {node:short} is {edge:short}. Give {{neighbour: cost}}, (neighbour, cost) "
+        "pairs or a list of neighbours, with costs of 0 or more.",
+        node=node,
+        edge=edge,
+    )
