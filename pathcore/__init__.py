@@ -9,7 +9,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pathcore.algorithms.graph_search import GraphResult, find_graph_path
 from pathcore.api.catalogue import ALGORITHMS
 from pathcore.api.comparison import compare
 from pathcore.api.field import DistanceField, distance_field
@@ -41,6 +40,7 @@ __version__ = "0.2.0"
 # The page needs none of these for its first answer, so each is imported when it is first used.
 _IMPORTED_LATER = {
     "pathcore.api.drawing.picture": ("Picture", "draw"),
+    "pathcore.api.graphs": ("GraphResult", "find_graph_path"),
     "pathcore.api.polygons": ("PolygonMap", "find_polygon_path"),
     "pathcore.checking.routes": ("check_path",),
     "pathcore.checking.searches": ("Report", "check_search"),
@@ -49,6 +49,7 @@ _IMPORTED_LATER = {
 
 if TYPE_CHECKING:
     from pathcore.api.drawing.picture import Picture, draw
+    from pathcore.api.graphs import GraphResult, find_graph_path
     from pathcore.api.polygons import PolygonMap, find_polygon_path
     from pathcore.checking.routes import check_path
     from pathcore.checking.searches import Report, check_search
