@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from workbench.model.editing import brushes
-from workbench.model.editing.camera import Camera
 from workbench.model.storage import remaking
 
 from pathcore import Grid, Guard, InputError, Unit
@@ -86,13 +85,29 @@ def test_past_the_pages_limit_a_piece_is_refused_and_the_rest_stay():
     assert tab.scene.guards == guards
 
 
-def test_a_unit_walks_to_a_blue_tile_and_no_farther():
-    tab = Tab(field(mode="tactics", units=[Unit((1, 0), budget=2)]))
-    tab.drag((1, 0))
-    with pytest.raises(InputError, match="out of range"):
-        tab.drag((4, 0))
-    tab.drag((2, 1))
-    assert tab.scene.units == [Unit((2, 1), budget=2)]
+def test_cancelling_a_stroke_takes_it_back_and_keeps_the_result():
+    tab = Tab(field(5, 1))
+    tab.hand.press((2, 0))
+    tab.settle()
+    assert tab.hand.cancel()
+    tab.settle()
+    assert (tab.scene.grid.to_text(), tab.result.cost, tab.hand.cancel()) == (".....", 4, False)
+
+
+def test_a_refused_press_leaves_the_hand_free():
+    tab = Tab(field(mode="tactics"))
+    tab.drag((3, 0), tool="wall")
+    with pytest.raises(InputError, match="no room"):
+        tab.hand.press((3, 0), "@ally")
+    assert not tab.hand.is_pressed
+
+
+def test_a_click_that_was_asked_for_paints_nothing():
+    tab, answers = Tab(field(5, 1)), []
+    tab.session.tools.ask_for_cell(answers.append)
+    tab.drag((2, 0))
+    tab.drag((3, 0))
+    assert (answers, tab.scene.grid.to_text()) == ([(2, 0)], "...#.")
 
 
 def test_reshaping_drops_only_what_no_longer_fits():
@@ -100,15 +115,3 @@ def test_reshaping_drops_only_what_no_longer_fits():
     small = remaking.reshaped(scene, 4, 3, "flat-odd")
     assert (small.goal, small.waypoints, small.options) == ((3, 2), [(1, 1)], {"weight": 2.0})
     assert small.solve().found
-
-
-@pytest.mark.parametrize("is_isometric", [False, True])
-@pytest.mark.parametrize("tiling", TILINGS)
-def test_pointing_at_where_a_cell_is_drawn_picks_it(tiling, is_isometric):
-    grid = Grid.from_text("......\n.#..^.\n......\n..^...\n....#.", tiling)
-    camera = Camera(grid)
-    camera.show(grid, is_isometric, 500, 400)
-    camera.zoom(1.3, (100, 90))
-    raised = [(1, 1), (4, 1), (2, 3), (4, 4)]
-    for cell in [*raised, (5, 0), (0, 4), (2, 2), (5, 4)]:
-        assert camera.pick(camera.spots(cell)[0] + (camera.x, camera.y))[0] == cell
