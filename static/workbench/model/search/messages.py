@@ -4,16 +4,23 @@ import copyreg
 import gc
 import pickle
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pathcore import Grid, Result, Terrain
 from pathcore.api.comparison import Row
+from pathcore.errors import Message
 from pathcore.formats.scene import Pane, Scene
 from pathcore.world.terrain import PLAIN
 from workbench.model.search.recording import Recording
+
+
+class Program(NamedTuple):
+    name: str
+    text: str
+    held: Message | None = None
 
 
 @dataclass

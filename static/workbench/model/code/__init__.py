@@ -1,0 +1,1 @@
+"""The Code view: an algorithm's source, stepping through it, and the user's own searches."""

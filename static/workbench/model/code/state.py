@@ -1,0 +1,163 @@
+"""The Code view's model: whether it is open, the user's own searches, and their checks.
+
+Nothing runs but through `run`, which only the user's own action calls.
+"""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pathcore import InputError
+from pathcore.errors import Message
+from workbench.model.code.own_search import OwnSearch
+from workbench.model.search.messages import Program
+
+if TYPE_CHECKING:
+    from workbench.model.code.checker import Checker
+    from workbench.model.code.stepper import Stepper
+    from workbench.model.session import Session
+
+LARGEST_FILE = 200_000  # bytes
+LONGEST_NAME = 60
+
+
+class CodeState:
+    def __init__(self, session: "Session") -> None:
+        self._session = session
+        self.is_open = False
+        self._opened: list[OwnSearch] = []  # in this tab
+
+    @cached_property
+    def stepper(self) -> "Stepper":
+        from workbench.model.code.stepper import Stepper
+
+        return Stepper(self._session)
+
+    @cached_property
+    def checker(self) -> "Checker":
+        from workbench.model.code.checker import Checker
+
+        return Checker(self._session)
+
+    @property
+    def own(self) -> OwnSearch | None:
+        """What the editor holds: the active pane's search, if that is the user's."""
+        return self._session.panes.own(self._session.panes.active)
+
+    @property
+    def already_run(self) -> list[OwnSearch]:
+        return [own for own in self._opened if not own.program.held]
+
+    def show(self) -> None:
+        session, self.is_open = self._session, True
+        if session.scene.mode == "tactics":
+            session.set_mode("explore")
+        if any(shown.searched.is_repair for shown in session.searches.shown.values()):
+            session.start_over(play=False)
+        self.stepper.follow()
+        session.touch("code", "answer")
+
+    def hide(self) -> None:
+        self.is_open = False
+        self.stepper.leave()
+        if (playback := self._session.searches.playback).is_part_way:
+            self._session.searches.seek(playback.step)
+        self._session.touch("code", "answer", "map")
+
+    # Getting a search into the editor
+
+    def edit_copy(self) -> None:
+        from workbench.model.code.sources import copy_of
+
+        algorithm = self._session.panes.current.algorithm
+        self.begin(f"my_{algorithm.replace('-', '_')}", copy_of(algorithm))
+
+    def start_blank(self) -> None:
+        from workbench.model.code.sources import STARTER
+
+        self.begin("my_search", STARTER)
+
+    def begin(self, name: str, text: str) -> None:
+        """From code of ours, which is safe to run at once."""
+        self.open_draft(self._saved(name, text))
+        self.run()
+
+    def open_file(self, name: str, data: bytes) -> None:
+        if len(data) > LARGEST_FILE:
+            raise InputError(
+                "code-too-large",
+                "{name} is too large for the editor, which takes {kilobytes} kB.",
+                name=name,
+                kilobytes=LARGEST_FILE // 1000,
+            )
+        from importlib.util import decode_source
+
+        try:
+            text = decode_source(data)
+        except (SyntaxError, UnicodeDecodeError):
+            raise InputError("not-python", "{name} is not Python source text.", name=name) from None
+        self.open_draft(self._saved(name.removesuffix(".py")[:LONGEST_NAME], text))
+
+    def open_draft(self, id: str) -> None:
+        """It runs only if the user has already run it in this tab."""
+        session = self._session
+        if not (draft := session.drafts.get(id)):
+            raise InputError("code-deleted", "That search has been deleted in another tab.")
+        own = next((own for own in self._opened if own.id == id), None)
+        if own is None:
+            self._opened.append(own := OwnSearch(id, draft.name, draft.text))
+        own.name, own.text = draft.name, draft.text
+        self.show()
+        session.panes.choose_own(own)
+
+    def _saved(self, name: str, text: str) -> str:
+        """The id of a draft of this text: an untouched one from before, or else a new one."""
+        drafts = self._session.drafts.all()
+        for draft in drafts:
+            if draft.text == text and draft.name.startswith(name):
+                return draft.id
+        names = [name, *(f"{name}_{number}" for number in range(2, len(drafts) + 2))]
+        free = next(name for name in names if all(name != draft.name for draft in drafts))
+        return self._session.drafts.save(None, free, text)
+
+    # Working on it
+
+    def type(self, text: str) -> None:
+        if (own := self.own) and text != own.text:
+            own.text = text
+            self._save(own)
+
+    def rename(self, name: str) -> None:
+        if own := self.own:
+            own.name = name.strip().removesuffix(".py")[:LONGEST_NAME] or own.name
+            self._save(own)
+            self._session.edited()
+
+    def _save(self, own: OwnSearch) -> None:
+        session = self._session
+        id = session.drafts.save(own.id, own.name, own.text)
+        if id != own.id and (copy := session.drafts.get(id)):
+            own.id, own.name = id, copy.name
+            session.say(
+                f"Another tab has changed this search, so your version is saved as “{copy.name}”. "
+                "Both are in the list of algorithms."
+            )
+            session.edited()
+        own.program = own.program._replace(name=own.name)
+        session.touch("code")
+
+    def delete(self) -> None:
+        if own := self.own:
+            self._session.drafts.delete(own.id)
+            self._opened.remove(own)
+            self._session.panes.drop_own(own)
+
+    def run(self, play: bool = True) -> None:
+        if own := self.own:
+            own.program = Program(own.name, own.text)
+            self._session.start_over(play)
+            self._session.touch("code")
+
+    def hold(self, pane: int, error: Message) -> None:
+        """Code that ran away is not run again at each stroke, but only when the user asks."""
+        if own := self._session.panes.own(pane):
+            own.program = own.program._replace(held=error)
