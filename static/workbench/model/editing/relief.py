@@ -19,7 +19,7 @@ STEP = 0.4  # the lift of a height of 1
 WALL_STEPS, MOUNTAIN_STEPS, PLINTH_STEPS = 1.5, 0.75, 0.75
 MAX_STEPS = 20  # a taller map is drawn flatter
 MAX_TERRACES = 32  # finer differences of height are rounded away
-PICKING_STRIDE, HIDING_STRIDE = 0.01, 0.13
+PICKING_STRIDE, HIDING_STRIDE, ASIDE = 0.01, 0.13, 0.07
 
 
 class Relief:
@@ -82,5 +82,10 @@ class Relief:
     def hides(self, points: Rows, lifts: NDArray[Any]) -> NDArray[np.bool_]:
         """Whether something stands in front of each point of the plane, at its lift."""
         along = np.arange(HIDING_STRIDE, self.top - lifts.min(initial=self.top), HIDING_STRIDE)
-        xs, ys = cells_under(self.grid.tiling, points[:, :1] + along, points[:, 1:] + along)
-        return np.asarray((self.tops(xs, ys) > lifts[:, None] + along).any(axis=1))
+        is_hidden = np.ones(len(points), np.bool_)
+        # From a square's centre the line runs through corners, so look just past each hand of it.
+        for aside in (-ASIDE, ASIDE):
+            x, y = points[is_hidden].T[..., None]
+            xs, ys = cells_under(self.grid.tiling, x + aside + along, y - aside + along)
+            is_hidden[is_hidden] = (self.tops(xs, ys) > lifts[is_hidden, None] + along).any(axis=1)
+        return is_hidden
