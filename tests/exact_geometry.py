@@ -149,3 +149,15 @@ def assert_legal_any_angle(costs, rule, result, turn_cost=0.0):
             places = {place for place in ahead if result.cells[place] in cells}
     assert result.cells[0] == points[0]
     assert len(result.cells) - 1 in places, "the cells are not those crossed"
+
+
+def assert_keeps_the_rules(world, result, radius=0):
+    """Each leg is a legal line with room for the radius, or a portal, and the cost is theirs."""
+    total = 0.0
+    for a, b in pairwise(result.waypoints):
+        line, portal = line_under_rules(world, a, b), world.portals.get((a, b), math.inf)
+        if radius and squared_clearance(world, a, b) < radius**2:
+            line = math.inf
+        total += min(line, portal)
+    assert math.isclose(result.cost, total, rel_tol=1e-9), f"it costs {total}, not {result.cost}"
+    assert world.walk_cost(result.cells) < math.inf

@@ -1,15 +1,20 @@
 """The visibility graph for polygons that are not on a grid."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import dist, pi
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.algorithms.any_angle.lines import bends
-from pathcore.algorithms.graph_search import search_graph
+from pathcore.algorithms import astar
+from pathcore.algorithms.any_angle.point_graph import Edge, length_of
+from pathcore.core.graph_problem import GraphProblem
+from pathcore.core.lines import bends
+from pathcore.core.problem import run
 from pathcore.core.query import drain
-from pathcore.core.result import Result, Stats, Status
+from pathcore.core.result import NO_ROUTE, Result, Stats, Status
+from pathcore.errors import Message
 from pathcore.geometry.polygons import SAME_ANGLE, Obstacles, Points, Sector, checked_points, within
 from pathcore.world.cells import Point
 
@@ -58,11 +63,11 @@ class PolygonMap:
         return result
 
     def _search(self, source: complex, target: complex, stats: Stats) -> Result:
-        obstacles, blocked = self._obstacles, "is inside an obstacle or outside the boundary."
+        obstacles = self._obstacles
         if not (exits := obstacles.open_sectors(source)):
-            return Result(Status.START_BLOCKED, reason=f"The start {blocked}")
+            return _blocked(Status.START_BLOCKED, "start")
         if not (entries := obstacles.open_sectors(target)):
-            return Result(Status.GOAL_BLOCKED, reason=f"The goal {blocked}")
+            return _blocked(Status.GOAL_BLOCKED, "goal")
 
         start, goal = (source.real, source.imag), (target.real, target.imag)
         from_start, to_goal = self._lines_from(source, exits), self._lines_from(target, entries)
@@ -71,18 +76,16 @@ class PolygonMap:
         if is_open and obstacles.unobstructed(source, np.array([target])):
             to_goal[start] = dist(start, goal)
 
-        def edges_of(node: Point) -> Iterable[tuple[Point, float]]:
-            edges = from_start if node == start else self._edges_of(node)
-            for other, length in edges.items():
-                if other != goal:
-                    yield other, length
-            if node in to_goal:
-                yield goal, to_goal[node]
+        def edges_of(node: Point) -> list[Edge]:
+            lines = from_start if node == start else self._edges_of(node)
+            edges = [edge for edge in lines.items() if edge[0] != goal]
+            return [*edges, (goal, to_goal[node])] if node in to_goal else edges
 
-        route = drain(search_graph(edges_of, start, goal, lambda node: dist(node, goal), stats))
-        if not route.found:
-            return Result(Status.UNREACHABLE, reason="No route joins the start to the goal.")
-        return Result(Status.FOUND, route.cost, waypoints=bends(route.nodes), any_angle=True)
+        problem = GraphProblem(edges_of, start, {goal}, partial(dist, goal), stats)
+        route = drain(run(astar.search, problem))
+        if route is None:
+            return Result(Status.UNREACHABLE, reason=NO_ROUTE)
+        return Result(Status.FOUND, length_of(route), waypoints=bends(route), any_angle=True)
 
     def _edges_of(self, corner: Point) -> dict[Point, float]:
         if corner not in self._edges:
@@ -99,6 +102,11 @@ class PolygonMap:
         candidates = self._corners[grazes & _leaves(headings, sectors) & (self._corners != source)]
         seen = candidates[self._obstacles.unobstructed(source, candidates)]
         return {(corner.real, corner.imag): abs(corner - source) for corner in seen.tolist()}
+
+
+def _blocked(status: Status, role: str) -> Result:
+    template = "The {role} is inside an obstacle or outside the boundary."
+    return Result(status, reason=Message("inside-obstacle", template, role=role))
 
 
 def _leaves(headings: NDArray[np.float64], sectors: list[Sector]) -> NDArray[np.bool_]:

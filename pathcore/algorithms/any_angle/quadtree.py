@@ -9,25 +9,24 @@ each border between them. That route is then pulled straight. It is not always t
 ([(0, 0), (63, 20)], {'nodes': 1, 'grid cells': 4096})
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import dist
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.algorithms.any_angle.lines import found_through
-from pathcore.algorithms.any_angle.map_graph import (
+from pathcore.algorithms.any_angle.point_graph import (
     MAX_DRAWN,
     Edge,
-    MapGraph,
-    no_route,
-    search_map_graph,
-    shared_table,
+    PointGraph,
+    search_points,
 )
 from pathcore.algorithms.any_angle.smoothing import without_needless_bends
+from pathcore.core.lines import found_through
 from pathcore.core.query import Job, Query, Slices
 from pathcore.core.result import Result
+from pathcore.core.tables import Cache
 from pathcore.world.cells import Cell, Point
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
@@ -82,6 +81,9 @@ class _Squares:
                 yield self.at(to_x, to_y), ((x + to_x) / 2, (y + to_y) / 2), cost[beyond]
 
 
+SQUARES = Cache[_Squares]()
+
+
 def _split(graph: GridGraph) -> Slices[_Squares]:
     """Build from the cells up, joining four equal squares into one, which gives the same tree."""
     levels = [graph.cost_array[1:-1, 1:-1]]  # each square's cost, or NaN if it is mixed
@@ -106,12 +108,12 @@ def _split(graph: GridGraph) -> Slices[_Squares]:
 
 
 def prepare(job: Job) -> Slices[None]:
-    yield from shared_table(job, _split)
+    yield from job.table(SQUARES, _split)
 
 
 def search(query: Query) -> Slices[Result]:
     graph = query.graph
-    squares = yield from shared_table(query, _split)
+    squares = yield from query.table(SQUARES, _split)
     start, goal = graph.cell(query.start), graph.cell(query.goal)
     # A square's node is its centre, except that the start and the goal stand for their own.
     ends: dict[Square, Point] = {squares.at(*start): start, squares.at(*goal): goal}
@@ -120,14 +122,16 @@ def search(query: Query) -> Slices[Result]:
         left, top, side = square
         return ends.get(square) or (left + (side - 1) / 2, top + (side - 1) / 2)
 
-    def edges_of(node: Point) -> Iterator[Edge]:
+    def edges_of(node: Point) -> list[Edge]:
         x, y = int(node[0]), int(node[1])
         square, rate = squares.at(x, y), graph.cost[graph.index((x, y))]
+        edges: list[Edge] = []
         if node == start and node_of(square) == goal:
-            yield goal, rate * math.dist(start, goal)
+            edges.append((goal, rate * dist(start, goal)))
         for other, border, other_rate in squares.around(graph, square):
             there = node_of(other)
-            yield there, rate * math.dist(node, border) + other_rate * math.dist(border, there)
+            edges.append((there, rate * dist(node, border) + other_rate * dist(border, there)))
+        return edges
 
     def nodes() -> Iterator[Point]:
         return (node_of(tuple(square)) for square in squares.passable.tolist())
@@ -136,11 +140,11 @@ def search(query: Query) -> Slices[Result]:
         query.trace.draw(
             "squares", "boxes", "structure", squares.passable[:MAX_DRAWN, [0, 1, 2, 2]]
         )
-    map_graph = MapGraph("centres", len(squares.passable), nodes, edges_of)
-    route = yield from search_map_graph(query, map_graph)
+    points = PointGraph("centres", len(squares.passable), nodes, edges_of)
+    route = yield from search_points(query, points)
     if not route.found:
-        return no_route(query, route)
-    chain = [squares.at(int(x), int(y)) for x, y in route.nodes]
+        return route
+    chain = [squares.at(int(x), int(y)) for x, y in route.waypoints]
     cells = yield from _refined(chain, start, goal)
     path = yield from without_needless_bends(query, [graph.index(cell) for cell in cells])
     return found_through(query, path)

@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pathcore.algorithms.any_angle.lines import ROUNDING, found_through, legs_of
+from pathcore.core.lines import ROUNDING, found_through, legs_of
 from pathcore.core.query import Query, Slices
 from pathcore.core.result import Result
 from pathcore.geometry.segments import is_plain, line_cost
@@ -23,7 +23,7 @@ def smoothed(query: Query, result: Result) -> Slices[Result]:
     """`result` with fewer bends. The legs between portals are smoothed one by one."""
     if query.trace:
         query.trace.draw("raw path", "path", "faint", result.waypoints)
-    graph, radius = query.graph, getattr(query.options, "radius", 0.0)
+    graph, radius = query.graph, query.options.radius
     path = [graph.index((int(x), int(y))) for x, y in result.waypoints]
     is_on_corners = any(x % 1 for x, _ in result.waypoints)
     is_too_tight = bool(radius and result.any_angle) and (
@@ -60,7 +60,7 @@ def _as_steps(graph: GridGraph, cells: Sequence[int]) -> list[int]:
 def without_needless_bends(query: Query, path: Sequence[int]) -> Slices[list[int]]:
     """Of a chain of cells each in sight of the next, those that a straight line cannot skip."""
     graph, stats, turn_cost = query.graph, query.stats, query.options.turn_cost
-    radius, straight_is_cheapest = getattr(query.options, "radius", 0.0), is_plain(graph)
+    radius, straight_is_cheapest = query.options.radius, is_plain(graph)
     prices: dict[tuple[int, int], float] = {}
 
     def price(leg: tuple[int, int]) -> float:

@@ -12,18 +12,18 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
-from pathcore.algorithms.any_angle.lines import bends
-from pathcore.algorithms.any_angle.map_graph import (
+from pathcore.algorithms.any_angle.point_graph import (
     MAX_NODES_DRAWN_WHOLE,
     Edge,
-    MapGraph,
-    no_route,
-    search_map_graph,
-    shared_table,
+    PointGraph,
+    length_of,
+    search_points,
 )
 from pathcore.core.components import components_of
+from pathcore.core.lines import bends
 from pathcore.core.query import Job, Query, Slices
 from pathcore.core.result import Result, Status
+from pathcore.core.tables import Cache
 from pathcore.errors import UnsupportedError
 from pathcore.geometry.outline import Outline
 from pathcore.geometry.segments import line_cost
@@ -49,19 +49,27 @@ class _Corners:
             self.edges[node] = yield from self.lines_from(node)
 
 
+CORNERS = Cache[_Corners]()
+
+
 def _find_corners(graph: GridGraph) -> Slices[_Corners]:
     corners = _Corners(graph)
     if corners.outline.corner_count > MAX_CORNERS:
         raise UnsupportedError(
-            f"This map's walls have {corners.outline.corner_count:,} corners, and the limit for "
-            f"visibility is {MAX_CORNERS:,}. Use theta."
+            "too-many-corners",
+            "This map's walls have {count:,} corners, and the limit for {algorithm} is {limit:,}. "
+            "Use {able:or}.",
+            count=corners.outline.corner_count,
+            limit=MAX_CORNERS,
+            algorithm="visibility",
+            able=["theta"],
         )
     yield
     return corners
 
 
 def prepare(job: Job) -> Slices[None]:
-    corners = yield from shared_table(job, _find_corners)
+    corners = yield from job.table(CORNERS, _find_corners)
     for corner in corners.outline.corners():
         yield from corners.find_edges(corner)
         yield
@@ -69,7 +77,7 @@ def prepare(job: Job) -> Slices[None]:
 
 def search(query: Query) -> Slices[Result]:
     graph = query.graph
-    corners = yield from shared_table(query, _find_corners)
+    corners = yield from query.table(CORNERS, _find_corners)
     start, goal = graph.cell(query.start), graph.cell(query.goal)
     outline = corners.outline
     # Searching a large graph to its end would take far longer than asking this.
@@ -87,15 +95,17 @@ def search(query: Query) -> Slices[Result]:
         edges = from_start if node == start else corners.edges[node]
         return [*edges, (goal, to_goal[node])] if node in to_goal else edges
 
-    map_graph = MapGraph(
+    points = PointGraph(
         "corners", outline.corner_count, outline.corners, edges_of, corners.find_edges
     )
-    route = yield from search_map_graph(query, map_graph)
+    route = yield from search_points(query, points)
     if not route.found:
-        return no_route(query, route)
-    waypoints = bends(route.nodes)
+        return route
+    waypoints = bends(route.waypoints)
     cells = _cells_crossed(graph, start, waypoints)
-    return Result(Status.FOUND, route.cost, cells, waypoints, any_angle=True)
+    return Result(
+        Status.FOUND, graph.cheapest * length_of(waypoints), cells, waypoints, any_angle=True
+    )
 
 
 def _cells_crossed(graph: GridGraph, start: Cell, waypoints: Sequence[Point]) -> list[Cell]:

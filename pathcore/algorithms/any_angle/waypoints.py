@@ -18,17 +18,16 @@ from itertools import islice, product
 
 import numpy as np
 
-from pathcore.algorithms.any_angle.lines import found_through
-from pathcore.algorithms.any_angle.map_graph import (
+from pathcore.algorithms.any_angle.point_graph import (
     Edge,
-    MapGraph,
-    no_route,
-    search_map_graph,
-    shared_table,
+    PointGraph,
+    search_points,
 )
+from pathcore.core.lines import found_through
 from pathcore.core.query import Job, Query, Slices
 from pathcore.core.result import Result, Status
-from pathcore.errors import UnsupportedError
+from pathcore.core.tables import Cache
+from pathcore.errors import Message, UnsupportedError
 from pathcore.geometry.segments import line_cost
 from pathcore.world.cells import Cell, Point
 from pathcore.world.graph import GridGraph
@@ -38,11 +37,16 @@ MAX_PLACED = 1_000  # each is tried against all the others
 MAX_KEPT = 100_000  # automatic waypoints whose lines are kept, at about a kilobyte each
 
 OPEN, WALL, WAYPOINT = range(3)
+NOT_CONNECTED = Message(
+    "waypoints-apart",
+    "The waypoints do not connect the start to the goal: add or move some, so that each can see "
+    "the next.",
+)
 
 
 def prepare(job: Job) -> Slices[None]:
     if not job.options.waypoints:
-        automatic = yield from shared_table(job, _place)
+        automatic = yield from job.table(AUTOMATIC, _place)
         for cell in islice(automatic.cells(), MAX_KEPT):
             automatic.edges_of(job.graph, job.graph.index(cell))
             yield
@@ -50,16 +54,13 @@ def prepare(job: Job) -> Slices[None]:
 
 def search(query: Query) -> Slices[Result]:
     graph, placed = query.graph, query.options.waypoints
-    map_graph = _placed_graph(query, placed) if placed else (yield from _automatic_graph(query))
-    route = yield from search_map_graph(query, map_graph)
+    points = _placed_graph(query, placed) if placed else (yield from _automatic_graph(query))
+    route = yield from search_points(query, points)
     if route.found:
-        return found_through(query, [_index(graph, node) for node in route.nodes])
+        return found_through(query, [_index(graph, node) for node in route.waypoints])
     if placed and route.status is Status.UNREACHABLE:
-        return query.gave_up(
-            "The waypoints do not connect the start to the goal: add or move some, so that each "
-            "can see the next."
-        )
-    return no_route(query, route)
+        return query.gave_up(NOT_CONNECTED)
+    return route
 
 
 def _index(graph: GridGraph, node: Point) -> int:
@@ -71,13 +72,16 @@ def _lines(graph: GridGraph, source: int, others: Iterable[int]) -> list[Edge]:
     return [(graph.cell(other), cost) for other, cost in priced if cost < BLOCKED]
 
 
-def _placed_graph(query: Query, placed: tuple[Cell, ...]) -> MapGraph:
+def _placed_graph(query: Query, placed: tuple[Cell, ...]) -> PointGraph:
     graph = query.graph
     cells = dict.fromkeys(map(graph.index, placed))
     if len(cells) > MAX_PLACED:
         raise UnsupportedError(
-            f"There are {len(cells):,} waypoints, and the limit is {MAX_PLACED:,}. "
-            "Give fewer, or none to have them placed automatically."
+            "too-many-waypoints",
+            "There are {count:,} waypoints, and the limit is {limit:,}. "
+            "Give fewer, or none to have them placed automatically.",
+            count=len(cells),
+            limit=MAX_PLACED,
         )
     usable = [cell for cell in cells if graph.cost[cell] < BLOCKED]
     if len(usable) < len(cells):
@@ -88,12 +92,12 @@ def _placed_graph(query: Query, placed: tuple[Cell, ...]) -> MapGraph:
     def edges_of(node: Point) -> list[Edge]:
         return _lines(graph, _index(graph, node), ends)
 
-    return MapGraph("waypoints", len(usable), lambda: iter(graph.cells(usable)), edges_of)
+    return PointGraph("waypoints", len(usable), lambda: iter(graph.cells(usable)), edges_of)
 
 
-def _automatic_graph(query: Query) -> Slices[MapGraph]:
+def _automatic_graph(query: Query) -> Slices[PointGraph]:
     graph = query.graph
-    automatic = yield from shared_table(query, _place)
+    automatic = yield from query.table(AUTOMATIC, _place)
     goal = graph.cell(query.goal)
     near_goal = [query.start, *automatic.near(graph, query.goal)]
     to_goal = {
@@ -106,7 +110,7 @@ def _automatic_graph(query: Query) -> Slices[MapGraph]:
         edges = automatic.edges_of(graph, _index(graph, node))
         return [*edges, (goal, to_goal[node])] if node in to_goal else edges
 
-    return MapGraph("waypoints", automatic.count, automatic.cells, edges_of)
+    return PointGraph("waypoints", automatic.count, automatic.cells, edges_of)
 
 
 class _Automatic:
@@ -156,6 +160,9 @@ class _Automatic:
                     room[step] = free = clearance(origin, step, most)
                     if free < most and marks[end := origin + step * (free + 1)] == WAYPOINT:
                         yield end
+
+
+AUTOMATIC = Cache[_Automatic]()
 
 
 def _place(graph: GridGraph) -> Slices[_Automatic]:

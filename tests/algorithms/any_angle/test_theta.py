@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from pathcore import Event, Grid, find_path
 from pathcore.api.catalogue import WITH_DIAGONALS
 from tests import exact_geometry
 from tests.maps import problems
+from tests.ruled_maps import ruled_map
 
 both = pytest.mark.parametrize("name", ["theta", "lazy-theta"])
 
@@ -39,9 +41,41 @@ def test_lazy_theta_checks_once_an_expansion():
 
 
 @both
-def test_cells_blocked_or_made_dearer_for_one_query(name):
+def test_cells_blocked_or_made_costlier_for_one_query(name):
     grid, ends = Grid(9, 3), ((0, 1), (8, 1))
     assert (4, 1) not in find_path(grid, *ends, name, blocked=[(4, 1)]).cells
     toll = {(4, y): 2 for y in range(3)}
     assert find_path(grid, *ends, name, extra_costs=toll).cost == pytest.approx(10)
     assert find_path(grid, *ends, name).cost == 8
+
+
+@both
+@pytest.mark.parametrize("seed", range(60))
+def test_the_twin_matches_and_both_keep_the_rules(name, seed):
+    features = ("fences", "cliffs", "slopes", "size") if seed % 2 else ()
+    made = ruled_map(seed, WITH_DIAGONALS, features, max_side=16)
+    radius = made.pick([0, 0, 0.2, 0.5])
+    asked = made.grid, made.start, made.goal, name
+    options = made.options | {"radius": radius, "max_expansions": made.pick([None] * 4 + [5])}
+    twin, textbook = find_path(*asked, **options), find_path(*asked, **options, trace=True)
+    assert twin == textbook
+    world = replace(made.world, rule="clear") if radius else made.world
+    if twin.status != "gave-up":
+        assert twin.found == (world.optimum(made.start, made.goal) < math.inf)
+    if twin.found:
+        exact_geometry.assert_keeps_the_rules(world, twin, radius)
+
+
+@both
+@given(problem=problems(WITH_DIAGONALS))
+def test_the_trace_tells_what_is_expanded_next(name, problem):
+    ends = problem.start, problem.goal
+    trace = find_path(problem.grid, *ends, name, trace=True, **problem.options).trace
+    waiting = {}
+    for order, (kind, node, _, g, h, f, *_) in enumerate(trace.events.tolist()):
+        if kind in (Event.GENERATE, Event.RELAX):
+            assert f == pytest.approx(g + h)
+            waiting[node] = f, -order
+        elif kind == Event.EXPAND:
+            assert node == min(waiting, key=waiting.get)
+            del waiting[node]
