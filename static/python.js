@@ -15,6 +15,9 @@ const emptyStore = { getAllKeys: () => succeeding([]), clear: () => succeeding()
 const emptyDatabase = { transaction: () => ({ objectStore: () => emptyStore }), close() {} };
 Object.defineProperty(globalThis, "indexedDB", { value: { open: () => succeeding(emptyDatabase) } });
 
+// Nothing here needs stack switching, and Chromium 156 now and then crashes on a switched stack.
+delete WebAssembly.Suspending;
+
 // A bundle is a line of JSON with each file's size, then the files' bytes, all gzipped.
 async function fetchBundle(name) {
   const response = await fetch(new URL(name, import.meta.url));

@@ -24,10 +24,13 @@ import(document.querySelector("script[type=module]").src).then(({ hooks }) =>
 """
 
 
+def chromium_path():
+    """The Chromium named by $CHROMIUM, or the one on PATH, or else None for Playwright's own."""
+    return os.environ.get("CHROMIUM") or shutil.which("chromium")
+
+
 def launch(playwright):
-    """The Chromium named by $CHROMIUM, or the one on PATH, or else Playwright's own."""
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=path)
+    return playwright.chromium.launch(executable_path=chromium_path())
 
 
 @contextmanager
