@@ -164,12 +164,11 @@ def _dijkstra_within(
             continue
         closed[current] = so_far
         for neighbour, step_cost in () if current in stops else graph.successors(current):
-            if neighbour in closed:
+            if so_far + step_cost >= cost_so_far.get(neighbour, math.inf):
                 continue
             if has_diagonals:  # `successors` rounds them up, and a budget of 2√2 pays for two
                 step_cost = graph.step_cost(current, neighbour)
-            new_cost = so_far + step_cost
-            if new_cost <= budget and new_cost < cost_so_far.get(neighbour, math.inf):
+            if (new_cost := so_far + step_cost) <= budget:
                 cost_so_far[neighbour], came_from[neighbour] = new_cost, current
                 heappush(frontier, (new_cost, neighbour))
     return closed, came_from

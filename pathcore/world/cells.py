@@ -32,6 +32,10 @@ class Box(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
+    @property
+    def area(self) -> int:
+        return (self.right - self.left) * (self.bottom - self.top)
+
     def framed(self) -> "Box":
         """This box with one more cell all round, which may be off the map."""
         return Box(self.left - 1, self.top - 1, self.right + 1, self.bottom + 1)

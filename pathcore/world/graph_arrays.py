@@ -27,6 +27,7 @@ from pathcore.world.terrain import BLOCKED
 Step = tuple[int, float]  # the index at the other end, and the cost
 
 MAX_LISTED_CHANGES = 4096  # past this, a table does better to rebuild than to repair
+BOX_OVERHEAD = 10_000  # cells that numpy could read in the time that it takes to start on a box
 UNSOUND = -1  # in place of the grid's version, while the arrays are being changed
 
 
@@ -45,6 +46,7 @@ class GraphArrays:
         self.cheapened_at = 0  # the last version in which a step appeared or got cheaper
         self._journal: deque[list[int] | None] = deque(maxlen=JOURNAL_LENGTH)
         self._lock = threading.RLock()
+        self.cost, self.moves = array("d", [BLOCKED]) * self.area, bytearray(self.area)
         self._rebuild(grid)
         self._grid_version = grid.version
 
@@ -87,8 +89,8 @@ class GraphArrays:
 
     def _rebuild(self, grid: Grid) -> None:
         """Read the whole grid, trusting nothing that was read before."""
-        moves = bytearray(self.area)
-        self._adopt(array("d", [BLOCKED]) * self.area, moves, moves)
+        self._adopt(self.cost, self.moves, self.moves)
+        self.cost_array[:], self.move_array[:] = BLOCKED, 0
         self._adopt_elevation(array("d"))
         self.cheapest = BLOCKED  # the lowest cost on this map
         self.passable_count = self._cheapest_count = self._one_way_count = 0
@@ -130,11 +132,14 @@ class GraphArrays:
 
         version = self.version
         is_plain = self.moves_in is self.moves and not self.elevation and self.size == 1
+        larger = []
         for box in boxes:
-            if is_plain and box.right - box.left == box.bottom - box.top == 1:
+            if is_plain and box.area == 1:
                 self._read_cell(grid, box.left, box.top)
             else:
-                self._read_box(grid, box.grown(self.size - 1, self.width, self.height))
+                larger.append(box)
+        for box in _merged(larger) if len(larger) > 1 else larger:
+            self._read_box(grid, box.grown(self.size - 1, self.width, self.height))
         if not barred and self.moves_in is not self.moves:
             self._adopt(self.cost, self.moves, self.moves)
         if grid.has_portals or self._portal_steps:
@@ -199,8 +204,10 @@ class GraphArrays:
             self._note(changed.tolist() if changed.size <= MAX_LISTED_CHANGES else None, cheapened)
 
     def _indices(self, marked: NDArray[np.bool_], box: Box) -> NDArray[np.intp]:
-        """The indices of a box's marked cells, up to one more than the journal lists."""
-        ys, xs = np.divmod(np.flatnonzero(marked)[: MAX_LISTED_CHANGES + 1], marked.shape[1])
+        """The indices of a box's marked cells, unless they are more than the journal lists."""
+        if np.count_nonzero(marked) > MAX_LISTED_CHANGES:
+            return np.arange(MAX_LISTED_CHANGES + 1)  # only their number matters
+        ys, xs = np.nonzero(marked)
         return np.asarray(ys * self.stride + xs + self.index((box.left, box.top)))
 
     def _legal_moves(self, grid: Grid, box: Box) -> Masks:
@@ -267,3 +274,10 @@ class GraphArrays:
         self.cheapest = float(self.cost_array.min())
         count = int(np.count_nonzero(self.cost_array == self.cheapest))
         self._cheapest_count = min(count, self.passable_count)
+
+
+def _merged(boxes: list[Box]) -> list[Box]:
+    """The one box round them all, where that is quicker to read."""
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    whole = Box(min(lefts), min(tops), max(rights), max(bottoms))
+    return [whole] if whole.area < sum(box.area + BOX_OVERHEAD for box in boxes) else boxes

@@ -99,6 +99,9 @@ class StepRules(Lattice):
                 (x, y), (to_x, to_y), direction = self._side(fence.a, fence.b)
                 masks[y, x] |= 1 << direction
                 masks[to_y, to_x] |= (not fence.one_way) << (direction ^ 4)
+        self._replace_fences(masks)
+
+    def _replace_fences(self, masks: Masks) -> None:
         self._note_mask(masks != self.fence_masks)
         self._fences = _unless_zero(masks)
 
@@ -158,6 +161,9 @@ class StepRules(Lattice):
         self._check_shape(heights, "array of heights")
         advice = f"A height is a number from {-MAX_HEIGHT:g} to {MAX_HEIGHT:g}."
         check_cells(abs(heights) <= MAX_HEIGHT, heights, "bad-height", advice)
+        self._replace_heights(heights)
+
+    def _replace_heights(self, heights: NDArray[np.float64]) -> None:
         self._note_mask(heights != self.heights)
         self._heights = _unless_zero(heights)
 
@@ -238,9 +244,11 @@ class StepRules(Lattice):
     def _take_step_rules(self, other: "StepRules") -> None:
         """Take on those of another grid's rules that fit on this one, as an edit."""
         if self.has_fences or other.has_fences:
-            self.set_fences(window(other.fence_masks, self.bounds) & self._inner_sides())
+            masks = window(other.fence_masks, self.bounds).copy()
+            is_cropped = self.width < other.width or self.height < other.height
+            self._replace_fences(masks & self._inner_sides() if is_cropped else masks)
         if self.has_heights or other.has_heights:
-            self.set_heights(window(other.heights, self.bounds))
+            self._replace_heights(window(other.heights, self.bounds).copy())
         steps = other._portals.items()
         self._replace_portals({ends: cost for ends, cost in steps if all(map(self.contains, ends))})
 

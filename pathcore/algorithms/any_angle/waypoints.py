@@ -100,7 +100,7 @@ def _automatic_graph(query: Query) -> Slices[PointGraph]:
     automatic = yield from query.table(AUTOMATIC, _place)
     goal = graph.cell(query.goal)
     near_goal = [query.start, *automatic.near(graph, query.goal)]
-    to_goal = {
+    to_goal: dict[Point, float] = {
         graph.cell(cell): cost
         for cell in near_goal
         for _, cost in _lines(graph, cell, [query.goal])
