@@ -133,6 +133,6 @@ def _read_rows(rows: Any, sample: Grid, max_side: int) -> Grid:
                 "blank-in-row", "Row {row} has a blank in it. Use . for ground.", row=y + 1
             )
         lines.append(row)
-    kinds, digits = symbols.read("\n".join(lines), sample.terrains)
+    kinds, _, digits = symbols.parse("\n".join(lines), sample.terrains)
     np.copyto(costs, digits, where=np.isnan(costs))
     return Grid.from_kinds(kinds, sample.terrains, costs, sample.tiling)
