@@ -97,7 +97,7 @@ def _drape(
         spots, window = camera.lifted(middles, lifts), camera.window
         in_view = ((spots >= window[:2]) & (spots <= window[2:])).all(axis=1)
         is_hidden = np.zeros(len(line), np.bool_)
-        is_hidden[in_view] = camera.relief.hides(middles[in_view], lifts[in_view])
+        is_hidden[in_view] = camera.relief.hides(middles[in_view], lifts[in_view], wholly=True)
     is_new = np.zeros((len(starts), 2), np.bool_)
     is_new[:1, 0], is_new[1:, 0] = True, abs(starts[1:] - ends[:-1]).sum(axis=1) > 1e-6
     points = np.hstack([starts, ends]) - lifts[:, None]

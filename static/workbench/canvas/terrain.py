@@ -17,12 +17,13 @@ from workbench.canvas.surfaces import Bitmap, Sheet
 from workbench.canvas.theme import Theme, pixel, ramp
 from workbench.canvas.tiles import Tiles
 from workbench.model.editing.camera import Camera, Rect
+from workbench.model.editing.relief import Relief
 
 CORNER_RADIUS = 0.2
 
 
 def cell_colours(
-    grid: Grid, theme: Theme, box: Box, bare_walls: bool = False
+    grid: Grid, theme: Theme, box: Box, bare_walls: bool = False, relief: Relief | None = None
 ) -> NDArray[np.uint32]:
     """With `bare_walls`, walls are left as ground, to be drawn over in a finer way."""
     palette = [
@@ -35,7 +36,7 @@ def cell_colours(
         shades = ramp((theme.terrains[ROAD], theme.terrains[GROUND], theme.terrains[PLAIN]), 65)
         doublings = np.log2(grid.costs[box.slices][plain])
         colours[plain] = shades[np.interp(doublings, (-1, 0, 3.2), (0, 32, 64)).astype(np.intp)]
-    return colours
+    return shaded(colours, relief or Relief(grid), theme, box)
 
 
 class TerrainLayer:
@@ -59,7 +60,7 @@ class TerrainLayer:
         grid, relief = camera.grid, camera.relief
 
         def colours(box: Box) -> NDArray[np.uint32]:
-            return shaded(cell_colours(grid, theme, box, camera.is_detailed), relief, theme, box)
+            return cell_colours(grid, theme, box, camera.is_detailed, relief)
 
         shown = grid, grid.terrains, theme, camera.is_detailed, relief.low, relief.high
         edits = grid.edits_since(self._version) if shown == self._shown else None

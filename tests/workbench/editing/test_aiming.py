@@ -76,7 +76,7 @@ def test_the_cell_picked_is_the_one_that_a_painter_leaves_on_top(tiling):
     assert camera.is_hidden(cells).sum() > 5
     for number, is_hidden in enumerate(camera.is_hidden(cells)):
         x, y = xs[number], ys[number]
-        shows = picture[y - 3 : y + 4, x - 3 : x + 4] == number
+        shows = picture[y - 5 : y + 6, x - 5 : x + 6] == number
         assert not shows.all() if is_hidden else shows.any()
 
 

@@ -72,6 +72,15 @@ def test_a_rectangle_of_fence_is_a_pen(tiling):
     assert not find_path(grid, (2, 0), (7, 2)).found
 
 
+def test_a_fill_stops_at_fences_and_cliffs():
+    tab = Tab(field(7, 1))
+    tab.scene.grid.add_fence((1, 0), (2, 0))
+    tab.scene.grid.set_height((5, 0), 1)
+    tab.session.tools.shape = "fill"
+    tab.drag((3, 0), tool="swamp")
+    assert tab.scene.grid.to_text() == "..~~~.."
+
+
 def test_erasing_follows_a_fence_and_leaves_the_terrain():
     scene = field()
     scene.grid.paint([(3, 1), (4, 1)], "swamp")

@@ -10,6 +10,7 @@ from pathcore.core.components import reachable_from
 from pathcore.geometry.sight import cells_along
 from pathcore.world.cells import Cell
 from pathcore.world.graph import GridGraph
+from pathcore.world.movement import MovementRule
 from pathcore.world.rules import rule_for
 
 Mask = NDArray[np.bool_]
@@ -37,8 +38,11 @@ def rectangle(grid: Grid, corner: Cell, opposite: Cell) -> Mask:
 
 
 def fill(grid: Grid, cell: Cell) -> Mask:
-    """The patch of like cells round this one, joined by their sides."""
+    """The patch of like cells round this one, on one level and inside any fence."""
     x, y = cell
     alike = (grid.kinds == grid.kinds[y, x]) & (grid.costs == grid.costs[y, x])
-    graph = GridGraph(Grid.from_costs(alike, grid.tiling), rule_for(grid.tiling, default="never"))
+    patches = Grid.from_costs(alike & (grid.heights == grid.heights[y, x]), grid.tiling)
+    if grid.has_fences:
+        patches.set_fences(grid.fence_masks)
+    graph = GridGraph(patches, MovementRule(rule_for(grid.tiling, default="never")))
     return graph.unframed(reachable_from(graph, graph.index(cell))).copy()

@@ -19,7 +19,7 @@ STEP = 0.4  # the lift of a height of 1
 WALL_STEPS, MOUNTAIN_STEPS, PLINTH_STEPS = 1.5, 0.75, 0.75
 MAX_STEPS = 20  # a taller map is drawn flatter
 MAX_TERRACES = 32  # finer differences of height are rounded away
-PICKING_STRIDE, HIDING_STRIDE, ASIDE = 0.01, 0.13, 0.07
+PICKING_STRIDE, HIDING_STRIDE, ASIDE = 0.01, 0.11, 0.06
 
 
 class Relief:
@@ -79,13 +79,14 @@ class Relief:
         first, lift = hits[0], float(lifts[hits[0]])
         return (int(xs[first]), int(ys[first])), (point[0] + lift, point[1] + lift)
 
-    def hides(self, points: Rows, lifts: NDArray[Any]) -> NDArray[np.bool_]:
-        """Whether something stands in front of each point of the plane, at its lift."""
+    def hides(self, points: Rows, lifts: NDArray[Any], wholly: bool = False) -> NDArray[np.bool_]:
+        """Whether something stands in front of each point of the plane, at its lift.
+
+        From a square's centre the line of sight runs through corners, so it is tried just to the
+        left and just to the right. A point is hidden `wholly` if both are blocked.
+        """
         along = np.arange(HIDING_STRIDE, self.top - lifts.min(initial=self.top), HIDING_STRIDE)
-        is_hidden = np.ones(len(points), np.bool_)
-        # From a square's centre the line runs through corners, so look just past each hand of it.
-        for aside in (-ASIDE, ASIDE):
-            x, y = points[is_hidden].T[..., None]
-            xs, ys = cells_under(self.grid.tiling, x + aside + along, y - aside + along)
-            is_hidden[is_hidden] = (self.tops(xs, ys) > lifts[is_hidden, None] + along).any(axis=1)
-        return is_hidden
+        aside, (x, y) = np.array([-ASIDE, ASIDE])[:, None, None], points.T[..., None]
+        tops = self.tops(*cells_under(self.grid.tiling, x + aside + along, y - aside + along))
+        is_blocked = (tops > lifts[:, None] + along - HIDING_STRIDE / 2).any(axis=2)
+        return np.asarray(is_blocked.all(axis=0) if wholly else is_blocked.any(axis=0))
