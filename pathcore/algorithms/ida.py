@@ -10,6 +10,7 @@ cheapest that it has seen, and skips the rest. Even so the work can explode.
 """
 
 from math import inf
+from operator import itemgetter
 
 from pathcore.core.problem import Node, Problem, Route
 
@@ -45,6 +46,6 @@ def search(problem: Problem[Node]) -> Route[Node]:
                     cheapest_seen[neighbour] = new_cost
                     f = new_cost + problem.heuristic(neighbour)
                     children.append((f, new_cost, neighbour, depth + 1))
-            stack += sorted(children, key=lambda child: -child[0])  # the most promising on top
+            stack += sorted(children, key=itemgetter(0), reverse=True)  # the lowest f on top
         bound = next_bound
     return None

@@ -2,7 +2,6 @@
 
 from pathcore.api.targets import nearest_reachable
 from pathcore.core.algorithm import Algorithm, as_it_stands
-from pathcore.core.heuristics import Heuristic, heuristic_for
 from pathcore.core.query import Query, Slices
 from pathcore.core.result import Result, Status
 from pathcore.core.solving import solve
@@ -52,20 +51,9 @@ def signed(result: Result, algorithm: Algorithm, query: Query, seconds: float) -
     return result
 
 
-def heuristic_asked_for(query: Query) -> Slices[Heuristic]:
-    options = query.options
-    if options.heuristic == "landmarks":
-        from pathcore.fast import landmarks
-
-        names = vars(landmarks)  # until it is renamed
-        complete = names.get("complete_heuristic") or names["complete_estimate"]
-        heuristic: Heuristic = yield from complete(query, options.weight)
-        return heuristic
-    return heuristic_for(query, options.heuristic, options.weight)
-
-
 def _by_the_book(algorithm: Algorithm, query: Query, keeps_best: bool) -> Slices[Result]:
     from pathcore.algorithms import astar
+    from pathcore.fast.simple_twins import heuristic_asked_for
 
     heuristic = yield from heuristic_asked_for(query)
     search = algorithm.function if algorithm.textbook else astar.search

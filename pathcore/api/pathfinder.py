@@ -5,7 +5,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from pathcore.api.answering import answer, heuristic_asked_for, signed
+from pathcore.api.answering import answer, signed
 from pathcore.api.catalogue import algorithm_named
 from pathcore.api.compatibility import check, check_map, check_together, rule_of
 from pathcore.api.slicing import Search
@@ -109,6 +109,8 @@ class Pathfinder:
 
     def problem(self, start: Cell, goal: Goal, **options: Any) -> Problem[Any]:
         """What a search function would be handed for this query, on the map as it is now."""
+        from pathcore.fast.simple_twins import heuristic_asked_for
+
         query = self._query(*self._request(start, goal, options), Stats())
         return problem_for(query, drain(heuristic_asked_for(query)))
 

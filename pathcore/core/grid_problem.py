@@ -58,19 +58,19 @@ class GridProblem(Problem[Cell]):
         index, graph = self.number(node), self.graph
         if graph.uphill_cost or index in graph.portals_from:
             return self._as_cells(index, graph.successors(index))
-        (x, y), cost = node, graph.cost
-        return [
-            ((x + dx, y + dy), length * cost[index + offset])
-            for dx, dy, offset, length in self._moves[graph.moves[index]]
-        ]
+        (x, y), cost, steps = node, graph.cost, []
+        for dx, dy, offset, length in self._moves[graph.moves[index]]:
+            steps.append(((x + dx, y + dy), length * cost[index + offset]))
+        return steps
 
     def steps_into(self, node: Cell) -> Steps[Cell]:
         index, graph = self.number(node), self.graph
         if graph.uphill_cost or index in graph.portals_into:
             return self._as_cells(index, graph.predecessors(index))
-        (x, y), cost = node, graph.cost[index]
-        moves = self._moves[graph.moves_in[index]]
-        return [((x + dx, y + dy), length * cost) for dx, dy, _, length in moves]
+        (x, y), cost, steps = node, graph.cost[index], []
+        for dx, dy, _, length in self._moves[graph.moves_in[index]]:
+            steps.append(((x + dx, y + dy), length * cost))
+        return steps
 
     def _as_cells(self, index: int, steps: list[Step]) -> Steps[Cell]:
         if self._straight_first:
@@ -84,7 +84,8 @@ class GridProblem(Problem[Cell]):
 
     def _of_cell(self, heuristic: Heuristic) -> Callable[[Cell], float]:
         at, stride = heuristic.at, self.graph.stride
-        return lambda cell: at((cell[1] + 1) * stride + cell[0] + 1)
+        by_index = lambda cell: at((cell[1] + 1) * stride + cell[0] + 1)  # noqa: E731
+        return getattr(at, "by_cell", by_index)
 
     def memory(self) -> AbstractContextManager[Memory]:
         """For an incremental search: what it kept last time, and what has changed since."""
@@ -138,7 +139,7 @@ class GridProblem(Problem[Cell]):
 
     @cached_property
     def _line_cost(self) -> Callable[[int, int], float]:
-        from pathcore.algorithms.any_angle.lines import sight_checker
+        from pathcore.core.lines import sight_checker
 
         if self.graph.is_hex or self.diagonals == "never" or self.graph.has_diagonal_cost:
             raise UnsupportedError(

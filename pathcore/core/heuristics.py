@@ -93,6 +93,11 @@ def heuristic_for(
             return scale * distance(
                 abs(index % stride - goal_column), abs(index // stride - goal_row)
             )
+
+        def by_cell(cell: Cell) -> Any:
+            return scale * distance(abs(cell[0] + 1 - goal_column), abs(cell[1] + 1 - goal_row))
+
+        at.by_cell = by_cell  # type: ignore[attr-defined]
     else:
         ruler = _Ruler(graph, None if graph.is_hex and name is None else distance)
         measure = ruler.to_nearest(graph.cells(ends), within)

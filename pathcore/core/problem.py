@@ -68,16 +68,15 @@ class Problem(Generic[Node]):
     def successors(self, node: Node) -> Steps[Node]:
         """Expand a node: each neighbour that one step reaches, with the cost of that step."""
         steps = self.steps_from(node)
-        self.expand(node)
-        if not self._has_queue:
-            self.stats.generated += len(steps)
-        if self.observer:
-            self.observer.offered(node, steps)
+        self.expand(node, steps)
         return steps
 
     def predecessors(self, node: Node) -> Steps[Node]:
         """The same, backward: each neighbour from which one step reaches this node."""
-        return self.backward.successors(node)
+        backward = self.backward
+        steps = backward.steps_from(node)
+        backward.expand(node, steps)
+        return steps
 
     def heuristic(self, node: Node) -> float:
         """An estimate of the cost from a node to the goal. By default it is admissible."""
@@ -116,13 +115,16 @@ class Problem(Generic[Node]):
         """Take over the queue of an earlier search."""
         queue.report_to(self.stats, self._observer_of_a_queue())
 
-    def expand(self, node: Node) -> None:
-        """Count an expansion, for a search that finds a node's successors by itself."""
-        if self.stats.expanded >= self._limit:
+    def expand(self, node: Node, steps: Steps[Node] = ()) -> None:
+        """Count an expansion. Only a search that finds successors by itself calls this."""
+        stats = self.stats
+        if stats.expanded >= self._limit:
             raise GaveUp
-        self.stats.expanded += 1
+        stats.expanded += 1
+        if not self._has_queue:
+            stats.generated += len(steps)
         if self.observer:
-            self.observer.expanded(node)
+            self.observer.expanded(node, steps)
 
     def reparent(self, node: Node, parent: Node, g: float, h: float) -> None:
         """For the replay: the node about to be expanded has turned out to have another parent."""
@@ -151,7 +153,8 @@ class Problem(Generic[Node]):
 
     def observe(self, marker: int = 0) -> Observer[Node]:
         """Have each node's parent and g followed from now on."""
-        self.observer = Observer(self.start, self.cost_to_goal, self.trace, self.number, marker)
+        trace = self.trace or Trace(limit=0)
+        self.observer = Observer(self.start, self.cost_to_goal, trace, self.number, marker)
         return self.observer
 
     def _observer_of_a_queue(self) -> Observer[Node] | None:
@@ -198,6 +201,8 @@ class _Backward(Problem[Node]):
         )
         if forward.observer:
             self.observe(BACKWARD)
+        else:
+            vars(self).update(heuristic=self.cost_to_goal)  # with nobody to tell, a call less
 
 
 def route_to(node: Node, came_from: Mapping[Node, Node]) -> list[Node]:

@@ -6,11 +6,11 @@ A node waits in a queue once at most, so `pop` never gives a stale entry.
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 from heapq import heappop, heappush
-from math import nan
 from typing import Any, Generic, TypeVar
 
 from pathcore.core.observer import Observer
 from pathcore.core.result import Stats
+from pathcore.errors import InputError
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -32,6 +32,15 @@ class _OpenList(Generic[Node]):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)}>"
 
+    def _taken(self, node: Node) -> Node:
+        """If the node popped before this one was never expanded, it was dropped."""
+        observer = self._observer
+        assert observer
+        if observer.popped is not None:
+            observer.dropped(observer.popped)
+        observer.popped = node
+        return node
+
 
 class Queue(_OpenList[Node]):
     """First in, first out. A node that is pushed again keeps its place."""
@@ -41,13 +50,11 @@ class Queue(_OpenList[Node]):
             self._waiting[node] = None
             self._stats.generated += 1
             if self._observer:
-                self._observer.queued(node)
+                self._observer.stepped_to(node)
 
     def pop(self) -> Node:
         node = self._waiting.popitem(last=False)[0]
-        if self._observer:
-            self._observer.popped(node)
-        return node
+        return self._taken(node) if self._observer else node
 
 
 class Stack(_OpenList[Node]):
@@ -58,13 +65,11 @@ class Stack(_OpenList[Node]):
         self._waiting.move_to_end(node)
         self._stats.generated += 1
         if self._observer:
-            self._observer.queued(node)
+            self._observer.stepped_to(node)
 
     def pop(self) -> Node:
         node = self._waiting.popitem()[0]
-        if self._observer:
-            self._observer.popped(node)
-        return node
+        return self._taken(node) if self._observer else node
 
 
 class PriorityQueue(_OpenList[Node]):
@@ -72,9 +77,11 @@ class PriorityQueue(_OpenList[Node]):
 
     def __init__(self, stats: Stats, observer: Observer[Node] | None) -> None:
         self._stats, self._observer = stats, observer
-        self._waiting: dict[Node, tuple[Any, int, Node]] = {}  # type: ignore[assignment]
-        self._heap: list[tuple[Any, int, Node]] = []  # an entry that is not in `_waiting` is stale
-        self._pushes = 0
+        self._waiting: dict[Node, Any] = {}  # type: ignore[assignment]
+        # Many nodes share a priority, so the heap holds each once, and a stack holds its nodes.
+        # One that is not waiting at that priority any more is skipped when it comes up.
+        self._priorities: list[Any] = []
+        self._stacks: dict[Any, list[Node]] = {}
 
     def push(
         self, node: Node, priority: Any, *, parent: Node | None = None, g: float | None = None
@@ -84,30 +91,43 @@ class PriorityQueue(_OpenList[Node]):
         `parent` and `g` are only for the replay, where the node is not one step from the node
         being expanded.
         """
-        self._pushes -= 1
-        entry = priority, self._pushes, node
-        heappush(self._heap, entry)
+        if stack := self._stacks.get(priority):
+            stack.append(node)
+        elif priority == priority:
+            self._stacks[priority] = [node]
+            heappush(self._priorities, priority)
+        else:
+            raise InputError("bad-priority", "The priority of {node:short} is NaN.", node=node)
         self._stats.generated += 1
         if self._observer:
-            self._observer.queued(node, _first(priority), parent, g, node in self._waiting)
-        self._waiting[node] = entry
+            f = priority[0] if type(priority) is tuple else priority
+            if parent is None and g is None:
+                self._observer.stepped_to(node, f, node in self._waiting)
+            else:
+                self._observer.queued(node, f, node in self._waiting, parent, g)
+        self._waiting[node] = priority
 
     def pop(self) -> Node:
-        heap, waiting = self._heap, self._waiting
-        while waiting.get((entry := heappop(heap))[2]) is not entry:
-            pass
-        node = entry[2]
-        del waiting[node]
-        if self._observer:
-            self._observer.popped(node)
-        return node
+        priorities, stacks, waiting = self._priorities, self._stacks, self._waiting
+        while True:
+            stack = stacks[priority := priorities[0]]
+            node = stack.pop()
+            if not stack:
+                del stacks[heappop(priorities)]
+            if waiting.get(node) == priority:
+                del waiting[node]
+                return self._taken(node) if self._observer else node
 
     def top(self) -> tuple[Node, Any]:
         """The node that `pop` would give, and its priority."""
-        heap, waiting = self._heap, self._waiting
-        while waiting.get((entry := heap[0])[2]) is not entry:
-            heappop(heap)
-        return entry[2], entry[0]
+        priorities, stacks, waiting = self._priorities, self._stacks, self._waiting
+        while True:
+            stack = stacks[priority := priorities[0]]
+            if waiting.get(stack[-1]) == priority:
+                return stack[-1], priority
+            stack.pop()
+            if not stack:
+                del stacks[heappop(priorities)]
 
     def lowest(self) -> Any:
         """The lowest priority of any waiting node."""
@@ -115,18 +135,14 @@ class PriorityQueue(_OpenList[Node]):
 
     def discard(self, node: Node) -> None:
         """Take a node out, if it is waiting."""
-        if self._waiting.pop(node, None) and self._observer:
+        if self._waiting.pop(node, None) is not None and self._observer:
             self._observer.discarded(node)
 
     def report_to(self, stats: Stats, observer: Observer[Node] | None) -> None:
         """From now on count for another search, whose trace begins with what is waiting."""
         self._stats, self._observer = stats, observer
-        if len(self._heap) > 4 * len(self._waiting):
-            self._heap = sorted(self._waiting.values())
-        if observer:
-            for priority, _, node in sorted(self._waiting.values(), key=lambda entry: -entry[1]):
-                observer.queued(node, _first(priority), node, nan)
-
-
-def _first(priority: Any) -> Any:
-    return priority[0] if isinstance(priority, tuple) else priority
+        for priority, stack in self._stacks.items() if observer else ():
+            for node in reversed(dict.fromkeys(reversed(stack))):
+                if observer and self._waiting.get(node) == priority:
+                    f = priority[0] if type(priority) is tuple else priority
+                    observer.queued(node, f, False, node, None)

@@ -61,7 +61,7 @@ def solve(
 
 def _found(problem: GridProblem, path: list[int]) -> Result:
     if problem.draws_lines:
-        from pathcore.algorithms.any_angle.lines import found_through
+        from pathcore.core.lines import found_through
 
         return found_through(problem.query, path)
     return with_turn_costs(problem.query, path)
@@ -81,7 +81,7 @@ def _best_so_far(problem: GridProblem, observer: Observer[Any]) -> Slices[Result
     tiling = problem.graph.tiling
     goals = [centre(tiling, *goal) for goal in problem.aims]
     best, nearest = (float("inf"), 0.0), observer.start
-    for count, (node, g) in enumerate(observer.g.items(), 1):
+    for count, (node, (g, _)) in enumerate(observer.reached.items(), 1):
         cell: Cell = centre(tiling, node[0], node[1])
         if (rank := (round(min([dist(cell, goal) for goal in goals]), 9), g)) < best:
             best, nearest = rank, node

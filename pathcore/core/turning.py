@@ -6,6 +6,7 @@ At the start and beyond a portal it is 0, and the next step may go any way for f
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import inf
 
@@ -26,10 +27,15 @@ HEADING_OF = {direction: place + 1 for place, direction in enumerate(DIRECTIONS)
 def headings_from(graph: GridGraph, index: int) -> dict[int, int]:
     """The heading of a step from this cell, by the step's offset. A portal's has none."""
     x, y = graph.cell(index)
+    return _headings(graph.tiling, graph.offsets, x & 1, y & 1)
+
+
+@lru_cache(maxsize=64)
+def _headings(tiling: str, offsets: tuple[int, ...], x: int, y: int) -> dict[int, int]:
     headings = {}
-    for offset, (dx, dy) in zip(graph.offsets, DIRECTIONS, strict=True):
-        if graph.is_hex:  # whose headings are constant only in axial coordinates
-            (q, r), (to_q, to_r) = axial(graph.rule, x, y), axial(graph.rule, x + dx, y + dy)
+    for offset, (dx, dy) in zip(offsets, DIRECTIONS, strict=True):
+        if tiling != "square":  # hexagons' headings are constant only in axial coordinates
+            (q, r), (to_q, to_r) = axial(tiling, x, y), axial(tiling, x + dx, y + dy)
             dx, dy = to_q - q, to_r - r
             if abs(dx + dy) > 1:
                 continue
@@ -50,29 +56,40 @@ class TurningProblem(Problem[State]):
         start = (*cells.start, ANY_WAY)
         self._cheapest_to = {start: 0.0}
         self._cheapest_into = {cells.query.start: 0.0}
-        self._headings: dict[tuple[int, int], dict[int, int]] = {}  # by the parity of x and y
+        self._turn_cost = cells.options.turn_cost
+        self._headings = [
+            [headings_from(self.graph, self.graph.index((x, y))) for x in (0, 1)] for y in (0, 1)
+        ]
+        vars(self).update(cost_to_goal=cells.cost_to_goal)  # which reads only x and y
         super().__init__(start, goals, cells.stats, cells.options, cells.trace)
 
     def steps_from(self, node: State) -> Steps[State]:
         x, y, heading = node
-        graph, turn_cost, index = self.graph, self.options.turn_cost, self.cells.number((x, y))
-        if (x & 1, y & 1) not in self._headings:
-            self._headings[x & 1, y & 1] = headings_from(graph, index)
-        headings, stride = self._headings[x & 1, y & 1], graph.stride
+        graph, turn_cost = self.graph, self._turn_cost
+        index, costs, uphill_cost = (y + 1) * graph.stride + x + 1, graph.cost, graph.uphill_cost
         cheapest_to, cheapest_into = self._cheapest_to, self._cheapest_into
-        so_far, steps = cheapest_to[node], []
-        for there, cost in graph.successors(index):
-            onward = headings.get(there - index, ANY_WAY)
-            if onward != heading and onward and heading:
+        so_far, headings = cheapest_to[node], self._headings[y & 1][x & 1]
+        steps = []
+        for offset, length, direction in graph.move_table[graph.moves[index]]:
+            there, onward = index + offset, headings[offset]
+            cost = length * costs[there]
+            if uphill_cost:
+                cost += graph.climbing_cost(index, there)
+            if heading and onward != heading:
                 cost += turn_cost
             best, new_cost = cheapest_into.get(there, inf), so_far + cost
             if new_cost < best + turn_cost or new_cost == best:
-                state = there % stride - 1, there // stride - 1, onward
-                steps.append((state, cost))
-                if new_cost < cheapest_to.get(state, inf):
+                dx, dy = DIRECTIONS[direction]
+                steps.append((state := (x + dx, y + dy, onward), cost))
+                if new_cost < best:
+                    cheapest_into[there] = cheapest_to[state] = new_cost
+                elif new_cost < cheapest_to.get(state, inf):
                     cheapest_to[state] = new_cost
-                    if new_cost < best:
-                        cheapest_into[there] = new_cost
+        for there, cost in graph.portals_from.get(index, ()):
+            onward = headings.get(there - index, ANY_WAY)  # a portal to a neighbour is a step
+            cost += turn_cost if ANY_WAY != heading != onward != ANY_WAY else 0
+            steps.append((state := (*graph.cell(there), onward), cost))
+            cheapest_to[state] = min(so_far + cost, cheapest_to.get(state, inf))
         return steps
 
     @property
@@ -82,9 +99,6 @@ class TurningProblem(Problem[State]):
             "A search cannot run backward under {option}. Leave it out.",
             option="turn_cost",
         )
-
-    def cost_to_goal(self, node: State) -> float:
-        return self.cells.cost_to_goal(node[:2])
 
     def number(self, node: State) -> int:
         return self.cells.number(node[:2]) + node[2] * PER_HEADING
