@@ -21,6 +21,9 @@ def costs_of(kind):
     else:
         for x, y, width, height in random.integers(1, (SIDE, SIDE, 14, 14), (24, 4)):
             costs[y : y + height, x : x + width] = math.inf
+    if kind == "swamps":
+        for x, y, width, height in random.integers(1, (SIDE, SIDE, 20, 20), (5, 4)):
+            costs[y : y + height, x : x + width] *= 3
     if kind == "patches":
         costs *= random.choice([0.7, 1, 2, 3, 5], (15, 15)).repeat(6, axis=0).repeat(6, axis=1)
     costs[-6:-3, -6:-3], costs[ISLAND[::-1]] = math.inf, 1

@@ -1,155 +1,135 @@
-"""Jump point search: A* that queues only the cells where a shortest route might turn.
+"""Jump point search: A* that queues only the cells where a route might turn (Harabor and Grastien,
+2011).
 
-On uniform ground, most routes tie with others that take the same steps in another order. JPS
-follows one order alone (see `pruning.py`), and runs along each line until a wall gives it a
-reason to turn (see `jump_tables.py`). Ties in f go to the jump point queued last.
+On even ground, most routes tie with others that take the same steps in another order. JPS follows
+one order alone: diagonally first, then straight. So from a cell it goes on only to its *natural*
+neighbours, unless a wall or a change of terrain *forces* another. A cell with a forced neighbour
+is a jump point, and the search jumps over all the cells between them.
 
 >>> from pathcore import Grid, find_path
->>> result = find_path(Grid.from_text("S..#...\\n...#...\\n......G"), (0, 0), (6, 2), "jps")
+>>> result = find_path(Grid.from_text("S..#...\\n...#...\\n......G"), (0, 0), (6, 2), search)
 >>> result.waypoints, result.stats.expanded
 ([(0, 0), (2, 2), (6, 2)], 4)
 """
 
-import math
-from heapq import heappop, heappush
-from itertools import pairwise, repeat
+from itertools import pairwise
+from math import inf
 
-from pathcore.core.heuristics import Estimate, estimate_for
-from pathcore.core.query import Job, Query, Slices
-from pathcore.core.result import Result, Status
-from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
-from pathcore.fast.jump_tables import JumpTable, scanners, stops_of
-from pathcore.fast.pruning import AT_START, canonical_moves
-from pathcore.world.cells import Cell
-from pathcore.world.graph import GridGraph
-from pathcore.world.rules import DIRECTIONS
-
-JUMPS_A_SLICE = 256  # expansions between yields
-SCANS_A_SLICE = 20_000  # cells
+from pathcore.core.grid_problem import Cell, Direction, GridProblem
+from pathcore.core.problem import Route, route_to
+from pathcore.world.rules import DIAGONAL, DIRECTIONS
 
 
-def prepare(job: Job) -> Slices[None]:
-    stops_of(job.graph)
-    yield
+def search(problem: GridProblem) -> Route[Cell]:
+    frontier = problem.priority_queue()  # the open list
+    frontier.push(problem.start, problem.heuristic(problem.start))
+    came_from: dict[Cell, Cell] = {}
+    cost_so_far = {problem.start: 0.0}
+    closed: set[Cell] = set()
 
-
-def search(query: Query) -> Slices[Result]:
-    return jump_search(query, estimate_for(query))
-
-
-def jump_search(query: Query, estimate: Estimate, table: JumpTable | None = None) -> Slices[Result]:
-    """Search for the one target. With a `table`, jumps are looked up and nothing is scanned."""
-    graph, start, stats = query.graph, query.start, query.stats
-    (goal,) = query.targets
-    stops = stops_of(graph)
-    reaches = table.reaches if table else scanners(query, stops)
-    masks, onward, _ = canonical_moves(graph, stops.masks)
-    stride, unit_cost, has_diagonals = graph.stride, graph.cheapest, graph.rule != "never"
-    goal_row, goal_column = divmod(goal, stride)
-    record = query.trace.record if query.trace else None
-    remaining, budget, inf = estimate.at, query.budget(), math.inf
-
-    cost_so_far = {start: 0.0}
-    came_from: dict[int, int] = {}
-    f = remaining(start)
-    frontier = [(f, 0, start, 0.0, AT_START)]
-    already_expanded, expanded, generated = stats.expanded, 0, 1
-    scan_until = stats.scanned + SCANS_A_SLICE
-    if record:
-        record(GENERATE, start, NO_PARENT, 0.0, f, f)
-
-    result: Result | None = None
     while frontier:
-        _, _, current, so_far, arrival = heappop(frontier)
-        if so_far > cost_so_far[current]:
-            continue  # an older entry for a point that was since reached more cheaply
-        if expanded == budget:
-            break
-        expanded += 1
-        if expanded % JUMPS_A_SLICE == 0 or stats.scanned > scan_until:
-            stats.expanded, scan_until = already_expanded + expanded, stats.scanned + SCANS_A_SLICE
-            yield
-        if record:
-            record(EXPAND, current)
-        if current == goal:
-            points = [goal]
-            while points[-1] != start:
-                points.append(came_from[points[-1]])
-            result = _route(graph, points[::-1])
-            break
+        current = frontier.pop()
+        yield current  # the search can be paused here
+        if problem.is_goal(current):
+            return filled_in(route_to(current, came_from))
+        closed.add(current)
 
-        # The jump that heads for the goal must also stop on reaching its row or column.
-        dx, dy = goal_column - current % stride, goal_row - current // stride
-        across, down = (1 if dx > 0 else -1), (stride if dy > 0 else -stride)
-        if not dy:
-            to_goal, steps_to_line = across, abs(dx)
-        elif dx and has_diagonals:
-            to_goal, steps_to_line = across + down, min(abs(dx), abs(dy))
-        else:
-            to_goal, steps_to_line = down, abs(dy)
-
-        for offset, length, direction in onward[arrival][masks[current]]:
-            steps = reaches[direction](current)
-            if offset == to_goal and abs(steps) >= steps_to_line:
-                steps = steps_to_line
-            elif steps <= 0:
+        for direction in pruned_directions(problem, current, came_from.get(current)):
+            point = jump(problem, current, direction)
+            if point is None or point in closed:
                 continue
-            point, new_cost = current + steps * offset, so_far + steps * length * unit_cost
-            if record and table:
-                record(SCAN, point, current)
+            length = DIAGONAL if all(direction) else 1.0
+            new_cost = cost_so_far[current] + steps(current, point) * length * problem.cost_at(
+                point
+            )
             if new_cost < cost_so_far.get(point, inf):
-                f = new_cost + remaining(point)
-                if record:
-                    event = RELAX if point in cost_so_far else GENERATE
-                    record(event, point, current, new_cost, f - new_cost, f)
-                cost_so_far[point], came_from[point] = new_cost, current
-                generated += 1
-                heappush(frontier, (f, -generated, point, new_cost, direction))
+                cost_so_far[point] = new_cost
+                came_from[point] = current
+                frontier.push(point, new_cost + problem.heuristic(point), g=new_cost)
+    return None
+
+
+def jump(problem: GridProblem, start: Cell, direction: Direction) -> Cell | None:
+    """The next jump point in this direction, or None if a wall comes first."""
+    branches = natural_neighbours(problem, direction)[1:]
+    for cell in problem.ray(start, direction):
+        if cell in problem.goals or forced_neighbours(problem, cell, direction):
+            return cell
+        for branch in branches:
+            if jump(problem, cell, branch):
+                return cell
+    return None
+
+
+def pruned_directions(problem: GridProblem, cell: Cell, parent: Cell | None) -> list[Direction]:
+    """Expand a cell: the ways to its natural and forced neighbours. From the start, all ways."""
+    legal = problem.directions(cell)
+    if parent is None:
+        return list(legal)
+    arrival = heading(parent, cell)
+    kept = natural_neighbours(problem, arrival) + forced_neighbours(problem, cell, arrival)
+    return [direction for direction in legal if direction in kept]
+
+
+def natural_neighbours(problem: GridProblem, arrival: Direction) -> list[Direction]:
+    """Straight on, and from a diagonal its two axes. Without diagonals, vertical comes first."""
+    dx, dy = arrival
+    if dx and dy:
+        return [arrival, (dx, 0), (0, dy)]
+    if dy and problem.diagonals == "never":
+        return [arrival, (1, 0), (-1, 0)]
+    return [arrival]
+
+
+def forced_neighbours(problem: GridProblem, cell: Cell, arrival: Direction) -> list[Direction]:
+    """The ways to the neighbours that the cell behind may have no better route to.
+
+    # f f      Going east from p past the end of a wall, x has the two forced neighbours f.
+    p x .      Where corners may be cut, the turn comes one cell sooner.
+    """
+    (x, y), (dx, dy) = cell, arrival
+    if is_on_a_border(problem, cell):  # as light bends, a route may turn any way but backward
+        return [(ex, ey) for ex, ey in DIRECTIONS if ex * dx + ey * dy >= 0]
+
+    forced = []
+    if problem.diagonals in ("never", "clear"):
+        if len(natural_neighbours(problem, arrival)) == 1:
+            for sx, sy in ((dy, dx), (-dy, -dx)):  # to each side
+                passed_a_wall = problem.cost_at((x + sx - dx, y + sy - dy)) == inf
+                if passed_a_wall and problem.can_step(cell, (sx, sy)):
+                    forced += [(sx, sy), (dx + sx, dy + sy)]
+        return forced
+
+    if dx and dy:
+        walls_and_turns = [((-dx, 0), (-dx, dy)), ((0, -dy), (dx, -dy))]
     else:
-        result = query.unreachable()
-
-    stats.expanded = already_expanded + expanded
-    stats.generated += generated
-    return result or query.gave_up()
-
-
-def direct_route(query: Query) -> Result | None:
-    """The canonical route of an empty map, if no wall is in its way. Then nothing is shorter."""
-    graph, points, scanned = query.graph, [query.start], 0
-    (x, y), (goal_x, goal_y) = graph.cell(query.start), graph.cell(query.goal)
-    while (x, y) != (goal_x, goal_y):
-        dx, dy = (goal_x > x) - (goal_x < x), (goal_y > y) - (goal_y < y)
-        dx = 0 if dy and graph.rule == "never" else dx
-        steps = min(abs(gap) for gap, sign in ((goal_x - x, dx), (goal_y - y, dy)) if sign)
-        x, y, direction = x + steps * dx, y + steps * dy, DIRECTIONS.index((dx, dy))
-        points.append(graph.index((x, y)))
-        masks = set(graph.moves[points[-2] : points[-1] : graph.offsets[direction]])
-        if not all(mask >> direction & 1 for mask in masks):
-            return None
-        scanned += steps
-    query.stats.scanned += scanned
-    if query.trace:
-        for here, there in pairwise(points):
-            query.trace.record(SCAN, there, here)
-    return _route(graph, points)
+        walls_and_turns = [((sx, sy), (dx + sx, dy + sy)) for sx, sy in ((dy, dx), (-dy, -dx))]
+    for wall, turn in walls_and_turns:
+        if not problem.can_step(cell, wall) and problem.can_step(cell, turn):
+            forced.append(turn)
+    return forced
 
 
-def _route(graph: GridGraph, points: list[int]) -> Result:
-    """The result for a chain of jumps, with every cell filled in."""
-    corners = graph.cells(points)
+def is_on_a_border(problem: GridProblem, cell: Cell) -> bool:
+    """Whether a passable neighbour costs more or less than this cell."""
+    if problem.graph.is_uniform:
+        return False
+    (x, y), alike = cell, (problem.cost_at(cell), inf)
+    return any(problem.cost_at((x + dx, y + dy)) not in alike for dx, dy in DIRECTIONS)
 
-    cells: list[Cell] = []
-    waypoints, heading, diagonal = [], None, 0
-    for (x, y), (to_x, to_y) in pairwise(corners):
-        dx, dy = (to_x > x) - (to_x < x), (to_y > y) - (to_y < y)
-        if (dx, dy) != heading:
-            heading = dx, dy
-            waypoints.append((x, y))
-        xs = range(x, to_x, dx) if dx else repeat(x)
-        ys = range(y, to_y, dy) if dy else repeat(y)
-        cells += zip(xs, ys, strict=False)
-        if dx and dy:
-            diagonal += abs(to_x - x)
-    straight = len(cells) - diagonal
-    cost = (straight + diagonal * math.sqrt(2)) * graph.cheapest
-    return Result(Status.FOUND, cost, [*cells, corners[-1]], [*waypoints, corners[-1]])
+
+def filled_in(points: list[Cell]) -> list[Cell]:
+    """A chain of jump points, with the cells between them."""
+    cells = points[:1]
+    for (x, y), end in pairwise(points):
+        dx, dy = heading((x, y), end)
+        cells += [(x + n * dx, y + n * dy) for n in range(1, steps((x, y), end) + 1)]
+    return cells
+
+
+def heading(a: Cell, b: Cell) -> Direction:
+    return (b[0] > a[0]) - (b[0] < a[0]), (b[1] > a[1]) - (b[1] < a[1])
+
+
+def steps(a: Cell, b: Cell) -> int:
+    return max(abs(b[0] - a[0]), abs(b[1] - a[1]))

@@ -1,131 +1,157 @@
 """The cheapest route, by the fastest exact method for the map. `result.method` says which.
 
-    The map and the query        At first                   With tables
-    uniform ground               direct, or else jps        jps+ with landmarks
-    light noise                  astar, or else wavefront   jps+ with landmarks
-    dense noise, mixed costs     astar, or else wavefront   bidirectional with landmarks
-    hexagons, several targets    astar, or else wavefront   astar with landmarks
-    turn_cost                    astar                      astar with landmarks
-    no route                     any of those               components
+    The map and the query             At first                   With tables
+    open squares with no step rules   direct, or else jps        jps+ with landmarks
+    any other map                     astar, or else wavefront   jps+ with landmarks
+    turn_cost                         astar                      astar with landmarks
+    no route                          any of those               components
 
-`prepare` builds the tables at once. Otherwise `ledger.py` says when each has been paid for.
+`prepare` builds the tables at once. Otherwise `build_policy.py` says when each has been paid for.
 """
 
 import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
-from pathcore.algorithms.jps import direct_route, jump_search
-from pathcore.algorithms.turning import best_first_with_turns
-from pathcore.core.components import known_components
-from pathcore.core.heuristics import estimate_for
+from pathcore.core.components import Components, known_components
 from pathcore.core.query import Job, Query, Slices
 from pathcore.core.result import Result, Status
+from pathcore.errors import Message
 from pathcore.fast.best_first import best_first
-from pathcore.fast.bidirectional import QUICK, both_ways
-from pathcore.fast.build_policy import (
-    CELLS_FLOODED,
-    LEAST_PRICE,
-    NOISY_FOR_JUMPS,
-    NOISY_FOR_SCANS,
-    Ledger,
-    ledger_of,
-)
-from pathcore.fast.jump_tables import known_jumps
-from pathcore.fast.landmarks import (
-    Landmarks,
-    balanced_estimate,
-    known_landmarks,
-    landmark_estimate,
-)
-from pathcore.fast.pruning import fewest_moves
+from pathcore.fast.build_policy import CELLS_FLOODED, BuildPolicy, policy_of
+from pathcore.fast.jump_search import GaveUp, jump_search
+from pathcore.fast.jump_table import JumpTable, known_jumps
+from pathcore.fast.landmark_bounds import Guide, landmark_heuristic
+from pathcore.fast.landmarks import Landmarks, known_landmarks
+from pathcore.fast.pruning import canonical_moves, has_canonical_moves
+from pathcore.fast.routes import direct_route, raised_cells_met, result_of, scanned_along
+from pathcore.fast.scanning import scanning_search
 from pathcore.fast.wavefront import wavefront
-from pathcore.world.graph import GridGraph
+from pathcore.world.graph import Overlay
 from pathcore.world.rules import steps_apart
 
-NEARBY = 6  # steps: so near a goal, plain A* is done before a scan or a table would be
+NEARBY = 6  # steps: so near a goal, plain A* is done before a scan would be
 SHORT_SEARCH = 128  # expansions
-MOSTLY_PLAIN = 0.75  # the share of a map's cells that cost the least
+NOISY_FOR_SCANS = 0.15  # a share of jump points: past this, jumps are too short to scan for
+MOST_TRIES, MOST_RAISED_MET = 6, 64  # past these, JPS+ does not get round an overlay quickly
 SMALL_FOR_WAVES = 5_000  # passable cells
 CELLS_SCANNED = 40  # in the time of one expansion
 WORK_OF_A_WAVE = 16  # expansions
+CALLS_A_STEP = 15  # of the heuristic, if every cell is a jump point
+
+CAPTIONS = {
+    "components": "The start and the goal lie in parts of the map that no route joins.",
+    "direct": "No wall is in the way of a straight route, so there is nothing to search.",
+    "jps": "The ground is open, so it jumps from one turning point to the next.",
+    "jps+": "It jumps from one turning point to the next, by a table of the jumps.",
+    "astar": "It runs A*, a cell at a time.",
+    "wavefront": "The heuristic is too weak here, so it floods the map.",
+}
 
 
 def prepare(job: Job) -> Slices[None]:
-    return ledger_of(job.graph).build(job.graph, everything=True)
+    return policy_of(job.graph).build(job.graph, everything=True)
 
 
 def search(query: Query) -> Slices[Result]:
     graph = query.graph.base or query.graph
     components = known_components(graph)
     if components and not components.joins(query.start, query.targets):
+        _begin(query, "components", Components.joins)
         return _named("components", query.unreachable())
 
-    ledger = ledger_of(graph)
-    if not ledger.is_complete and ledger.work > LEAST_PRICE:
-        yield from query.building(ledger.build(graph))
-    result = yield from _by_best_method(query, ledger)
+    policy = policy_of(graph)
+    if policy.work > policy.next_build_cost:
+        yield from query.building(policy.build(graph))
+    result = yield from _by_best_method(query, policy)
 
-    if not ledger.is_complete:
-        ledger.work += _work_that_tables_save(query, result)
-        if result.status is Status.UNREACHABLE:  # it may well be asked again
-            yield from query.building(ledger.build_components(graph))
+    policy.work += _work_that_tables_save(query, result)
+    if result.status is Status.UNREACHABLE:  # it may well be asked again
+        yield from query.building(policy.build_components(graph))
     return result
 
 
-def _by_best_method(query: Query, ledger: Ledger) -> Slices[Result]:
-    graph, landmarks = query.graph, known_landmarks(query.graph)
+def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
+    graph = query.graph.base or query.graph
+    jumps, landmarks = known_jumps(graph), known_landmarks(graph)
     if query.options.turn_cost:
-        result = yield from best_first_with_turns(query, landmark_estimate(query, landmarks))
+        from pathcore.algorithms import astar
+        from pathcore.core.solving import solve
+
+        _begin(query, "astar", astar.search)
+        result = yield from solve(astar.search, query, landmark_heuristic(query, landmarks))
         return _named("astar", result, landmarks)
 
-    may_jump = graph.is_uniform and not graph.is_hex and not graph.is_overlay
-    may_jump = may_jump and query.targets == {query.goal}
-    if may_jump and (jumps := known_jumps(graph)):
-        result = yield from jump_search(query, landmark_estimate(query, landmarks), jumps)
-        return _named("jps+", result, landmarks)
+    if jumps:
+        with suppress(GaveUp):
+            result = yield from _by_jump_table(query, policy, jumps, landmarks)
+            return _named("jps+", result, landmarks)
+        if query.budget() <= 0:
+            return _named("jps+", query.gave_up(), landmarks)
 
-    if (may_jump or landmarks.all) and _steps_to_goal(query) <= NEARBY:
-        estimate, pruning = estimate_for(query), fewest_moves(graph)
-        result = yield from best_first(query, estimate, pruning=pruning, patience=SHORT_SEARCH)
-        if not _starts_over(query, result, "The goal is near, but the way round is long."):
-            return _named("astar", result)
+    is_plain = not (graph.is_hex or graph.has_step_rules or query.graph.is_overlay or jumps)
+    if is_plain and query.targets == {query.goal}:
+        if _steps_to_goal(query) <= NEARBY:
+            result = yield from _cell_by_cell(query, None, SHORT_SEARCH)
+            if not _is_at_limit(query, result):
+                return result
+        if policy.noise(graph) < NOISY_FOR_SCANS:
+            if graph.is_uniform and (leg := direct_route(query)):
+                _begin(query, "direct", direct_route)
+                return _named("direct", scanned_along(query, leg))
+            _begin(query, "jps", scanning_search)
+            result = yield from scanning_search(query, landmark_heuristic(query, landmarks))
+            return _named("jps", result, landmarks)
 
-    if may_jump and ledger.noise(graph) < NOISY_FOR_SCANS:
-        if direct := direct_route(query):
-            return _named("direct", direct)
-        result = yield from jump_search(query, landmark_estimate(query, landmarks))
-        return _named("jps", result, landmarks)
-
-    if patience := _patience(query, ledger, len(landmarks.all)):
-        result = yield from _cell_by_cell(query, ledger, landmarks, patience)
-        if not _starts_over(query, result, "The estimate is too weak here, so it floods the map."):
+    if limit := _expansion_limit(query, landmarks):
+        result = yield from _cell_by_cell(query, landmarks, limit)
+        if not _is_at_limit(query, result):
             return result
+    _begin(query, "wavefront", wavefront)
     return _named("wavefront", (yield from wavefront(query)))
 
 
-def _cell_by_cell(
-    query: Query, ledger: Ledger, landmarks: Landmarks, patience: float
+def _by_jump_table(
+    query: Query, policy: BuildPolicy, jumps: JumpTable, landmarks: Landmarks | None
 ) -> Slices[Result]:
-    graph = query.graph
-    pruning = (None if graph.is_overlay else ledger.pruning) or fewest_moves(graph)
-    if len(landmarks.all) > 1 and len(query.targets) == 1 and _is_rough(graph, ledger):
-        balance = balanced_estimate(query, landmarks)
-        result = yield from both_ways(query, balance, pruning, QUICK, patience)
-        return _named("bidirectional", result, landmarks)
-    estimate = landmark_estimate(query, landmarks)
-    result = yield from best_first(query, estimate, pruning=pruning, patience=patience)
+    """Search as if no cell were blocked or made costlier, and again for those that were in the way.
+
+    They only raise costs, so a cheapest route that meets none of the rest is still the cheapest.
+    """
+    overlay, met = query.graph, dict[int, float]()
+    graph = base = overlay.base or overlay
+    is_thorough = landmarks and len(landmarks) > 8 and not landmarks.shortcuts
+    guide = Guide(
+        replace(query, graph=base) if overlay.raised else query, landmarks, not is_thorough
+    )
+    yield from guide.after(CALLS_A_STEP * policy.noise(base) * _steps_to_goal(query))
+    for _ in range(MOST_TRIES):
+        _begin(query, "jps+", jump_search)
+        last_leg = yield from jump_search(query, graph, jumps, guide)
+        if last_leg is None:
+            return query.unreachable()
+        if not overlay.raised or (cells := raised_cells_met(overlay, last_leg)) <= met.keys():
+            return result_of(query, last_leg)
+        met |= {cell: overlay.raised[cell] for cell in cells}
+        if len(met) > MOST_RAISED_MET:
+            break
+        graph = Overlay(base, met)
+    raise GaveUp
+
+
+def _cell_by_cell(query: Query, landmarks: Landmarks | None, limit: float) -> Slices[Result]:
+    graph, pruning = query.graph.base or query.graph, None
+    if graph.is_uniform and has_canonical_moves(graph):
+        pruning = canonical_moves(graph, graph.moves)
+    _begin(query, "astar", best_first)
+    result = yield from best_first(query, landmark_heuristic(query, landmarks), pruning, limit)
     return _named("astar", result, landmarks)
 
 
-def _is_rough(graph: GridGraph, ledger: Ledger) -> bool:
-    """Whether few routes tie. A* follows one of those that do, but from both ends it tries all."""
-    graph = graph.base or graph
-    if not graph.is_uniform:
-        return graph.cheapest_share < MOSTLY_PLAIN
-    return not graph.is_hex and graph.rule != "never" and ledger.noise(graph) >= NOISY_FOR_JUMPS
-
-
-def _patience(query: Query, ledger: Ledger, landmark_count: int) -> float:
-    """After how many expansions a wavefront is likely to finish sooner.
+def _expansion_limit(query: Query, landmarks: Landmarks | None) -> float:
+    """After how many expansions a wavefront is likely to finish sooner than A*.
 
     With a budget there is no wavefront, as it would use the budget up.
     """
@@ -133,12 +159,14 @@ def _patience(query: Query, ledger: Ledger, landmark_count: int) -> float:
     if query.options.max_expansions is not None or graph.passable_count < SMALL_FOR_WAVES:
         return math.inf
     # Where most cells cost more than the formula assumes, A* expands up to 2 × steps² cells.
-    is_misled = graph.cheapest_share < 0.5 and not landmark_count and len(query.targets) == 1
+    is_misled = graph.cheapest_share < 0.5 and not landmarks and len(query.targets) == 1
     if is_misled and 2 * steps * steps > _least_wavefront(query):
         return 0
-    # Smooth ground and each landmark make it likelier that A* is nearly done.
-    credit = (4 * (not _is_rough(graph, ledger)) + landmark_count) * graph.passable_count // 64
-    return _least_wavefront(query) + credit
+    # Even ground and each landmark make it likelier that A* is nearly done.
+    is_even = graph.cheapest_share > 0.75 and not (graph.has_slopes or graph.has_portals)
+    return (
+        _least_wavefront(query) + (4 * is_even + len(landmarks or ())) * graph.passable_count // 64
+    )
 
 
 def _least_wavefront(query: Query) -> int:
@@ -151,13 +179,9 @@ def _steps_to_goal(query: Query) -> int:
     return int(steps_apart(graph.rule, *graph.cell(query.start), *graph.cell(query.goal)))
 
 
-def _starts_over(query: Query, result: Result, caption: str) -> bool:
-    """Whether a method only ran out of patience. If so, the trace is told."""
-    if result.status is not Status.GAVE_UP or query.budget() <= 0:
-        return False
-    if query.trace:
-        query.trace.phase("start over", caption, fresh=True)
-    return True
+def _is_at_limit(query: Query, result: Result) -> bool:
+    """Whether a method stopped at its own expansion limit, with the user's budget not yet spent."""
+    return result.status is Status.GAVE_UP and query.budget() > 0
 
 
 def _work_that_tables_save(query: Query, result: Result) -> float:
@@ -169,6 +193,14 @@ def _work_that_tables_save(query: Query, result: Result) -> float:
     return max(stats.expanded - 2 * len(result.cells) - SHORT_SEARCH, 0)
 
 
+def _begin(query: Query, method: str, function: Callable[..., Any]) -> None:
+    """Tell the trace what runs now. Any method but the first starts over."""
+    if trace := query.trace:
+        fresh = bool(trace.phases)
+        caption = Message(method, "It starts over. " * fresh + CAPTIONS[method], fresh=fresh)
+        trace.phase(method, caption, fresh=fresh, function=function)
+
+
 def _named(method: str, result: Result, landmarks: Landmarks | None = None) -> Result:
-    result.method = f"{method} with landmarks" if landmarks and landmarks.all else method
+    result.method = f"{method} with landmarks" if landmarks else method
     return result

@@ -1,113 +1,143 @@
-"""The loop behind A*, Dijkstra and both greedy searches: always expand the best-ranked cell.
+"""The tuned twin of A* and Dijkstra: the same cells in the same order, from flat arrays.
 
-Ties: of cells with the same rank, the one queued last goes first. Neighbours are queued
-clockwise from north, and a cell reached more cheaply while it waits is queued again.
+Of cells with the same f, the one queued last goes first. Neighbours are queued clockwise from
+north, and a cell reached more cheaply while it waits is queued again.
 """
 
 import math
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from heapq import heappop, heappush
 
-from pathcore.core.heuristics import Estimate
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.core.heuristics import Heuristic
 from pathcore.core.query import SLICE, Query, Slices
 from pathcore.core.result import Result
 from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX
-from pathcore.fast.buffers import borrowed
-from pathcore.fast.pruning import Pruning, useful_moves
+from pathcore.fast.bands import BAND, bands
+from pathcore.fast.buffers import borrow, give_back
+from pathcore.fast.pruning import NO_ARRIVAL, Pruning, useful_moves
+from pathcore.world.graph import GridGraph
 
-SETTLED = -math.inf  # as a cost so far, it cannot be beaten, so the cell is never queued again
-CELLS_PER_EXPANSION = 600  # numpy estimates about this many cells while Python expands one
+SETTLED = (
+    CLOSED
+) = -math.inf  # as a cost so far it cannot be beaten, so the cell is not queued again
+CELLS_PER_EXPANSION = 600  # numpy tables the heuristic of this many cells while Python expands one
 
-NO_ESTIMATE = Estimate(lambda cell: 0.0)
+NO_HEURISTIC = Heuristic(lambda cell: 0.0)
 
 
 def best_first(
     query: Query,
-    estimate: Estimate = NO_ESTIMATE,
-    rank: Callable[[int, int], float] | None = None,
-    *,
+    heuristic: Heuristic = NO_HEURISTIC,
     pruning: Pruning | None = None,
-    patience: float = math.inf,
+    expansion_limit: float = math.inf,
 ) -> Slices[Result]:
-    """Search in order of f = cost so far + estimate.
+    """Search in order of f = g + h. `pruning` narrows the moves tried from a cell.
 
-    With `rank(parent, cell)`, order by that alone: the search is then blind to costs, and keeps
-    the first route that it finds to each cell. `pruning` narrows the moves tried from a cell.
-    After `patience` expansions it gives up, as it does when the query's budget runs out.
+    At the `expansion_limit` it gives up, as it does when the query's budget runs out.
     """
     graph, start, targets, stats = query.graph, query.start, query.targets, query.stats
-    cost, (masks, onward, _) = graph.cost, pruning or useful_moves(graph)
+    base = graph.base or graph
+    masks, onward, _ = pruning or useful_moves(base)
+    irregular, ones = _irregular_cells(graph), defaultdict[int, float](lambda: 1.0)
+    elevation, uphill_cost = base.elevation, base.uphill_cost
     record = query.trace.record if query.trace else None
-    remaining, everywhere, consistent = estimate
-    budget = min(query.budget(), patience)
-    expanded, pause_at = 0, min(SLICE // 4, budget)
-    inf = math.inf
+    h, everywhere, consistent = heuristic
+    budget = min(query.budget(), expansion_limit)
+    expanded, pause_at = 0, min(SLICE // 2, budget)
 
-    with borrowed(graph) as buffers:
-        cost_so_far, arrived_by = buffers.cost_so_far, buffers.arrived_by
-        is_queued, touch = buffers.is_queued, buffers.touched.append
-        buffers.begin(start)
+    buffers = yield from borrow(graph)
+    cost_so_far, arrived_by = buffers.cost_so_far, buffers.arrived_by
+    is_queued, touch, cell_cost = buffers.is_queued, buffers.touched.append, base.cost
+    buffers.begin(start)
 
-        # Many cells share an f, so the heap holds each f once, and a stack holds its cells.
-        f = remaining(start) if rank is None else rank(start, start)
-        frontier, lowest_first = {f: [start]}, [f]
-        if record:
-            record(GENERATE, start, NO_PARENT, 0.0, f, f)
+    # Many cells share an f, so the heap holds each f once, and a stack holds its cells.
+    f = h(start)
+    frontier, lowest_first = {f: [start]}, [f]
+    if record:
+        record(GENERATE, start, NO_PARENT, 0.0, f, f)
 
-        result, already_expanded = None, stats.expanded
-        while lowest_first:
-            stack = frontier[lowest_first[0]]
-            current = stack.pop()
-            if not stack:
-                del frontier[heappop(lowest_first)]
-            if not is_queued[current]:
-                continue  # an older entry for a cell that was since reached more cheaply
+    result, already_expanded = None, stats.expanded
+    while lowest_first:
+        stack = frontier[lowest_first[0]]
+        current = stack.pop()
+        if not stack:
+            del frontier[heappop(lowest_first)]
+        if not is_queued[current]:
+            continue  # an older entry for a cell that was since reached more cheaply
 
-            if expanded == pause_at:
-                stats.expanded = already_expanded + expanded
-                if expanded == budget:
-                    result = query.gave_up()
-                    break
-                if everywhere and expanded * CELLS_PER_EXPANSION > graph.area:
-                    # The search is long enough for one table of all estimates to pay.
-                    remaining, everywhere = everywhere().data.__getitem__, None
-                pause_at = min(expanded + SLICE, budget)
-                yield
-
-            expanded += 1
-            is_queued[current] = False
-            so_far = cost_so_far[current]
-            if consistent:
-                cost_so_far[current] = SETTLED
-            if record:
-                record(EXPAND, current)
-            if current in targets:
-                result = query.found(buffers.path_to(current, start, graph))
+        if expanded == pause_at:
+            stats.expanded = already_expanded + expanded
+            if expanded == budget:
+                result = query.gave_up()
                 break
+            if everywhere and expanded * CELLS_PER_EXPANSION > graph.area:
+                # The search is long enough for one table of the heuristic to pay.
+                h, everywhere = (yield from _tabled(graph, everywhere)).__getitem__, None
+            pause_at = min(expanded + SLICE // 2, budget)
+            yield
 
-            for offset, length, direction in onward[arrived_by[current]][masks[current]]:
-                neighbour = current + offset
-                new_cost = so_far + length * cost[neighbour]
-                if new_cost < cost_so_far[neighbour]:
-                    if rank is None:
-                        f = new_cost + remaining(neighbour)
-                    elif cost_so_far[neighbour] == inf:
-                        f = rank(current, neighbour)
-                    else:
+        expanded += 1
+        is_queued[current] = False
+        so_far = cost_so_far[current]
+        if consistent:
+            cost_so_far[current] = CLOSED
+        if record:
+            record(EXPAND, current)
+        if current in targets:
+            result = query.found(buffers.path_to(current, start, graph))
+            break
+
+        if current in irregular:  # each step is as long as it is costly, over ground that costs 1
+            moves = [(end - current, cost, NO_ARRIVAL) for end, cost in graph.successors(current)]
+            entering = ones
+        else:
+            moves, entering = onward[arrived_by[current]][masks[current]], cell_cost  # type: ignore[assignment]
+        for offset, length, direction in moves:
+            neighbour = current + offset
+            new_cost = so_far + length * entering[neighbour]
+            if new_cost < cost_so_far[neighbour]:
+                if entering is ones:
+                    buffers.parents[neighbour] = current
+                elif uphill_cost and (rise := elevation[neighbour] - elevation[current]) > 0:
+                    new_cost = so_far + (length * entering[neighbour] + uphill_cost * rise)
+                    if new_cost >= cost_so_far[neighbour]:
                         continue
-                    if record:
-                        event = GENERATE if cost_so_far[neighbour] == inf else RELAX
-                        record(event, neighbour, current, new_cost, f if rank else f - new_cost, f)
-                    cost_so_far[neighbour] = new_cost
-                    arrived_by[neighbour] = direction
-                    is_queued[neighbour] = True
-                    touch(neighbour)
-                    if f in frontier:
-                        frontier[f].append(neighbour)
-                    else:
-                        frontier[f] = [neighbour]
-                        heappush(lowest_first, f)
+                f = new_cost + h(neighbour)
+                if record:
+                    event = GENERATE if cost_so_far[neighbour] == math.inf else RELAX
+                    record(event, neighbour, current, new_cost, f - new_cost, f)
+                touch(neighbour)
+                cost_so_far[neighbour] = new_cost
+                arrived_by[neighbour] = direction
+                is_queued[neighbour] = True
+                if f in frontier:
+                    frontier[f].append(neighbour)
+                else:
+                    frontier[f] = [neighbour]
+                    heappush(lowest_first, f)
 
-        stats.expanded = already_expanded + expanded
-        stats.generated += len(buffers.touched)
-    return result or query.unreachable()
+    stats.expanded = already_expanded + expanded
+    stats.generated += len(buffers.touched)
+    yield from give_back(graph, buffers)
+    return query.unreachable() if result is None else result
+
+
+def _tabled(
+    graph: GridGraph, of_rows: Callable[[slice], NDArray[np.float64]]
+) -> Slices[Sequence[float]]:
+    values = np.empty((graph.height + 2, graph.stride))
+    for rows in bands(len(values), BAND // 2 // graph.stride + 1):
+        values[rows] = of_rows(rows).reshape(-1, graph.stride)
+        yield
+    return values.ravel().data
+
+
+def _irregular_cells(graph: GridGraph) -> Collection[int]:
+    """Those whose steps the base graph's arrays do not tell."""
+    around = {cell + offset for cell in graph.raised for offset in (0, *graph.offsets)}
+    around.update(graph.portals_from)
+    return around

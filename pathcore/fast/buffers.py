@@ -5,7 +5,10 @@ from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pathcore.fast.pruning import AT_START
+from pathcore.core.query import Slices, drain
+from pathcore.core.tables import Cache, always
+from pathcore.fast.bands import BAND, bands
+from pathcore.fast.pruning import NO_ARRIVAL
 from pathcore.world.graph import GridGraph
 
 SPARES_KEPT = 2
@@ -14,46 +17,78 @@ SPARES_KEPT = 2
 class SearchBuffers:
     """`cost_so_far` is lent out all inf. List in `touched` each cell at which you change it."""
 
-    def __init__(self, area: int) -> None:
-        self.cost_so_far = [math.inf] * area
+    def __init__(self) -> None:
+        self.cost_so_far: list[float] = []
         self.touched = array("i")
-        # These two are only read where they have been written, so they need no cleaning.
-        self.arrived_by = bytearray(area)  # a direction: one byte in place of a parent's index
-        self.is_queued = bytearray(area)
+        # These are only read where they have been written, so they need no cleaning.
+        self.arrived_by = bytearray()  # a direction: one byte in place of a parent's index
+        self.is_queued = bytearray()
+        self.parents: dict[int, int] = {}  # of the cells with NO_ARRIVAL
 
     def begin(self, start: int) -> None:
         """Mark the first cell of a search as reached and queued."""
-        self.cost_so_far[start], self.arrived_by[start], self.is_queued[start] = 0.0, AT_START, True
         self.touched.append(start)
+        self.cost_so_far[start], self.is_queued[start] = 0.0, True
+        self.arrived_by[start] = NO_ARRIVAL
 
     def path_to(self, end: int, start: int, graph: GridGraph) -> list[int]:
         offsets, arrived_by = graph.offsets, self.arrived_by
         path = [end]
         while end != start:
-            end -= offsets[arrived_by[end]]
+            arrival = arrived_by[end]
+            end = self.parents[end] if arrival == NO_ARRIVAL else end - offsets[arrival]
             path.append(end)
         return path[::-1]
 
-    def clean(self) -> None:
-        cost_so_far, inf = self.cost_so_far, math.inf
-        if len(self.touched) * 8 > len(cost_so_far):
-            self.cost_so_far = [inf] * len(cost_so_far)
+    def growing(self, area: int) -> Slices[None]:
+        while (missing := min(area - len(self.cost_so_far), BAND)) > 0:
+            self.cost_so_far += [math.inf] * missing
+            self.arrived_by += bytes(missing)
+            self.is_queued += bytes(missing)
+            yield
+
+    def cleaning(self) -> Slices[None]:
+        cost_so_far, touched, inf = self.cost_so_far, self.touched, math.inf
+        if len(touched) * 8 > len(cost_so_far):
+            for band in bands(len(cost_so_far), BAND // 2):
+                cost_so_far[band] = [inf] * (band.stop - band.start)
+                yield
         else:
-            for cell in self.touched:
-                cost_so_far[cell] = inf
-        del self.touched[:]
+            for count, band in enumerate(bands(len(touched), BAND // 8)):
+                if count:
+                    yield
+                for cell in touched[band]:
+                    cost_so_far[cell] = inf
+        del touched[:]
+        self.parents.clear()
+
+
+# They hold nothing of the map but its size, so a snapshot may share them.
+_SPARES = Cache[list[SearchBuffers]](always, never_changed=True)
+
+
+def borrow(graph: GridGraph) -> Slices[SearchBuffers]:
+    """Buffers that no other search is using. An interrupted search does not give them back."""
+    try:
+        return _spares(graph).pop()
+    except IndexError:
+        buffers = SearchBuffers()
+        yield from buffers.growing(graph.area)
+        return buffers
+
+
+def give_back(graph: GridGraph, buffers: SearchBuffers) -> Slices[None]:
+    yield from buffers.cleaning()
+    if len(spares := _spares(graph)) < SPARES_KEPT:
+        spares.append(buffers)
 
 
 @contextmanager
 def borrowed(graph: GridGraph) -> Iterator[SearchBuffers]:
-    """SearchBuffers arrays that no other search is using."""
-    spares: list[SearchBuffers] = (graph.base or graph).tables.setdefault(SearchBuffers, [])
-    try:
-        buffers = spares.pop()
-    except IndexError:
-        buffers = SearchBuffers(graph.area)
+    buffers = drain(borrow(graph))
     yield buffers
-    # A search that was interrupted does not get here, and its arrays are thrown away.
-    if len(spares) < SPARES_KEPT:
-        buffers.clean()
-        spares.append(buffers)
+    drain(give_back(graph, buffers))
+
+
+def _spares(graph: GridGraph) -> list[SearchBuffers]:
+    return _SPARES.get_or_make(graph.base or graph, lambda graph: [])

@@ -1,89 +1,108 @@
 """When `auto` builds a table: once the searches have done about as much work as it takes.
 
 So the time spent on tables stays near the time spent searching, however few queries follow.
-An edit starts the count again, and a map that changes at every query never pays for a table.
+Tables outlive small edits. A large one starts the count again, so a map that is repainted before
+every query never pays for a table.
 """
 
-import math
 from collections.abc import Iterator
 
 from pathcore.core.components import components_of, known_components
 from pathcore.core.query import Slices
-from pathcore.fast.jump_tables import build_jumps, known_jumps, share_of_jump_points
-from pathcore.fast.landmarks import build_landmarks, full_count, known_landmarks
-from pathcore.fast.pruning import Pruning, fewest_moves
+from pathcore.core.tables import Cache
+from pathcore.fast.jump_table import MOST_EDITS_AT_ONCE, build_jumps, known_jumps
+from pathcore.fast.landmarks import add_landmarks, full_count, is_symmetric, known_landmarks
+from pathcore.fast.pruning import has_canonical_moves
+from pathcore.fast.scanning import share_of_jump_points
 from pathcore.world.graph import GridGraph
 
-# Past these shares of jump points, jumps are too short to be worth scanning for, or looking up.
-NOISY_FOR_SCANS, NOISY_FOR_JUMPS = 0.15, 0.38
+LONG_JUMPS = 0.08  # a share of jump points: with fewer than this, a few landmarks are enough
 LANDMARKS_FOR_LONG_JUMPS = 12
-SMALL_MAP = 4_096  # passable cells: here JPS+ is done before landmarks are even chosen
 
 # Work is counted in the time that A* takes to expand one cell. In that time, numpy deals with:
 CELLS_LABELLED = 150
-CELLS_GIVEN_JUMPS = 40
+CELLS_GIVEN_JUMPS = 30  # on even ground, and a fifth as many on any other
 CELLS_FLOODED = 12
-LEAST_PRICE = 100  # of any table, however small the map
+LEAST_BUILD_COST = 200  # of any table, however small the map
+
+# A table is built again when edits have worn it this much:
+IRREGULAR_SHARE = 0.02  # of the map's cells
+SLACK_STEPS = 4
 
 
-class Ledger:
-    """The account of one version of a graph. Threads may race on it, which at worst moves the
-    moment at which a table is built."""
+class BuildPolicy:
+    """Threads may race on it, which at worst moves the moment at which a table is built."""
 
-    def __init__(self, version: int) -> None:
-        self.version = version
+    def __init__(self) -> None:
         self.work = 0.0  # done by searches, and not yet spent on tables
-        self.is_complete = False
-        self.pruning: Pruning | None = None  # with even ground marked
+        self.next_build_cost: float = LEAST_BUILD_COST
         self._noise: float | None = None
 
     def noise(self, graph: GridGraph) -> float:
-        """The share of cells that are jump points, or inf if the graph allows no jumps."""
+        """Roughly the share of cells that are jump points."""
         if self._noise is None:
-            may_jump = graph.is_uniform and not graph.is_hex
-            self._noise = share_of_jump_points(graph) if may_jump else math.inf
+            self._noise = 1.0 if graph.is_hex or graph.has_slopes else share_of_jump_points(graph)
         return self._noise
 
     def build(self, graph: GridGraph, everything: bool = False) -> Slices[None]:
         """Build the tables that the work has paid for, or else all of them."""
-        for price, build in self._missing_tables(graph):
-            if not everything and not self._spend(price):
+        self._noise = None
+        for cost, build in self._missing_tables(graph, everything):
+            if not everything and not self._spend(cost):
                 return
             yield from build
-        self.pruning = self.pruning or fewest_moves(graph, mark_even_ground=True)
-        self.is_complete = True
+        self.work, self.next_build_cost = 0.0, LEAST_BUILD_COST + graph.area / CELLS_FLOODED
+        if everything:
+            yield from components_of(graph)
 
     def build_components(self, graph: GridGraph) -> Slices[None]:
         """Build just the components, if they are paid for."""
-        if not known_components(graph) and self._spend(graph.area / CELLS_LABELLED):
+        if not known_components(graph) and self.work > graph.area / CELLS_LABELLED:
+            self.work -= graph.area / CELLS_LABELLED
             yield from components_of(graph)
 
-    def _missing_tables(self, graph: GridGraph) -> Iterator[tuple[float, Slices[object]]]:
-        """The price and the build of each, the cheapest first."""
-        if not known_components(graph):
-            yield graph.area / CELLS_LABELLED, components_of(graph)
-        wanted = full_count(graph) if graph.passable_count else 0
-        if self.noise(graph) < NOISY_FOR_JUMPS:
-            if graph.passable_count < SMALL_MAP:
-                wanted = 0
-            elif self.noise(graph) < NOISY_FOR_SCANS:
-                wanted = min(wanted, LANDMARKS_FOR_LONG_JUMPS)
-            if not known_jumps(graph):
-                yield graph.area / CELLS_GIVEN_JUMPS, build_jumps(graph)
-        flood = graph.area / CELLS_FLOODED + 5 * LEAST_PRICE
-        for count in range(len(known_landmarks(graph).fresh), wanted):
-            yield flood if graph.is_uniform else 2 * flood, build_landmarks(graph, count + 1)
+    def _missing_tables(
+        self, graph: GridGraph, at_once: bool
+    ) -> Iterator[tuple[float, Slices[object]]]:
+        """The build cost and the build of each, the most useful first."""
+        if not graph.passable_count:
+            return
+        jumps = known_jumps(graph)
+        if not jumps or 9 * jumps.edits > 256 + IRREGULAR_SHARE * graph.passable_count:
+            uneven = self.noise(graph) * (not graph.is_uniform) if has_canonical_moves(graph) else 1
+            yield (1 + 4 * uneven) * graph.area / CELLS_GIVEN_JUMPS, build_jumps(graph)
 
-    def _spend(self, price: float) -> bool:
-        price += LEAST_PRICE
-        if self.work < price:
+        wanted = full_count(graph)
+        if self.noise(graph) < LONG_JUMPS:
+            wanted = min(wanted, LANDMARKS_FOR_LONG_JUMPS)
+        cost = (graph.area / CELLS_FLOODED + 2 * LEAST_BUILD_COST) * (2 - is_symmetric(graph))
+        table = known_landmarks(graph)
+        if table and table.edits > graph.area / 4:
+            yield cost, add_landmarks(graph, None, 1)
+        while (table := known_landmarks(graph)) is None or len(table) < wanted:
+            count = wanted - len(table or ()) if at_once else 1
+            yield count * cost, add_landmarks(graph, table, count)
+        for _ in range(len(table)):
+            table = known_landmarks(graph)
+            if table and (slack := table.worst_slack()).max() > SLACK_STEPS * graph.cheapest:
+                yield cost, add_landmarks(graph, table, 1, dropped=int(slack.argmax()))
+
+    def _spend(self, cost: float) -> bool:
+        self.next_build_cost = cost = max(cost, LEAST_BUILD_COST)
+        if self.work < cost:
             return False
-        self.work -= price
+        self.work -= cost
         return True
 
 
-def ledger_of(graph: GridGraph) -> Ledger:
-    ledger: Ledger | None = graph.tables.get(Ledger)
-    if ledger is None or ledger.version != graph.version:
-        ledger = graph.tables[Ledger] = Ledger(graph.version)
-    return ledger
+_POLICY = Cache[BuildPolicy]()
+
+
+def policy_of(graph: GridGraph) -> BuildPolicy:
+    if policy := _POLICY.get(graph):
+        return policy
+    stale = _POLICY.take(graph)
+    changed = graph.changed_since(stale.version) if stale else None
+    if stale and changed is not None and len(changed) <= MOST_EDITS_AT_ONCE:
+        return _POLICY.put(graph, stale.table)
+    return _POLICY.put(graph, BuildPolicy())

@@ -2,264 +2,242 @@
 
 For any landmark L, the triangle inequality says that the route from a cell to the goal costs
 at least cost(cell, L) − cost(goal, L), and at least cost(L, goal) − cost(L, cell). Unlike a
-distance formula, these bounds know about walls and swamps.
+distance formula, these bounds know about walls and swamps. `landmark_bounds.py` uses them.
 
-A table is never changed, only replaced, so any number of searches can share it.
+They stay true when steps get costlier. When a step gets cheaper, as when a door opens, each bound
+is lowered by the most that the step could save: its slack.
 """
 
-from __future__ import annotations  # so that nested functions are quick to define
-
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.core.components import components_of
-from pathcore.core.heuristics import Estimate, estimate_for
-from pathcore.core.query import Query, Slices
-from pathcore.fast.bidirectional import Balance
+from pathcore.core.query import Slices
+from pathcore.core.tables import Cache
+from pathcore.fast.bands import BAND, bands
 from pathcore.fast.flood import Flood
 from pathcore.world.graph import GridGraph
-from pathcore.world.rules import DIAGONAL
 
-# A landmark has two fields, or one on uniform ground, where both ways cost the same.
-FIELDS, FIELDS_ON_A_LARGE_MAP, LARGE_MAP = 24, 18, 2**19
-MAX_BYTES = 256 * 2**20
-FARTHEST = 2**16 - 1  # fields count whole units in 16 bits, and stop counting here
-CANDIDATES = 20_000  # cells sampled when a landmark is chosen
+# Whole lengths for a straight and a diagonal step, so that routes which tie do so exactly.
+# Their ratio is within 4e-10 of √2.
+STRAIGHT, DIAGONAL = 33_461.0, 47_321.0
+FARTHEST = 2**31 - 1  # fields count whole units in 32 bits, and stop counting here
+
+# A landmark has two fields, or one where the way there costs the same as the way back.
+MOST_FIELDS, FEWEST_FIELDS = 48, 16
+CELLS_A_FIELD = 64  # so that a tiny map gets few
+USUAL_BYTES, MAX_BYTES = 33 * 2**20, 256 * 2**20
+MOST_EDITS_AT_ONCE = 64  # cells made cheaper: past this the landmarks are dropped
+CANDIDATES = 2048  # cells sampled when a landmark is chosen
 MINOR_SHARE = 0.05  # a component with less of the map than this gets no landmarks
 
-
-class Landmark(NamedTuple):
-    """The fields of one landmark, in units, rounded down."""
-
-    costs_to: memoryview
-    costs_from: memoryview
-    is_rounded: bool  # whether any cost was not a whole number of units
+Fields = NDArray[np.int32]  # [landmark, cell], in units, rounded down
+Slack = NDArray[np.int64]  # [0, landmark] for the costs to it, and [1, landmark] for those from it
 
 
-@dataclass(frozen=True)
+@dataclass
 class Landmarks:
-    """`fresh` were measured at `version`. `older` were measured before some cells got dearer,
-    which leaves their bounds true but weaker."""
+    unit: float  # a power of two: the share of it in STRAIGHT is the cost that a field counts as 1
+    costs_to: Fields
+    costs_from: Fields
+    is_rounded: bool = False  # whether any cost was not a whole number of units
+    edits: float = 0  # cells, since the first was measured
+    shortcuts: dict[int, Slack] = field(default_factory=dict)  # by the cell that they enter
 
-    version: int
-    unit: float = 0.0  # a power of two
-    fresh: tuple[Landmark, ...] = ()
-    older: tuple[Landmark, ...] = ()
-
-    @cached_property
-    def all(self) -> tuple[Landmark, ...]:
-        return self.fresh + self.older
+    def __len__(self) -> int:
+        return len(self.costs_to)
 
     @cached_property
-    def is_rounded(self) -> bool:
-        return any(landmark.is_rounded for landmark in self.all)
+    def rows(self) -> tuple[list[memoryview], list[memoryview]]:
+        """The same fields, for Python's loops."""
+        return [row.data for row in self.costs_to], [row.data for row in self.costs_from]
+
+    @cached_property
+    def slack(self) -> Slack | None:
+        """What to take off each bound, if anything."""
+        if not self.shortcuts and not self.is_rounded:
+            return None
+        # Rounding may gain a unit on each stretch between edited cells.
+        rounding = np.full((2, len(self)), self.is_rounded * (1 + 18 * int(self.edits)), np.int64)
+        return sum(self.shortcuts.values(), rounding)
+
+    def worst_slack(self) -> NDArray[np.float64]:
+        """For each landmark, as a cost."""
+        slack = sum(self.shortcuts.values(), np.zeros((2, len(self)), np.int64))
+        return np.asarray(slack.max(axis=0) * (self.unit / STRAIGHT))
+
+
+# An edit changes only the fields' values at cells that had none.
+LANDMARKS = Cache[Landmarks](never_changed=True)
 
 
 def full_count(graph: GridGraph) -> int:
     """How many landmarks a complete table has."""
-    fields = min(
-        FIELDS if graph.area < LARGE_MAP else FIELDS_ON_A_LARGE_MAP, MAX_BYTES // (2 * graph.area)
-    )
-    return fields if graph.is_uniform else fields // 2
+    usual, most = (limit // (4 * graph.area) for limit in (USUAL_BYTES, MAX_BYTES))
+    fields = min(max(usual, FEWEST_FIELDS), most, MOST_FIELDS, 2 + graph.area // CELLS_A_FIELD)
+    return fields if is_symmetric(graph) else fields // 2
 
 
-def known_landmarks(graph: GridGraph) -> Landmarks:
-    """Those that are true of the graph as it is now. An overlay has those of the graph beneath."""
-    graph = graph.base or graph
-    table: Landmarks | None = graph.tables.get(Landmarks)
-    if table is None or table.version < graph.cheapened_at:
-        table = graph.tables[Landmarks] = Landmarks(graph.version)
-    elif table.version != graph.version:
-        table = graph.tables[Landmarks] = Landmarks(graph.version, table.unit, older=table.all)
-    return table
+def is_symmetric(graph: GridGraph) -> bool:
+    return graph.is_uniform and not graph.has_slopes and graph.is_reversible
 
 
-def build_landmarks(graph: GridGraph, count: int) -> Slices[Landmarks]:
-    """A table with at least `count` fresh landmarks. Each is kept as soon as it is measured."""
-    graph = graph.base or graph
-    while len((table := known_landmarks(graph)).fresh) < count and graph.passable_count:
-        grown = yield from _with_one_more(graph, table)
-        if known_landmarks(graph) is table:  # unless another search got there first
-            graph.tables[Landmarks] = grown
-    return table
+def lengths_for(graph: GridGraph) -> tuple[float, float]:
+    if graph.has_diagonal_cost:
+        return STRAIGHT, STRAIGHT * graph.lengths[1]
+    return STRAIGHT, STRAIGHT if graph.is_hex else DIAGONAL
 
 
-def complete_estimate(query: Query, weight: float) -> Slices[Estimate]:
-    """For heuristic="landmarks": the same estimate whatever was asked or edited before."""
-    graph = query.graph.base or query.graph
-    count = full_count(graph)
-    table = yield from query.building(build_landmarks(graph, count))
-    return landmark_estimate(query, replace(table, older=()), weight)
+def known_landmarks(graph: GridGraph) -> Landmarks | None:
+    """The graph's landmarks, if it has any that can be brought up to date cheaply."""
+    if table := LANDMARKS.get(graph):
+        return table
+    if (stale := LANDMARKS.take(graph)) is None:
+        return None
+    table, changed = stale.table, graph.changed_since(stale.version)
+    is_cheaper = graph.cheapened_at > stale.version
+    if changed is None or len(changed) > MOST_EDITS_AT_ONCE:
+        if is_cheaper:
+            return None
+        edits = table.edits + (graph.area if changed is None else len(changed))
+        return LANDMARKS.put(graph, replace(table, edits=edits))
+    table = replace(table, edits=table.edits + len(changed), shortcuts=dict(table.shortcuts))
+    if is_cheaper or table.shortcuts:
+        _find_shortcuts(graph, table, changed)
+    return LANDMARKS.put(graph, table)
 
 
-def landmark_estimate(query: Query, table: Landmarks, weight: float = 1.0) -> Estimate:
-    """The best of the six bounds that are highest at the start, three of each kind."""
-    start, targets, landmarks = query.start, query.targets, table.all
-    if not landmarks:
-        return estimate_for(query, weight=weight)
+def _find_shortcuts(graph: GridGraph, table: Landmarks, changed: list[int]) -> None:
+    """Note by how much the steps round these cells now beat what the fields say."""
+    to, back, scale = table.costs_to, table.costs_from, STRAIGHT / table.unit
+    for cell in changed:
+        if to.item(0, cell) == FARTHEST or to.item(-1, cell) == FARTHEST:  # it was a wall
+            for fields, steps in ((back, graph.predecessors(cell)), (to, graph.successors(cell))):
+                if steps:
+                    ends, costs = zip(*steps, strict=True)
+                    through = fields.take(ends, axis=1) + np.multiply(costs, scale)
+                    fields[:, cell] = np.minimum(through.min(axis=1), fields[:, cell])
 
-    # A bound is field[cell] − level ahead, or level − field[cell] behind. With several targets,
-    # the level is that of the least favourable. Rounding may have gained a unit, so it gives one.
-    spare = int(table.is_rounded)
-    if len(targets) == 1:
-        (goal,) = targets
-        ahead = [(field, field[goal] + spare) for field, _, _ in landmarks]
-        behind = [(field, field[goal] - spare) for _, field, _ in landmarks]
-    else:
-        cells = np.fromiter(targets, np.intp)
-        ahead = [(to, int(np.asarray(to)[cells].max()) + spare) for to, _, _ in landmarks]
-        behind = [(back, int(np.asarray(back)[cells].min()) - spare) for _, back, _ in landmarks]
-    ahead.sort(key=lambda bound: bound[1] - bound[0][start])
-    behind.sort(key=lambda bound: bound[0][start] - bound[1])
-    ahead, behind = (ahead * 3)[:3], (behind * 3)[:3]
-    scale = table.unit * weight
-    at = _highest_bound(ahead, behind, scale)
-
-    def everywhere() -> NDArray[np.float64]:
-        units = np.zeros(query.graph.area, np.uint16)
-        for field, level in ahead:
-            level = min(level, FARTHEST)
-            np.maximum(units, np.maximum(field, level) - np.uint16(level), out=units)
-        for field, level in behind:
-            level = max(level, 0)
-            np.maximum(units, np.uint16(level) - np.minimum(field, level), out=units)
-        return units * np.float64(scale)
-
-    bounds = Estimate(at, everywhere, consistent=not table.is_rounded)
-    distance = estimate_for(query, weight=weight)
-    if at(start) > distance.at(start):
-        return bounds
-    return _higher_of(bounds, distance) if at(start) else distance
+    cells = {cell + offset for cell in changed for offset in (0, *graph.offsets)}
+    cells.update(end for cell in changed for end, _ in graph.portals_from.get(cell, ()))
+    steps_in = [(start, cell, cost) for cell in cells for start, cost in graph.predecessors(cell)]
+    for cell in cells & table.shortcuts.keys():
+        del table.shortcuts[cell]
+    if not steps_in:
+        return
+    starts, ends, costs = map(np.array, zip(*steps_in, strict=True))
+    falls = to.take(starts, axis=1) - to.take(ends, axis=1)
+    rises = -falls if back is to else back.take(ends, axis=1) - back.take(starts, axis=1)
+    savings = np.array((falls, rises)) - costs * scale
+    is_shortcut = savings.max(axis=(0, 1)) > table.is_rounded
+    for cell in set(ends[is_shortcut].tolist()):
+        most = savings[:, :, ends == cell].max(axis=2, initial=0)
+        table.shortcuts[cell] = np.ceil(most).astype(np.int64)
 
 
-def balanced_estimate(query: Query, table: Landmarks) -> Balance:
-    """For a search from both ends. It needs one target, and two landmarks or more."""
-    start, (goal,) = query.start, query.targets
-    a, b = sorted([mark.costs_to for mark in table.all], key=lambda to: to[goal] - to[start])[:2]
-    c, d = sorted([mark.costs_from for mark in table.all], key=lambda f: f[start] - f[goal])[:2]
-    a_goal, b_goal, c_goal, d_goal = a[goal], b[goal], c[goal], d[goal]
-    # What each field bounds the whole route by. Less its bound to the goal, that leaves its
-    # bound from the start.
-    a_all, b_all = a[start] - a_goal, b[start] - b_goal
-    c_all, d_all = c_goal - c[start], d_goal - d[start]
-    half_unit = table.unit / 2
-
-    def at(cell: int) -> float:
-        to_goal = a[cell] - a_goal
-        from_start = a_all - to_goal
-        if (bound := b[cell] - b_goal) > to_goal:
-            to_goal = bound
-        if b_all - bound > from_start:
-            from_start = b_all - bound
-        if (bound := c_goal - c[cell]) > to_goal:
-            to_goal = bound
-        if c_all - bound > from_start:
-            from_start = c_all - bound
-        if (bound := d_goal - d[cell]) > to_goal:
-            to_goal = bound
-        if d_all - bound > from_start:
-            from_start = d_all - bound
-        return (to_goal - from_start) * half_unit
-
-    return Balance(at, error=2 * table.unit * table.is_rounded)
+def build_landmarks(graph: GridGraph, count: int) -> Slices[Landmarks | None]:
+    """At least `count` landmarks, all measured on the graph as it is now."""
+    table = known_landmarks(graph)
+    if table and table.edits:
+        table = None
+    return (yield from add_landmarks(graph, table, count - len(table or ())))
 
 
-def _highest_bound(
-    ahead: list[tuple[memoryview, int]], behind: list[tuple[memoryview, int]], scale: float
-) -> Callable[[int], float]:
-    (a, level_a), (b, level_b), (c, level_c) = ahead
-    (d, level_d), (e, level_e), (f, level_f) = behind
+def add_landmarks(
+    graph: GridGraph, table: Landmarks | None, count: int, dropped: int | None = None
+) -> Slices[Landmarks | None]:
+    """Add to a table, less one that is `dropped`. Each is kept as soon as it is measured.
 
-    def at(cell: int) -> float:  # spelled out, which is twice as quick as a loop or max()
-        best = 0
-        if (bound := a[cell] - level_a) > best:
-            best = bound
-        if (bound := b[cell] - level_b) > best:
-            best = bound
-        if (bound := c[cell] - level_c) > best:
-            best = bound
-        if (bound := level_d - d[cell]) > best:
-            best = bound
-        if (bound := level_e - e[cell]) > best:
-            best = bound
-        if (bound := level_f - f[cell]) > best:
-            best = bound
-        return best * scale
-
-    return at
-
-
-def _higher_of(one: Estimate, other: Estimate) -> Estimate:
-    (at_one, all_one, _), (at_other, all_other, _) = one, other
-    assert all_one is not None
-    assert all_other is not None
-
-    def at(cell: int) -> float:
-        first, second = at_one(cell), at_other(cell)
-        return first if first > second else second
-
-    def everywhere() -> NDArray[np.float64]:
-        values = all_one()
-        return np.maximum(values, all_other(), out=values)
-
-    return Estimate(at, everywhere, one.consistent and other.consistent)
-
-
-def _with_one_more(graph: GridGraph, table: Landmarks) -> Slices[Landmarks]:
-    sources = yield from _outlying_cells(graph, table.fresh)
-    unit, fields, is_rounded = table.unit, [], False
-    for outward in (False,) if graph.is_uniform else (False, True):
-        flood = Flood(graph, sources, outward, DIAGONAL)
-        yield from flood.run()
-        costs = flood.costs
-        del flood
-        if not table.fresh and not outward:
-            unit = _unit_for(costs)
-        np.minimum(costs, FARTHEST * unit, out=costs)
-        costs /= unit
-        field = costs.astype(np.uint16)
-        is_rounded = is_rounded or not np.array_equal(field, costs)
-        fields.append(field.data)
-        del costs
-    fresh = (*table.fresh, Landmark(fields[0], fields[-1], is_rounded))
-    # The new landmark is most likely where the first of the older ones was.
-    older = table.older[1:][: full_count(graph) - len(fresh)] if unit == table.unit else ()
-    return Landmarks(table.version, unit, fresh, older)
-
-
-def _unit_for(costs: NDArray[np.float64]) -> float:
-    """The finest unit that counts well past nine cells in ten. A few very dear ones are cut off."""
-    reached = costs[costs < np.inf]
-    sample = np.sort(reached[:: reached.size // CANDIDATES + 1])
-    far = float(sample[sample.size * 9 // 10])
-    return math.ldexp(1, max(math.frexp(far * 1.5 / FARTHEST)[1], -1000))
-
-
-def _outlying_cells(graph: GridGraph, chosen: tuple[Landmark, ...]) -> Slices[list[int]]:
-    """In each large component, a cell far from the landmarks so far, or at first from the middle.
-
-    No route joins two components, so their landmarks can share one field.
+    Searches may be reading the table, so its fields are copied.
     """
+    if count <= 0 or not graph.passable_count:
+        return table
+    kept = [row for row in range(len(table or ())) if row != dropped]
+    shape = len(kept) + count, graph.area
+    to = np.empty(shape, np.int32)
+    is_shared = is_symmetric(graph) and not (table and table.costs_from is not table.costs_to)
+    back = to if is_shared else np.empty(shape, np.int32)
+    table = table or Landmarks(0.0, to[:0], back[:0])
+    for new, old in ((to, table.costs_to), (back, table.costs_from))[: 2 - is_shared]:
+        for place, row in enumerate(kept):
+            for band in bands(graph.area, 4 * BAND):
+                new[place, band] = old[row, band]
+                yield
+    shortcuts = {cell: slack[:, kept] for cell, slack in table.shortcuts.items()}
+
+    candidates = yield from _candidates(graph)
+    for row in range(len(kept), len(to)):
+        sources = _outlying_cells(graph, candidates, to[:row])
+        unit, is_rounded = table.unit, table.is_rounded
+        for fields, outward in ((to, False), (back, True))[: 2 - is_shared]:
+            flood = Flood(graph, outward, lengths_for(graph))
+            yield from flood.begin(sources)
+            yield from flood.run()
+            unit = unit or _unit_for(flood.costs[np.concatenate(candidates)])
+            for band in bands(graph.area):
+                costs = np.minimum(flood.costs[band], FARTHEST * unit) / unit
+                fields[row, band] = costs
+                is_rounded = is_rounded or not np.array_equal(fields[row, band], costs)
+                yield
+        shortcuts = {cell: np.pad(slack, ((0, 0), (0, 1))) for cell, slack in shortcuts.items()}
+        shortcuts = {cell: slack for cell, slack in shortcuts.items() if slack.any()}
+        costs_to = to[: row + 1]
+        costs_from = costs_to if is_shared else back[: row + 1]
+        table = Landmarks(unit, costs_to, costs_from, is_rounded, table.edits, shortcuts)
+        LANDMARKS.put(graph, table)
+    return table
+
+
+def _unit_for(sample: NDArray[np.float64]) -> float:
+    """The finest unit that counts well past nine cells in ten. A few costly ones are cut off."""
+    reached = np.sort(sample[sample < np.inf])
+    far = float(reached[reached.size * 9 // 10]) if reached.size else 0.0
+    return math.ldexp(1, max(math.frexp(far / FARTHEST * 4)[1], -900))
+
+
+def _candidates(graph: GridGraph) -> Slices[list[NDArray[np.intp]]]:
+    """For each large component, a sample of its cheaper cells."""
     labels = (yield from components_of(graph)).labels
-    cells = np.flatnonzero(labels)
-    cells = cells[:: cells.size // CANDIDATES | 1].copy()
+    every, samples = graph.passable_count // CANDIDATES | 1, []
+    while math.gcd(every, graph.stride) > 1:  # or they would line up in a few columns
+        every += 2
+    for band in bands(graph.area, 2 * BAND):
+        samples.append(np.flatnonzero(labels[band] != 0)[::every] + band.start)
+        yield
+    cells, candidates = np.concatenate(samples), []
     sizes = np.bincount(labels[cells])
-    sources = []
     for label in np.flatnonzero(sizes >= min(cells.size * MINOR_SHARE, sizes.max())):
         inside = cells[labels[cells] == label]
         costs = graph.cost_array.take(inside)
-        inside = inside[costs <= np.sort(costs)[costs.size // 2]]
-        if chosen:
-            apart = np.array([np.asarray(field)[inside] for field, _, _ in chosen])
+        candidates.append(inside[costs <= np.sort(costs)[costs.size // 2]])
+        yield
+    return candidates
+
+
+def _outlying_cells(
+    graph: GridGraph, candidates: list[NDArray[np.intp]], chosen: Fields
+) -> list[int]:
+    """In each component, a cell far from the landmarks so far, or at first from the middle.
+
+    No route joins two components, so their landmarks can share one field.
+    """
+    sources = []
+    for cells in candidates:
+        if len(chosen):
+            apart = chosen.take(cells, axis=1)
             score = apart.min(axis=0) * apart.mean(axis=0) ** 4  # the mean favours the rim
         else:
-            rows, columns = np.divmod(inside, graph.stride)
+            rows, columns = np.divmod(cells, graph.stride)
             score = np.hypot(rows - rows.mean(), columns - columns.mean())
-        sources.append(int(inside[score.argmax()]))
+        sources.append(int(cells[score.argmax()]))
     return sources
+
+
+def complete_heuristic(query, weight):  # TEMPORARY
+    from pathcore.fast import landmark_bounds
+
+    return landmark_bounds.complete_heuristic(query, weight)

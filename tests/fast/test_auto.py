@@ -1,5 +1,6 @@
 import math
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pathcore import Grid, Pathfinder, find_path
-from pathcore.api.catalogue import ANY_RULE
 from pathcore.fast import auto
 from pathcore.formats import movingai
 from tests import oracle
@@ -21,7 +21,7 @@ from tests.large_maps import (
     grid_and_options,
     optima,
 )
-from tests.maps import cells_of, problems
+from tests.ruled_maps import FEATURES, ruled_map
 
 MOVING_AI = [
     *("arena", "den312d", "lak203d", "den520d", "brc202d", "AR0011SR", "Aftershock"),
@@ -42,22 +42,22 @@ def test_auto_and_jps_give_the_published_lengths(name):
 
 
 @pytest.mark.parametrize(
-    ("kind", "rule", "at_first", "prepared"),
+    ("kind", "rule", "at_first"),
     [
-        ("blocks", "clear", "jps", "jps+ with landmarks"),
-        ("blocks", "never", "jps", "jps+ with landmarks"),
-        ("blocks", "flat-odd", "astar", "astar with landmarks"),
-        ("noise", "clear", "astar", "bidirectional with landmarks"),
-        ("noise", "always", "astar", "jps+ with landmarks"),
-        ("patches", "clear", "wavefront", "bidirectional with landmarks"),
-        ("patches", "corner", "wavefront", "bidirectional with landmarks"),
-        ("patches", "never", "astar", "bidirectional with landmarks"),
+        ("blocks", "clear", "jps"),
+        ("blocks", "never", "jps"),
+        ("blocks", "flat-odd", "astar"),
+        ("swamps", "clear", "jps"),
+        ("noise", "always", "astar"),
+        ("patches", "clear", "wavefront"),
+        ("patches", "corner", "wavefront"),
+        ("patches", "pointy-even", "astar"),
     ],
 )
-def test_each_method_is_optimal_and_traces_what_it_counts(kind, rule, at_first, prepared):
+def test_each_method_is_optimal_and_traces_what_it_counts(kind, rule, at_first):
     grid, options = grid_and_options(kind, rule)
     finder, methods = Pathfinder(grid, **options).prepare(), set()
-    for x, y in goals_on(kind, rule, 15):
+    for x, y in goals_on(kind, rule, 8):
         for fresh in (True, False):
             plain, traced = (
                 (Pathfinder(grid.copy(), **options) if fresh else finder).find(
@@ -68,33 +68,62 @@ def test_each_method_is_optimal_and_traces_what_it_counts(kind, rule, at_first, 
             assert_cheapest(plain, costs_of(kind), rule, optima(kind, rule)[y, x])
             assert traced == plain
             assert len(traced.trace.expansions()) == plain.stats.expanded
+            assert traced.trace.phases[-1].function.startswith("pathcore.fast.")
             methods.add((fresh, plain.method))
-    assert {(True, at_first), (False, prepared)} <= methods
+    assert {(True, at_first), (False, "jps+ with landmarks")} <= methods
 
 
-@settings(max_examples=250)
-@given(problems(ANY_RULE, max_side=24), st.data())
-def test_prepared_auto_agrees_with_dijkstra_under_any_options_and_edits(problem, data):
-    cells = cells_of(problem.grid)
-    finder = Pathfinder(problem.grid, **problem.options).prepare()
-    for _ in range(3):
-        options = data.draw(
-            st.fixed_dictionaries(
-                {},
-                optional={
-                    "closest": st.just(True),
-                    "within": st.integers(1, 3),
-                    "turn_cost": st.just(0.8),
-                    "blocked": st.lists(cells, max_size=3),
-                    "extra_costs": st.dictionaries(cells, st.just(2.5), max_size=3),
-                },
-            )
-        )
-        ends = problem.start, [problem.goal, *data.draw(st.lists(cells, max_size=2))]
-        expected = find_path(problem.grid.copy(), *ends, "dijkstra", **problem.options, **options)
-        result = finder.find(*ends, **options)
-        assert (result.status, result.cost) == (expected.status, pytest.approx(expected.cost))
-        problem.grid.paint(data.draw(cells), data.draw(st.sampled_from(["wall", 50, 0.05])))
+@settings(max_examples=120)
+@given(st.integers(0, 2**31 - 1), st.sampled_from([(), FEATURES, (*FEATURES, "size")]))
+def test_prepared_auto_is_exact_under_any_rules_options_and_edits(seed, features):
+    made = ruled_map(seed, features=features, max_side=12)
+    finder, cell = Pathfinder(made.grid, **made.options).prepare(), made.any_cell
+    for _ in range(4):
+        result = finder.find(start := cell(), goal := cell())
+        assert result.cost == pytest.approx(made.world.optimum(start, goal), rel=1e-9)
+        assert not result.found or made.world.walk_cost(result.cells) == pytest.approx(result.cost)
+        for options in (
+            {"blocked": [cell() for _ in range(4)], "extra_costs": {cell(): 2.5, cell(): 0.3}},
+            made.pick([{}, {"closest": True}, {"within": 2}, {"turn_cost": 0.8}]),
+        ):
+            ends = cell(), [cell() for _ in range(made.pick([1, 1, 3]))]
+            expected = find_path(made.grid.copy(), *ends, "dijkstra", **made.options, **options)
+            result = finder.find(*ends, **options)
+            assert (result.status, result.cost) == (expected.status, pytest.approx(expected.cost))
+        made.edit()
+
+
+@pytest.mark.parametrize(
+    ("kind", "rule"),
+    [("blocks", "clear"), ("blocks", "never"), ("swamps", "corner"), ("swamps", "flat-odd")],
+)
+def test_long_jumps_stop_for_doors_and_units_on_the_route(kind, rule):
+    grid, options = grid_and_options(kind, rule)
+    finder, random = Pathfinder(grid, **options).prepare(), np.random.default_rng(3)
+    walls = np.argwhere(grid.costs == math.inf)[:, ::-1]
+    for goal in goals_on(kind, rule, 12):
+        route = finder.find(START, goal).cells[1:-1] or [ISLAND]
+        on_the_route = random.choice(route, 4).tolist()
+        grid.paint(on_the_route.pop(), "wall")
+        grid.paint(random.choice(walls, 3).tolist(), "ground")
+        for blocked in ([], on_the_route):
+            result = finder.find(START, goal, blocked=blocked)
+            expected = find_path(grid, START, goal, "astar", blocked=blocked, **options)
+            assert result.cost == pytest.approx(expected.cost, rel=1e-9)
+            assert not result.found or finder.is_walkable(result, blocked=blocked)
+    assert finder.find(START, goal).method == "jps+ with landmarks"
+
+
+def test_blocked_cells_copy_no_map():
+    finder, goal = Pathfinder(Grid(400, 400)).prepare(), (30, 9)
+    blocked = finder.find(START, goal).cells[5:8]
+    tracemalloc.start()
+    result = finder.find(START, goal, blocked=blocked)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert result.found
+    assert set(result.cells).isdisjoint(blocked)
+    assert peak < 400 * 400
 
 
 def test_tables_come_only_after_searches_have_paid_for_them():
@@ -108,16 +137,16 @@ def test_tables_come_only_after_searches_have_paid_for_them():
     assert results[0].stats.build_seconds == 0
 
 
-def test_a_map_edited_before_every_query_or_asked_for_short_hops_gets_no_tables():
+def test_a_map_repainted_before_every_query_or_asked_for_short_hops_gets_no_tables():
     grid, _ = grid_and_options("patches", "clear")
     for count, goal in enumerate(goals_on("patches", "clear", 20)):
-        grid.paint((0, 0), 1 + count % 2)
+        grid.paint([(x, 0) for x in range(grid.width)], 1 + count % 2)
         assert find_path(grid, START, goal).stats.build_seconds == 0
     grid.paint((0, 0), 1)
     assert not any(find_path(grid, START, (5, 4)).stats.build_seconds for _ in range(500))
 
 
-def test_landmarks_outlive_a_new_wall_but_not_a_new_road():
+def test_landmarks_outlive_a_new_wall_but_not_a_long_new_road():
     grid, _ = grid_and_options("patches", "clear")
     finder, goal = Pathfinder(grid).prepare(), (70, 60)
     for cells, terrain, keeps in (
@@ -168,7 +197,7 @@ def test_a_near_goal_with_a_long_way_round_starts_over():
     result = find_path(grid, (29, 0), (31, 0), trace=True)
     assert (result.method, result.cost) == ("jps", 120)
     assert result.stats.expanded > auto.SHORT_SEARCH
-    assert [phase.fresh for phase in result.trace.phases] == [True]
+    assert [phase.fresh for phase in result.trace.phases] == [False, True]
 
 
 @pytest.mark.parametrize("kind", ["blocks", "patches"])

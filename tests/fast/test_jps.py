@@ -1,19 +1,12 @@
-import math
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from pathcore import Event, Grid, Pathfinder, UnsupportedError, find_path
-from pathcore.core.options import Options
-from pathcore.core.query import Query, drain
-from pathcore.fast.jump_tables import build_jumps, known_jumps, scanners, stops_of
-from pathcore.world.graph import graph_for
 from pathcore.world.rules import DIAGONAL_RULES
 from tests import oracle
 from tests.large_maps import START, costs_of, goals_on, grid_and_options
-from tests.maps import cells_of, problems
+from tests.maps import problems
 
 uniform_problems = problems(DIAGONAL_RULES, mixed_costs=False)
 
@@ -25,21 +18,6 @@ def test_it_is_optimal_to_every_cell(problem):
     finder = Pathfinder(problem.grid, "jps", **problem.options)
     costs = [finder.find(problem.start, (x, y)).cost for y, x in np.ndindex(best.shape)]
     np.testing.assert_allclose(costs, best.ravel())
-
-
-@given(uniform_problems, st.data())
-def test_repaired_scans_agree_with_a_fresh_jump_table(problem, data):
-    grid = problem.grid
-    stops_of(graph_for(grid, problem.rule))
-    for brush in ("wall", problem.palette[0]):
-        grid.paint(data.draw(st.lists(cells_of(grid), max_size=2)), brush)
-        graph, fresh = graph_for(grid, problem.rule), graph_for(grid.copy(), problem.rule)
-        drain(build_jumps(fresh))
-        query = Query(graph=graph, options=Options(), start=0, goals=(), targets=frozenset())
-        cells = np.flatnonzero(graph.cost_array < math.inf).tolist()
-        for direction, scan in scanners(query, stops_of(graph)).items():
-            look_up = known_jumps(fresh).reaches[direction]
-            assert list(map(scan, cells)) == list(map(look_up, cells))
 
 
 def test_it_expands_far_less_than_astar_and_traces_what_it_scans():

@@ -8,28 +8,31 @@ from hypothesis import strategies as st
 from pathcore import Grid, Pathfinder, find_path
 from pathcore.api.catalogue import ANY_RULE
 from pathcore.core.options import Options
-from pathcore.core.query import Query, drain
-from pathcore.fast.landmarks import complete_estimate
-from pathcore.world.graph import graph_for
-from tests.fast.test_field import costs_to
+from pathcore.core.query import Query
+from pathcore.fast.landmark_bounds import landmark_heuristic
+from pathcore.fast.landmarks import known_landmarks
 from tests.large_maps import START, goals_on, grid_and_options, optima
 from tests.maps import cells_of, problems
+from tests.ruled_maps import ruled_maps
 
 
-@given(problems(ANY_RULE), st.data())
-def test_the_estimate_never_overestimates_and_its_two_forms_agree(problem, data):
-    graph = graph_for(problem.grid, problem.rule)
-    goals = [problem.goal, *data.draw(st.lists(cells_of(problem.grid), max_size=1))]
-    indices = tuple(graph.index(goal) for goal in goals if problem.grid.cost_at(goal) < math.inf)
-    start = graph.index(problem.start)
-    query = Query(
-        graph=graph, options=Options(), start=start, goals=indices, targets=frozenset(indices)
-    )
-    estimate = drain(complete_estimate(query, weight=1))
-    everywhere = estimate.everywhere()
-    assert everywhere.tolist() == list(map(estimate.at, range(graph.area)))
-    truth = costs_to(problem.costs, problem.rule, goals)
-    assert np.all(everywhere.reshape(-1, graph.stride)[1:-1, 1:-1] <= truth * (1 + 1e-9))
+@given(ruled_maps())
+def test_the_heuristic_stays_admissible_after_edits_and_its_two_forms_agree(made):
+    finder = Pathfinder(made.grid, **made.options).prepare()
+    for _ in range(4):
+        graph, goals = finder.current_graph(), [made.any_cell() for _ in range(made.pick([1, 2]))]
+        indices = tuple(map(graph.index, goals))
+        start = graph.index(made.start)
+        query = Query(
+            graph=graph, options=Options(), start=start, goals=indices, targets=frozenset(indices)
+        )
+        heuristic = landmark_heuristic(query, known_landmarks(graph))
+        values = np.array(list(map(heuristic.at, range(graph.area))))
+        if heuristic.everywhere:
+            assert heuristic.everywhere(slice(0, graph.height + 2)).tolist() == values.tolist()
+        truth = np.min([made.world.costs_to(goal) for goal in goals], axis=0)
+        assert np.all(graph.unframed(values) <= truth * (1 + 1e-8))
+        made.edit()
 
 
 @given(

@@ -1,0 +1,28 @@
+"""Work on a whole map, cut into pieces small enough for one slice."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from pathcore.core.query import Slices
+
+BAND = 32_768  # cells: numpy makes about ten passes over these in a slice
+
+
+def bands(end: int, size: int = BAND) -> Iterator[slice]:
+    return (slice(low, min(low + size, end)) for low in range(0, end, size))
+
+
+def shifted(band: slice, offset: int) -> slice:
+    return slice(band.start + offset, band.stop + offset)
+
+
+def filled(size: int, value: float, dtype: DTypeLike = np.float64) -> Slices[NDArray[Any]]:
+    """`numpy.full`, in slices."""
+    values = np.empty(size, dtype)
+    for band in bands(size, 2 * BAND):
+        values[band] = value
+        yield
+    return values

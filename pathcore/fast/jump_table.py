@@ -1,0 +1,177 @@
+"""The table behind JPS+: the moves worth trying from each cell, and how far straight jumps go.
+
+It serves any costs and step rules. A jump runs on while the only move needed is straight ahead
+and each step costs the same. One that ends in a dead end is not worth trying.
+
+An edit does not work any of this out again. The cells round it become IRREGULAR: every jump stops
+there, and the search asks the graph for their steps. Portals' entrances are irregular too.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.core.query import Slices
+from pathcore.core.tables import Cache
+from pathcore.fast.bands import BAND, bands, filled
+from pathcore.fast.neighbourhoods import needed_moves
+from pathcore.fast.pruning import NO_ARRIVAL
+from pathcore.limits import MAX_SIDE
+from pathcore.world.graph import GridGraph
+from pathcore.world.moves import EAST, NORTH, SOUTH, WEST
+
+IRREGULAR = 255  # no other cell needs all eight moves, as one of them is the way back
+MOST_EDITS_AT_ONCE = 64  # cells: past this the table is dropped
+COUNTING = np.arange(MAX_SIDE + 3, dtype=np.uint16)
+
+# A direction's offset and length; by cell, its jump distances (if it has any), the moves onward
+# and the cost of entering; and its own bit.
+Move = tuple[int, float, Sequence[int] | None, Sequence[int], Sequence[float], int]
+
+
+class JumpTable:
+    """`onward[arrival, cell]` is a mask of moves, and `distances[direction][cell]` counts steps.
+
+    Diagonals have no distances, so that an edit has only lines of cells to change, not areas.
+    `entering[direction][cell]` is the cost of a step into a cell, for each unit of its length.
+    """
+
+    def __init__(
+        self,
+        graph: GridGraph,
+        onward: NDArray[np.uint8],
+        distances: dict[int, NDArray[np.uint16]],
+        entering: list[Sequence[float]],
+    ) -> None:
+        self.offsets, self.stride, self.area = graph.offsets, graph.stride, graph.area
+        self.onward, self.distances, self.entering = onward, distances, entering
+        self.onward_rows = [row.data for row in onward]
+        self.onward_by_offset = dict(zip(graph.offsets, self.onward_rows, strict=False))
+        self.edits = 0  # cells, since it was built
+        self._lines = [(way, graph.offsets[way], steps.data) for way, steps in distances.items()]
+        self.moves = lru_cache(maxsize=2)(self._moves)
+
+    def rays_into(self, stop: int, stops: set[int] | frozenset[int]) -> Iterator[tuple[int, range]]:
+        """For each straight direction, the cells whose jumps reach `stop`, nearest first.
+
+        A direction is left out if another of the `stops` comes just before this one.
+        """
+        for direction, offset, distance in self._lines:
+            if distance[stop - offset] and stop - offset not in stops:
+                behind = range(stop - offset, -1 if offset > 0 else self.area, -offset)[:MAX_SIDE]
+                count = bisect_left(
+                    behind,
+                    True,
+                    key=lambda cell: distance[cell] < (stop - cell) // offset,
+                )
+                yield direction, behind[:count]
+
+    def mark_edit(self, cell: int) -> None:
+        """Make a cell and its neighbours irregular."""
+        around = {cell, *(cell + offset for offset in self.offsets)}
+        is_irregular, has_moves = self.onward_rows[0], self.onward_rows[NO_ARRIVAL]
+        if all(is_irregular[other] == IRREGULAR for other in around):
+            return
+        for stop in around:
+            if is_irregular[stop] == IRREGULAR or not self.stride < stop < self.area - self.stride:
+                continue
+            for direction, ray in self.rays_into(stop, around):
+                cells = slice(ray.start, ray.stop if ray.stop >= 0 else None, ray.step)
+                self.distances[direction][cells] = COUNTING[1 : len(ray) + 1]
+                if not has_moves[ray.start] >> direction & 1:  # it was a dead end
+                    first_row = int(direction == SOUTH)  # row 0 must not come to look IRREGULAR
+                    self.onward[first_row:, cells] |= 1 << direction
+        row, column = divmod(cell, self.stride)
+        by_rows = self.onward.reshape(len(self.onward), -1, self.stride)
+        by_rows[:, row - 1 : row + 2, column - 1 : column + 2] = IRREGULAR
+        self.edits += 1
+
+    def _moves(self, lengths: tuple[float, ...]) -> list[tuple[Move, ...]]:
+        """For each mask, its moves. Diagonals are queued last, so that among ties they go first."""
+        distances = {direction: distance for direction, _, distance in self._lines}
+        moves: list[tuple[Move, ...]] = [()]
+        for way in range(8):
+            onward, entering = self.onward_rows[way], self.entering[way]
+            move = self.offsets[way], lengths[way], distances.get(way), onward, entering, 1 << way
+            moves += [(*others, move) if way % 2 else (move, *others) for others in moves]
+        return moves
+
+
+# Edits only add stops, which leaves the table true of the graph as it was before them.
+JUMPS = Cache[JumpTable](never_changed=True)
+
+
+def known_jumps(graph: GridGraph) -> JumpTable | None:
+    """The graph's jump table, if it has one that can be brought up to date cheaply."""
+    if table := JUMPS.get(graph):
+        return table
+    stale = JUMPS.take(graph)
+    changed = graph.changed_since(stale.version) if stale else None
+    if stale is None or changed is None or len(changed) > MOST_EDITS_AT_ONCE:
+        return None
+    for cell in changed:
+        stale.table.mark_edit(cell)
+    return JUMPS.put(graph, stale.table)
+
+
+def build_jumps(graph: GridGraph) -> Slices[None]:
+    onward = yield from needed_moves(graph)
+    onward[:, list(graph.portals_from)] = IRREGULAR
+    entering: list[Sequence[float]] = [graph.cost] * 8
+    for direction in range(8) if graph.has_slopes else ():
+        entering[direction] = (yield from _costs_with_slopes(graph, direction)).data
+
+    distances, dead_ends = {}, (yield from filled(graph.area, 0, np.uint8))
+    for direction in _straight_directions(graph.rule):
+        distances[direction] = yield from filled(graph.area, 0, np.uint16)
+        arrays = onward[direction], np.asarray(entering[direction]), graph.move_array
+        lines = [_lines(graph, direction, a) for a in (*arrays, distances[direction], dead_ends)]
+        for some in bands(len(lines[0]), BAND // 2 // lines[0].shape[1] + 1):
+            _measure(np.uint8(1 << direction), *(array[some] for array in lines))
+            yield
+    for band in bands(graph.area):
+        onward[:, band] &= ~(dead_ends[band] * (onward[0, band] != IRREGULAR))
+        yield
+    JUMPS.put(graph, JumpTable(graph, onward, distances, entering))
+
+
+def _straight_directions(rule: str) -> tuple[int, ...]:
+    """Those in which a route has no reason to turn on open ground."""
+    if rule == "never" or rule.startswith("pointy"):
+        return EAST, WEST
+    return (NORTH, SOUTH) if rule.startswith("flat") else (NORTH, EAST, SOUTH, WEST)
+
+
+def _lines(graph: GridGraph, direction: int, by_index: NDArray[np.generic]) -> NDArray[np.generic]:
+    """A view in which a step in this direction goes one place to the left along a row."""
+    rows = by_index.reshape(-1, graph.stride)
+    lines = rows if direction in (EAST, WEST) else rows.T
+    return lines[:, ::-1] if direction in (EAST, SOUTH) else lines
+
+
+def _measure(bit: np.uint8, *lines: NDArray[np.uint8]) -> None:
+    """Fill in the distances of leftward jumps, and set the bit of those that are dead ends."""
+    onward, entering, moves, distances, dead_ends = lines
+    is_stop = onward != bit
+    is_stop[:, 1:] |= entering[:, 1:] != entering[:, :-1]
+    # Each cell takes the nearest stop to its left, whose place is doubled to leave a spare bit.
+    places = np.arange(onward.shape[1], dtype=np.int16)
+    stops = (2 * places + (onward == 0)) * is_stop
+    stops = np.maximum.accumulate(stops, axis=1)[:, :-1]
+    distances[:, 1:] = (places[1:] - (stops >> 1)) * (moves[:, 1:] & bit != 0)
+    dead_ends[:, 1:] |= (stops & 1).astype(np.uint8) * bit
+
+
+def _costs_with_slopes(graph: GridGraph, direction: int) -> Slices[NDArray[np.float64]]:
+    costs, heights = graph.cost_array.ravel(), graph.elevation_array.ravel()
+    entering = yield from filled(graph.area, np.inf)
+    offset, margin = graph.offsets[direction], graph.stride + 1
+    uphill_cost = graph.uphill_cost / graph.lengths[direction]
+    for band in bands(graph.area - 2 * margin):
+        rise = heights[margin:][band] - heights[margin - offset :][band]
+        entering[margin:][band] = costs[margin:][band] + uphill_cost * np.maximum(rise, 0)
+        yield
+    return entering

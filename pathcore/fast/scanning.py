@@ -1,0 +1,224 @@
+"""The tuned twin of `algorithms/jps.py`. It scans a line of cells with `bytes.find`."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from heapq import heappop, heappush
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.core.heuristics import Heuristic
+from pathcore.core.query import Query, Slices
+from pathcore.core.result import Result
+from pathcore.core.tables import Cache
+from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
+from pathcore.fast.bands import BAND, filled
+from pathcore.fast.pruning import (
+    BORDER,
+    NO_ARRIVAL,
+    branches,
+    canonical_moves,
+    forced_moves,
+    is_border,
+)
+from pathcore.world.cells import Box
+from pathcore.world.graph import GridGraph
+from pathcore.world.moves import EAST, NORTH, SOUTH, WEST, legal_moves
+from pathcore.world.terrain import BLOCKED
+
+Jump = Callable[[int], int]  # from a cell, the steps to the next jump point, or 0 if there is none
+
+JUMPS_A_SLICE = 32  # expansions
+SCANS_A_SLICE = 4_000  # cells
+
+
+class Stops:
+    """For each straight direction, the cells that end a scan: walls and jump points.
+
+    A line of cells is contiguous: the arrays for north and south hold the graph column by column.
+    """
+
+    def __init__(self, masks: NDArray[np.uint16], lines: dict[int, bytearray]) -> None:
+        self.masks, self.lines = masks, lines  # the masks are as `canonical_moves` wants them
+
+    def read(self, graph: GridGraph, box: Box) -> None:
+        framed = graph.cost_array[box.top : box.bottom + 2, box.left : box.right + 2]
+        passable = framed < BLOCKED
+        masks = legal_moves(passable, "clear" if graph.rule == "never" else graph.rule)
+        always_stops = ~passable[1:-1, 1:-1]
+        kept_masks = graph.unframed(self.masks)[box.slices]
+        kept_masks[:] = masks
+        if not graph.is_uniform:
+            borders = is_border(framed)
+            kept_masks += borders * np.uint16(BORDER)
+            always_stops |= borders
+        for direction, line in self.lines.items():
+            stops = np.frombuffer(line, np.uint8)
+            if direction in (NORTH, SOUTH):
+                stops = stops.reshape(graph.stride, -1).T[1:-1, 1:-1]
+            else:
+                stops = graph.unframed(stops)
+            forces = masks.tobytes().translate(_forces(graph.rule, direction)[:BORDER])
+            stops[box.slices] = np.frombuffer(forces, np.bool_).reshape(masks.shape) | always_stops
+
+
+STOPS = Cache[Stops]()
+
+
+def stops_of(graph: GridGraph) -> Slices[Stops]:
+    """The graph's stops, read afresh wherever it has been edited."""
+    if stops := STOPS.get(graph):
+        return stops
+    box, stale = Box(0, 0, graph.width, graph.height), STOPS.take(graph)
+    if stale and (changed := graph.changed_since(stale.version)):
+        stops, box = stale.table, Box.around(graph.cells(changed)).grown(1, *box[2:])
+    else:
+        stops = Stops((yield from filled(graph.area, 0, np.uint16)), {})
+        for direction in (EAST, WEST) if graph.rule == "never" else (NORTH, EAST, SOUTH, WEST):
+            stops.lines[direction] = line = bytearray()
+            while len(line) < graph.area:
+                line += b"\1" * min(8 * BAND, graph.area - len(line))
+                yield
+    rows = BAND // (box.right - box.left) + 1
+    for top in range(box.top, box.bottom, rows):
+        if top > box.top:
+            yield
+        stops.read(graph, box._replace(top=top, bottom=min(top + rows, box.bottom)))
+    return STOPS.put(graph, stops)
+
+
+def scanning_search(query: Query, heuristic: Heuristic) -> Slices[Result]:
+    """Search for the one target, on squares with no step rules."""
+    graph, start, stats = query.graph, query.start, query.stats
+    (goal,) = query.targets
+    stops = yield from stops_of(graph)
+    jumps, cost = _jumps(query, stops, goal), graph.cost
+    masks, onward, _ = canonical_moves(graph, stops.masks.data, diagonals_last=False)
+    record = query.trace.record if query.trace else None
+    h, budget, inf = heuristic.at, query.budget(), math.inf
+
+    cost_so_far = {start: 0.0}
+    came_from: dict[int, tuple[int, int]] = {}  # the parent, and the offset of a step from it
+    frontier = [(h(start), 0, start, 0.0, NO_ARRIVAL)]
+    already_expanded, expanded, generated = stats.expanded, 0, 1
+    scan_until = stats.scanned + SCANS_A_SLICE
+    if record:
+        record(GENERATE, start, NO_PARENT, 0.0, h(start), h(start))
+
+    result: Result | None = None
+    while frontier:
+        _, _, current, so_far, arrival = heappop(frontier)
+        if so_far > cost_so_far[current]:
+            continue  # an older entry for a point that was since reached more cheaply
+        if expanded == budget:
+            break
+        expanded += 1
+        if expanded % JUMPS_A_SLICE == 0 or stats.scanned > scan_until:
+            stats.expanded, scan_until = already_expanded + expanded, stats.scanned + SCANS_A_SLICE
+            yield
+        if record:
+            record(EXPAND, current)
+        if current == goal:
+            path: list[int] = []
+            while current != start:
+                parent, offset = came_from[current]
+                path += range(current, parent, -offset)
+                current = parent
+            result = query.found([start, *reversed(path)])
+            break
+        if heuristic.consistent:
+            cost_so_far[current] = -inf  # closed
+
+        for offset, length, direction in onward[arrival][masks[current]]:
+            if steps := jumps[direction](current):
+                point = current + steps * offset
+                new_cost = so_far + steps * length * cost[point]
+                if new_cost < cost_so_far.get(point, inf):
+                    f = new_cost + h(point)
+                    if record:
+                        event = RELAX if point in cost_so_far else GENERATE
+                        record(event, point, current, new_cost, f - new_cost, f)
+                    cost_so_far[point], came_from[point] = new_cost, (current, offset)
+                    generated += 1
+                    heappush(frontier, (f, -generated, point, new_cost, direction))
+    else:
+        result = query.unreachable()
+
+    stats.expanded = already_expanded + expanded
+    stats.generated += generated
+    return query.gave_up() if result is None else result
+
+
+def share_of_jump_points(graph: GridGraph) -> float:
+    """Roughly what share of the passable cells would stop a straight scan."""
+    every = graph.area // 4096 | 1
+    sample = graph.moves[::every]
+    passable = max(len(sample) - sample.count(0), 1)
+    if graph.rule == "never":  # its masks hide the corners, so count the cells beside a wall
+        share = 1 - sample.count(0b01010101) / passable
+    else:
+        share = sample.translate(_forces(graph.rule, EAST)[:BORDER]).count(1) / passable
+    if not graph.is_uniform:
+        costs = graph.cost_array.ravel()
+        here, next_row = costs[: -graph.stride - 1 : every], costs[graph.stride + 1 :: every]
+        borders = np.count_nonzero((here != next_row) & (here + next_row < BLOCKED))
+        share += 2 * int(borders) / passable  # a border has two sides
+    return share
+
+
+def _jumps(query: Query, stops: Stops, goal: int) -> dict[int, Jump]:
+    graph, stats = query.graph, query.stats
+    masks, cost, stride, rows = stops.masks.data, graph.cost, graph.stride, graph.height + 2
+    record = query.trace.record if query.trace else None
+
+    def straight(direction: int) -> Jump:
+        line, offset, by_rows = stops.lines[direction], graph.offsets[direction], direction % 4
+        goal_at = goal if by_rows else goal % stride * rows + goal // stride
+
+        def jump(cell: int) -> int:
+            at = cell if by_rows else cell % stride * rows + cell // stride
+            if offset > 0:
+                end = line.find(1, at + 1)
+                steps = (goal_at if at < goal_at < end else end) - at
+            else:
+                end = line.rfind(1, 0, at)
+                steps = at - (goal_at if end < goal_at < at else end)
+            hit_wall = cost[cell + steps * offset] == BLOCKED
+            steps -= hit_wall
+            stats.scanned += steps
+            if record and steps:
+                record(SCAN, cell + steps * offset, cell)
+            return 0 if hit_wall else steps
+
+        return jump
+
+    def branching(direction: int) -> Jump:
+        offset, bit = graph.offsets[direction], 1 << direction
+        forces = _forces(graph.rule, direction)
+        one_side, other_side = (jumps[branch] for branch in branches(graph.rule, direction))
+
+        def jump(cell: int) -> int:
+            here, steps, found = cell, 0, 0
+            while not found and masks[here] & bit:
+                here += offset
+                steps += 1
+                found = here == goal or forces[masks[here]] or one_side(here) or other_side(here)
+            stats.scanned += steps
+            if record and steps:
+                record(SCAN, here, cell)
+            return steps if found else 0
+
+        return jump
+
+    jumps = {direction: straight(direction) for direction in stops.lines}
+    others = (NORTH, SOUTH) if graph.rule == "never" else (1, 3, 5, 7)
+    return jumps | {direction: branching(direction) for direction in others}
+
+
+@cache
+def _forces(rule: str, direction: int) -> bytes:
+    """For each mask, whether a jump in this direction has a forced neighbour there."""
+    return (
+        bytes(forced_moves(rule, direction, mask) != 0 for mask in range(BORDER)) + b"\1" * BORDER
+    )

@@ -1,0 +1,29 @@
+"""Tuned twins of the textbook searches, for untraced runs: the same cells and counts, sooner."""
+
+from pathcore.core.heuristics import heuristic_for
+from pathcore.core.query import Job, Query, Slices
+from pathcore.core.result import Result
+from pathcore.fast.best_first import best_first
+from pathcore.fast.landmark_bounds import complete_heuristic
+from pathcore.fast.scanning import scanning_search, stops_of
+
+
+def astar(query: Query) -> Slices[Result]:
+    options = query.options
+    if options.heuristic == "landmarks":
+        heuristic = yield from complete_heuristic(query, options.weight)
+    else:
+        heuristic = heuristic_for(query, options.heuristic, options.weight)
+    return (yield from best_first(query, heuristic))
+
+
+def dijkstra(query: Query) -> Slices[Result]:
+    return best_first(query)
+
+
+def jps(query: Query) -> Slices[Result]:
+    return scanning_search(query, heuristic_for(query))
+
+
+def prepare_jps(job: Job) -> Slices[None]:
+    yield from stops_of(job.graph)
