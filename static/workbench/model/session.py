@@ -11,6 +11,7 @@ from typing import Any
 from pathcore import InputError
 from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Mode, Scene
+from workbench.model.code.state import CodeState
 from workbench.model.editing.tools import Tools
 from workbench.model.notice import UNSAVED_WARNING, Notice, Offer
 from workbench.model.search.panes import Panes
@@ -35,6 +36,7 @@ class Session:
         self.document = document
         self.drafts = Drafts(document.code, self._note_saving)
         self.tools = Tools(self.touch)
+        self.code = CodeState(self)
         self.panes = Panes(self)
         self.searches = Searches(self, worker)
         self.tactics = TacticsState(self)

@@ -85,10 +85,11 @@ class Exporting(Panel):
         session, stage = self.session, self.stage
         context = stage.canvas.getContext("2d")
         if len(session.panes) > 1:  # on screen, the headings are not part of the canvas
-            for index, (x, y) in enumerate(stage.origins):
+            for index in range(len(session.panes)):
                 shown = session.searches.shown.get(index)
                 lines = wording.pane_heading(index, session.panes[index], shown)
-                spots = [(x + stage.camera.width / 2, y - rise) for rise in (28, 10)]
+                left, top, width = stage.heading_spot(index)
+                spots = [(left + width / 2, top + drop) for drop in (16, 34)]
                 pen.write(context, list(lines), spots, stage.theme.text, 13)
             session.touch("map")
         stage.canvas.toBlob(create_once_callable(lambda blob: download(name, blob, "image/png")))

@@ -1,37 +1,29 @@
-"""Lessons, and each algorithm's page of the docs."""
+"""The list of lessons and exercises, and the open one's words above the map."""
 
-import re
 from typing import Any
 
-import js
-
-from pathcore import InputError
 from workbench.dom import Events, button, by_id, element, fill, icon, row
 from workbench.model.lessons import lessons
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
-
-ALGORITHM_PAGES = "docs/algorithms/"
 
 
 class Learning(Panel):
     def bind(self, events: Events) -> None:
         self._shown = ""
         events.on(
-            "click", lessons=self._list, lesson=self._open, end_lesson=self._end, about=self._about
+            "click",
+            lessons=self._list,
+            lesson=self._open,
+            end_lesson=lambda _: self.session.configure(lesson=""),
         )
 
     def _list(self, _: Any) -> None:
         cards = [
-            button(
-                "lesson",
-                element("img", src=f"static/lessons/{lesson.name}.svg", alt=""),
-                f"{number}. {lesson.title}",
-                element("span", lesson.teaser, class_="hint"),
-                value=lesson.name,
-                id=f"lesson-{lesson.name}",
+            _card(
+                "lesson", number, lesson, element("img", src=f"static/lessons/{name}.svg", alt="")
             )
-            for number, lesson in enumerate(lessons().values(), 1)
+            for number, (name, lesson) in enumerate(lessons().items(), 1)
         ]
         self.dialog.show(
             "Lessons", element("div", *cards, class_="cards", style="--card:150px"), wide=True
@@ -40,10 +32,6 @@ class Learning(Panel):
     def _open(self, control: Any) -> None:
         self.session.open(lessons()[control.value].scene())
         self.dialog.close()
-
-    def _end(self, _: Any) -> None:
-        self.session.scene.lesson = ""
-        self.session.commit(is_edit=False)
 
     def refresh(self, changed: set[Topic]) -> None:
         name = self.session.scene.lesson
@@ -65,22 +53,8 @@ class Learning(Panel):
         task = element("p", element("strong", "Try it. "), lesson.task)
         fill("lesson", [heading, element("p", lesson.text), task])
 
-    async def _about(self, link: Any) -> None:
-        response = await js.fetch(link.href)
-        if not response.ok:
-            raise InputError(
-                f"That page of the docs could not be loaded (status {response.status})."
-            )
-        heading, *blocks = (await response.text()).strip().split("\n\n")
-        self.dialog.show(heading.lstrip("# ").replace("\\", ""), *map(_block, blocks))
 
-
-def _block(text: str) -> Any:
-    """The little Markdown that those pages use: a picture, or a paragraph with bold and code."""
-    if picture := re.fullmatch(r"!\[(.*)\]\((.*)\)", text):
-        return element("img", alt=picture[1], src=ALGORITHM_PAGES + picture[2])
-    parts = []
-    for part in re.split(r"(\*\*.+?\*\*|`.+?`)", text.replace("\n", " ")):
-        tag = "strong" if part.startswith("**") else "code" if part.startswith("`") else ""
-        parts.append(element(tag, part.strip("*`")) if tag else part.replace("\\*", "*"))
-    return element("p", *parts)
+def _card(action: str, number: int, lesson: Any, *picture: Any) -> Any:
+    teaser = element("span", lesson.teaser, class_="hint")
+    title = f"{number}. {lesson.title}"
+    return button(action, *picture, title, teaser, value=lesson.name, id=f"lesson-{lesson.name}")

@@ -13,7 +13,8 @@ from pathcore.formats import link
 from pathcore.formats.scene import Pane, Scene
 from pathcore.limits import MAX_PAGE_SIDE, check_size
 from pathcore.world.terrain import GROUND
-from workbench.model.editing.editor import cell_of, clamped
+from workbench.model.editing.gestures import clamped
+from workbench.model.editing.pieces import cell_of
 
 SETTINGS = ("algorithm", "options", "panes", "mode", "show_field", "fog")
 

@@ -1,0 +1,79 @@
+"""The page's frame and dialogs, at the sizes of a desktop and of a phone held either way."""
+
+import pytest
+from workbench.model.lessons import lessons, opening_scene
+
+from tests.browser.driver import DESKTOP, PHONE
+from tests.workbench.bench import field
+
+SIZES = [DESKTOP["viewport"], PHONE["viewport"], {"width": 844, "height": 390}]
+CONTROLS_IN_FIRST_RELEASE = 45
+SHOWN_CONTROLS = """[...document.querySelectorAll("button, input, select, summary, a[href]")]
+  .filter(node => node.checkVisibility({ visibilityProperty: true }) && !node.matches(".unseen"))"""
+CUT_LABELS = """[...document.querySelectorAll(".rail button span, .bar button, .result dt")]
+  .filter(node => node.clientWidth > 1 && node.scrollWidth > node.clientWidth)
+  .map(node => node.textContent)"""
+
+
+@pytest.fixture
+def page(bench):
+    yield bench.page
+    bench.page.set_viewport_size(DESKTOP["viewport"])
+
+
+def is_in_view(page, selector):
+    box = page.locator(selector).bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= page.viewport_size["height"]
+
+
+def test_the_first_screen_gains_no_control(bench):
+    if bench.page.is_visible("#drawer"):
+        bench.click("#more-tools")
+    bench.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = false)")
+    bench.show(opening_scene())
+    assert bench.page.evaluate(SHOWN_CONTROLS + ".length") <= CONTROLS_IN_FIRST_RELEASE
+
+
+@pytest.mark.parametrize("size", SIZES, ids=lambda size: str(size["width"]))
+def test_nothing_is_cut_off_and_a_dialogs_error_is_in_view(bench, page, size):
+    page.set_viewport_size(size)
+    bench.show(field(title="A name that is much too long to fit in the header of a phone"))
+    bench.drag((4, 0))
+    assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
+    assert page.locator(".bar").bounding_box()["height"] < 90
+    assert page.evaluate(CUT_LABELS) == []
+    bench.click("#generate")
+    bench.enter("#map-width", 5000)
+    bench.click("#generate-blank")
+    assert "2048" in bench.text("dialog-error")
+    assert is_in_view(page, "#dialog-error")
+
+
+def test_on_a_phone_the_tools_show_that_they_scroll_and_walk_shows_the_map(bench, page):
+    page.set_viewport_size(PHONE["viewport"])
+    bench.show(lessons()["dstar"].scene())
+    page.eval_on_selector(".rail", "rail => rail.scrollTo(0, 0)")
+    page.wait_for_selector(".rail.has-more")
+    page.eval_on_selector(".rail", "rail => rail.scrollTo(9999, 0)")
+    page.wait_for_selector(".rail:not(.has-more)")
+    page.eval_on_selector("#walk", "button => button.scrollIntoView()")
+    assert not is_in_view(page, "#map")
+    page.click("#walk")
+    assert is_in_view(page, "#map")
+    bench.show(field())
+
+
+def test_a_terrain_is_added_renamed_made_opaque_and_removed(bench):
+    bench.show(field(3, 1))
+    bench.click("#costs")
+    bench.enter("#terrain-name", "Lava")
+    bench.click("#add-terrain")
+    bench.click("#opaque-7")
+    bench.page.fill("#name-7", "Magma")
+    bench.page.keyboard.press("Escape")
+    bench.drag((1, 0))
+    assert (bench.scene.grid.terrain_at((1, 0)), bench.cost) == ("magma", 5)
+    assert bench.scene.grid.terrains[7].opaque
+    bench.click("#costs")
+    bench.click("#remove-7")
+    assert (len(bench.scene.grid.terrains), bench.cost) == (7, 2)
