@@ -1,12 +1,14 @@
 """Twins of Theta* and Lazy Theta* for untraced runs: the same cells and counts, on flat indices."""
 
 from heapq import heappop, heappush
-from math import hypot, inf
+from math import hypot
 from time import perf_counter
+from typing import Any, cast
+
+import numpy as np
 
 from pathcore.algorithms.any_angle.lazy_theta import ROUNDING as LAZY_ROUNDING
 from pathcore.core.lines import ROUNDING, found_through
-from pathcore.core.problem import route_to
 from pathcore.core.query import SLICE_SECONDS, Query, Slices
 from pathcore.core.result import Result
 from pathcore.geometry.segments import is_plain
@@ -34,13 +36,15 @@ def _search(query: Query, is_lazy: bool) -> Slices[Result]:
     limit, pause_at = stats.expanded + query.budget(), perf_counter() + SLICE_SECONDS
 
     frontier = [(0.0, 0, start)]
-    came_from, cost_so_far = {start: start}, {start: 0.0}
-    closed: set[int] = set()
-    last_tried: dict[int, int] = {}
+    # Zeroed arrays cost only the pages that are touched, and unlike dicts never pause to grow.
+    came_from, last_tried, cost_so_far, closed = (
+        cast(list[Any], np.zeros(graph.area, kind).data) for kind in "iidB"
+    )
+    came_from[start] = start
     stats.generated += 1
     while frontier:
         current = heappop(frontier)[2]
-        if current in closed:
+        if closed[current]:
             continue
         parent, so_far = came_from[current], cost_so_far[current]
         if is_lazy and current != start:
@@ -48,15 +52,18 @@ def _search(query: Query, is_lazy: bool) -> Slices[Result]:
             guess, so_far = so_far, cost_so_far[parent] + line_cost(parent, current)
             if so_far > guess * rounding:
                 for other, step_cost in graph.predecessors(current):
-                    if other in closed and (cost_so_far[other] + step_cost) * rounding < so_far:
+                    if closed[other] and (cost_so_far[other] + step_cost) * rounding < so_far:
                         parent, so_far = other, cost_so_far[other] + step_cost
             came_from[current], cost_so_far[current] = parent, so_far
         if stats.expanded >= limit:
             return query.gave_up()
         stats.expanded += 1
         if current == goal:
-            return found_through(query, route_to(goal, came_from))
-        closed.add(current)
+            path = [goal]
+            while path[-1] != start:
+                path.append(came_from[path[-1]])
+            return found_through(query, path[::-1])
+        closed[current] = True
 
         to_parent = cost_so_far[parent]
         if is_lazy:
@@ -64,9 +71,9 @@ def _search(query: Query, is_lazy: bool) -> Slices[Result]:
             leg_length = hypot(current % stride - parent_x, current // stride - parent_y)
         for offset, length, direction in move_table[moves[current]]:
             neighbour = current + offset
-            if neighbour in closed:
+            if closed[neighbour]:
                 continue
-            is_tried = last_tried.get(neighbour) == parent
+            is_tried = last_tried[neighbour] == parent
             if is_tried and is_lazy and guesses_hold:
                 continue  # it would be the same guess again
             last_tried[neighbour] = parent
@@ -84,7 +91,7 @@ def _search(query: Query, is_lazy: bool) -> Slices[Result]:
                     straight = to_parent + line_cost(parent, neighbour)
                     if straight <= new_cost * rounding:
                         via, new_cost = parent, straight
-            if new_cost * rounding < cost_so_far.get(neighbour, inf):
+            if not came_from[neighbour] or new_cost * rounding < cost_so_far[neighbour]:
                 came_from[neighbour], cost_so_far[neighbour] = via, new_cost
                 h = cheapest * hypot(neighbour % stride - goal_x, neighbour // stride - goal_y)
                 stats.generated += 1

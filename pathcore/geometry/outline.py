@@ -15,7 +15,7 @@ from pathcore.world.terrain import BLOCKED
 
 SHIFT = 1.5  # from the map's coordinates to this module's
 NEARLY = 1e-7  # far more than rounding, and far less than a line can miss a corner by
-BEAMS_PER_SLICE = 2048
+BEAMS_PER_SLICE = 256
 
 
 class Outline:

@@ -161,7 +161,7 @@ def _refined(chain: Sequence[Square], start: Cell, goal: Cell) -> Slices[list[Ce
     for _ in range(REFINING_PASSES):
         for number, (here, there) in enumerate(borders, 1):
             pairs[number] = _crossing(here, there, pairs[number - 1][1], pairs[number + 1][0])
-            if number % 256 == 1:
+            if number % 32 == 1:
                 yield
     return [cell for pair in pairs for cell in pair]
 

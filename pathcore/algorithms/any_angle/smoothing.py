@@ -8,15 +8,14 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from time import perf_counter
 
 from pathcore.core.lines import ROUNDING, found_through, legs_of
-from pathcore.core.query import Query, Slices
+from pathcore.core.query import SLICE_SECONDS, Query, Slices
 from pathcore.core.result import Result
 from pathcore.geometry.segments import is_plain, line_cost
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
-
-SLICE = 64  # sight checks between yields
 
 
 def smoothed(query: Query, result: Result) -> Slices[Result]:
@@ -75,14 +74,14 @@ def without_needless_bends(query: Query, path: Sequence[int]) -> Slices[list[int
         bent = math.fsum(map(price, pairwise(chain)))
         return price((chain[0], chain[-1])) <= (bent + turn_cost * (len(chain) - 2)) * ROUNDING
 
-    kept, pause_at = [path[0]], stats.sight_checks + SLICE
+    kept, pause_at = [path[0]], perf_counter() + SLICE_SECONDS
     for cell in path[1:]:
         while len(kept) > 1 and can_skip(kept[-2], kept[-1], cell):
             kept.pop()
         if cell != kept[-1]:
             kept.append(cell)
-        if stats.sight_checks >= pause_at:
-            pause_at = stats.sight_checks + SLICE
+        if perf_counter() > pause_at:
             yield
+            pause_at = perf_counter() + SLICE_SECONDS
     # A route that went the long way round something may have its ends in plain sight.
     return [kept[0], kept[-1]] if len(kept) > 3 and can_skip(*kept) else kept

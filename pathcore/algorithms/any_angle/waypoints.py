@@ -31,10 +31,12 @@ from pathcore.errors import Message, UnsupportedError
 from pathcore.geometry.segments import line_cost
 from pathcore.world.cells import Cell, Point
 from pathcore.world.graph import GridGraph
+from pathcore.world.moves import beside
 from pathcore.world.terrain import BLOCKED
 
 MAX_PLACED = 1_000  # each is tried against all the others
 MAX_KEPT = 100_000  # automatic waypoints whose lines are kept, at about a kilobyte each
+CELLS_PER_SLICE = 2**14
 
 OPEN, WALL, WAYPOINT = range(3)
 NOT_CONNECTED = Message(
@@ -167,20 +169,19 @@ AUTOMATIC = Cache[_Automatic]()
 
 def _place(graph: GridGraph) -> Slices[_Automatic]:
     """Put a waypoint on the cheaper side of each corner of a wall or a terrain."""
-    costs = graph.cost_array
-    own = costs[1:-1, 1:-1]
-    is_waypoint = np.zeros(own.shape, np.bool_)
-    for dx, dy in product((-1, 1), repeat=2):
-        rows, columns = slice(1 + dy, graph.height + 1 + dy), slice(1 + dx, graph.width + 1 + dx)
-        across, beside, above = costs[rows, columns], costs[1:-1, columns], costs[rows, 1:-1]
-        is_waypoint |= (across > beside) & (across > above) & (across > own)
-        # In the inside corner of a cheap patch, or at a gap between two walls.
-        is_hemmed = (beside > own) & (above > own) & (across < BLOCKED)
-        if graph.rule != "always":
-            is_hemmed &= (beside < BLOCKED) | (above < BLOCKED)
-        is_waypoint |= is_hemmed
+    marks = np.full(graph.cost_array.shape, WALL, np.uint8)
+    rows = max(CELLS_PER_SLICE // graph.stride, 1)
+    for top in range(0, graph.height, rows):
+        costs, band = graph.cost_array[top : top + rows + 2], beside(marks[top : top + rows + 2])
+        own = beside(costs)
+        band[own < BLOCKED] = OPEN
+        for dx, dy in product((-1, 1), repeat=2):
+            across, one, other = beside(costs, dx, dy), beside(costs, dx, 0), beside(costs, 0, dy)
+            is_by_corner = (across > one) & (across > other) & (across > own)
+            # In the inside corner of a cheap patch, or at a gap between two walls.
+            is_hemmed = (one > own) & (other > own) & (across < BLOCKED)
+            if graph.rule != "always":
+                is_hemmed &= (one < BLOCKED) | (other < BLOCKED)
+            band[is_by_corner | is_hemmed] = WAYPOINT
         yield
-    marks = np.full(costs.shape, OPEN, np.uint8)
-    marks[1:-1, 1:-1][is_waypoint] = WAYPOINT
-    marks[costs == BLOCKED] = WALL
     return _Automatic(marks.tobytes(), graph.stride)
