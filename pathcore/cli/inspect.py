@@ -1,15 +1,16 @@
-"""`pathcore inspect`: how a file was read, and for a Tiled map the keys that a mapping takes."""
+"""`pathcore inspect`: how a file was read, and the keys that a mapping takes."""
 
 import argparse
 from typing import Any
 
 import numpy as np
 
-from pathcore.cli.arguments import add_command, mapping_of, open_map, source_of
+from pathcore.cli.arguments import add_command
 from pathcore.cli.drawing import draw
 from pathcore.cli.output import Exit, print_table
-from pathcore.formats import tiled
-from pathcore.formats.loading import kind_of
+from pathcore.cli.reading import open_map, reading_options, source_of
+from pathcore.formats.level import Thing
+from pathcore.formats.loading import STORED
 from pathcore.formats.notes import Caution, printable
 
 
@@ -18,7 +19,7 @@ def add_parser(commands: Any) -> None:
         commands,
         "inspect",
         run,
-        "Show how a map was read.\nFor a Tiled map, list each layer and tile, what it was taken "
+        "Show how a map was read.\nList each layer, tile, symbol or colour, what it was taken "
         "as and why.",
         "level.tmx",
         'level.tmx --map "layer:Trees=wall" --map tile:desert:30=2.5',
@@ -27,6 +28,10 @@ def add_parser(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     source = source_of(args)
+    if source.kind not in STORED:  # first, as the list is most wanted when the map is undecided
+        things = source.survey(**reading_options(args)).things()
+        print_table(["key", "cells", "taken as", "why"], map(_row, things), "<><<")
+        print(flush=True)
     scene = open_map(args, source)
     grid = scene.grid
     counts = np.bincount(grid.kinds.ravel()).tolist()
@@ -39,13 +44,9 @@ def run(args: argparse.Namespace) -> int:
     for note in scene.notes:
         if not isinstance(note, Caution):
             print(note)
-
-    if kind_of(source.name, source.data) == "tiled":
-        level = tiled.parse(source.data, source.neighbours)
-        rows = [
-            [row.key, f"{row.cells:,}", printable(str(row.taken_as or "-")), row.why]
-            for row in tiled.decisions(level, mapping_of(args))
-        ]
-        print()
-        print_table(["key", "cells", "taken as", "why"], rows, "<><<")
     return Exit.DONE
+
+
+def _row(thing: Thing) -> list[str]:
+    taken_as = printable(str(thing.taken_as or "-")) + "?" * thing.is_undecided
+    return [thing.key, f"{thing.cells:,}", taken_as, thing.why]

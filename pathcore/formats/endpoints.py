@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from pathcore.core.components import components_of
 from pathcore.core.query import drain
+from pathcore.errors import Message
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
 from pathcore.world.graph import GridGraph
 from pathcore.world.grid import Grid
+from pathcore.world.movement import MovementRule
 from pathcore.world.rules import rule_for
 
 
@@ -42,12 +44,13 @@ def scene_on(grid: Grid, start: Cell | None = None, goals: Sequence[Cell] = ()) 
     else:
         start, goal = distant_pair(grid)
         missing, goals = "start or goal", [goal]
-    note = f"The file marks no {missing}, so the route runs from {start} to {goals[0]}."
+    sentence = "The file marks no {missing}, so the route runs from {start} to {goal}."
+    note = Message("no-endpoints", sentence, missing=missing, start=start, goal=goals[0])
     return Scene(grid, start, goals[0], more_goals=list(goals[1:]), notes=[note])
 
 
 def _regions(grid: Grid) -> NDArray[np.unsignedinteger]:
-    graph = GridGraph(grid, rule_for(grid.tiling, default="never"))
+    graph = GridGraph(grid, MovementRule(rule_for(grid.tiling, default="never")))
     return graph.unframed(drain(components_of(graph)).labels)
 
 

@@ -24,7 +24,7 @@ from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, GROUND, PLAIN, WAL
 
 class Exported(NamedTuple):
     text: str
-    left_out: Sequence[Message]
+    left_out: Sequence[str]  # a Message each
 
 
 @dataclass(frozen=True)

@@ -14,19 +14,35 @@ MAX_NODES = 2_000_000  # JSON lists, objects and fields, or XML elements
 MAX_LINES = 500_000
 
 
+def past_limit(what: str, limit: int) -> InputError:
+    sentence = "This file has more {what} than the limit of {limit:,}."
+    return InputError("past-limit", sentence, what=what, limit=limit)
+
+
 def check_bytes(count: int, what: str = "This file") -> None:
     if count > MAX_FILE_BYTES:
         raise InputError(
-            f"{what} is larger than the limit of {MAX_FILE_BYTES >> 20} MB. "
-            "Crop the map or scale it down."
+            "too-many-bytes",
+            "{what} is larger than the limit of {limit} MB. Crop the map or scale it down.",
+            what=what,
+            limit=MAX_FILE_BYTES >> 20,
         )
 
 
 def check_shape(depth: int, nodes: int) -> None:
     if depth > MAX_DEPTH:
-        raise InputError(f"This file is nested deeper than the limit of {MAX_DEPTH} levels.")
+        raise InputError(
+            "too-deep",
+            "This file is nested deeper than the limit of {limit} levels.",
+            limit=MAX_DEPTH,
+        )
     if nodes > MAX_NODES:
-        raise InputError(f"This file has more parts than the limit of {MAX_NODES:,}.")
+        raise past_limit("parts", MAX_NODES)
+
+
+def is_local(reference: str) -> bool:
+    """Whether one file's name for another is neither a URL nor a network share."""
+    return not re.match(r"\s*([a-z][a-z0-9+.-]+:|[\\/]{2})", reference, re.IGNORECASE)
 
 
 def as_text(data: bytes) -> str:
@@ -34,12 +50,16 @@ def as_text(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), "replace")
 
 
-def filled_lines(text: str) -> list[tuple[int, str]]:
-    """The lines that are not blank, each with its number."""
+def numbered_lines(text: str) -> list[tuple[int, str]]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
-        raise InputError(f"This file has more lines than the limit of {MAX_LINES:,}.")
-    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        raise past_limit("lines", MAX_LINES)
+    return list(enumerate(text.split("\n"), 1))
+
+
+def filled_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, each with its number."""
+    return [(number, line) for number, line in numbered_lines(text) if line.strip()]
 
 
 def parse_json(text: str) -> Any:
@@ -53,21 +73,32 @@ def parse_json(text: str) -> Any:
         return json.loads(text.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
         raise InputError(
-            f"Line {error.lineno}, column {error.colno}: the JSON is broken ({error.msg})."
+            "broken-json",
+            "Line {line}, column {column}: the JSON is broken ({cause}).",
+            line=error.lineno,
+            column=error.colno,
+            cause=error.msg,
         ) from None
     except ValueError:
-        raise InputError("The JSON holds a number with too many digits.") from None
+        raise InputError("broken-json", "The JSON holds a number with too many digits.") from None
 
 
 def inflate(packed: bytes, limit: int, wbits: int, zdict: bytes = b"") -> tuple[bytes, bytes]:
     """One deflate stream of at most `limit` bytes, and whatever follows it."""
     stream = zlib.decompressobj(wbits, zdict)
+    return unpack(stream, zlib.error, packed, limit), stream.unused_data
+
+
+def unpack(stream: Any, failure: type[Exception], packed: bytes, limit: int) -> bytes:
+    """At most `limit` bytes from a decompressor, which raises `failure` for damaged data."""
     try:
-        data = stream.decompress(packed, limit + 1)
-    except zlib.error as error:
-        raise InputError(f"The compressed data is damaged ({error}).") from None
+        data: bytes = stream.decompress(packed, limit + 1)
+    except failure as error:
+        sentence = "The compressed data is damaged ({cause})."
+        raise InputError("damaged-data", sentence, cause=str(error)) from None
     if len(data) > limit:
-        raise InputError(f"The compressed data unpacks past its limit of {limit:,} bytes.")
+        sentence = "The compressed data unpacks past its limit of {limit:,} bytes."
+        raise InputError("too-many-bytes", sentence, limit=limit)
     if not stream.eof:
-        raise InputError("The compressed data is cut off.")
-    return data, stream.unused_data
+        raise InputError("damaged-data", "The compressed data is cut off.")
+    return data

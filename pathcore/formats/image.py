@@ -1,88 +1,149 @@
-"""Pictures as maps: dark is wall, and light or transparent is ground."""
+"""Pictures as maps: black is wall, white or transparent is ground, and other colours are asked."""
 
 import io
 import struct
+import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.errors import InputError
-from pathcore.formats.endpoints import scene_on
+from pathcore.errors import InputError, Message
 from pathcore.formats.guarded import check_bytes
-from pathcore.formats.notes import Caution, printable
-from pathcore.formats.scene import Scene
-from pathcore.limits import MAX_SIDE, check_size
-from pathcore.world.grid import Grid
-from pathcore.world.terrain import WALL
+from pathcore.formats.level import Clue, Level, Part, Sheet
+from pathcore.formats.mapping import GOAL, START
+from pathcore.formats.palette import Colours, chroma, luma, palette_of
+from pathcore.formats.placement import Placement
+from pathcore.limits import check_size
+from pathcore.world.terrain import BLOCKED
 
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+DARK, LIGHT = 96, 224  # of 255. A grey between them may be anything.
+ALIKE = 24  # how far a shade may be from the darkest or the lightest, and count as it
+MARGIN = "margin"
 
 
-def from_pixels(
-    rgba: NDArray[Any], title: str = "", cell_size: int | None = None, max_side: int = MAX_SIDE
-) -> Scene:
-    """A scene from bytes `rgba[y, x, 4]`, with `cell_size` pixels to the side of a cell.
-
-    Without a `cell_size`, it is the smallest that fits `max_side`. One dark pixel makes its
-    whole cell a wall, so that no route crosses a thin line.
-
-    >>> print(from_pixels(np.array([[[0, 0, 0, 255], [0, 0, 0, 0]]], np.uint8)).grid.to_text())
-    #.
-    """
-    if rgba.ndim != 3 or rgba.shape[2] != 4 or rgba.dtype != np.uint8:
-        raise InputError(
-            f"Pixels must be uint8[y, x, 4]; these are {rgba.dtype}{list(rgba.shape)}."
-        )
+def survey(rgba: NDArray[Any], cell_size: int, level: Level) -> None:
+    """Read bytes `rgba[y, x, 4]`, with `cell_size` pixels to the side of a cell."""
     height, width = rgba.shape[:2]
-    side = max(-(-max(width, height) // max_side), 1) if cell_size is None else cell_size
-    _check(width, height, side, max_side)
-
-    dark = np.empty((height, width), bool)
-    for top in range(0, height, 256):  # in strips, to keep the floats few
-        strip = rgba[top : top + 256]
-        dark[top : top + 256] = (255 - strip[..., :3] @ _LUMA) * strip[..., 3] > 127.5 * 255
-    for axis in (0, 1):
-        dark = np.logical_or.reduceat(dark, range(0, dark.shape[axis], side), axis)
-
-    scene = scene_on(Grid.from_kinds(dark * np.uint8(WALL)))
-    scene.title = printable(title)
-    scene.notes.append("Pixels darker than mid-grey were read as wall.")
-    if side > 1:
-        note = f"A cell stands for {side} × {side} pixels, and is a wall if any of them is dark."
-        scene.notes.append(note if cell_size else Caution(f"The picture was scaled down. {note}"))
-    if dark.all() or not dark.any():
-        found = "Every cell has a dark pixel" if dark.all() else "No pixel is dark"
-        scene.notes.append(Caution(f"{found}. Draw the walls dark and the ground light."))
-    return scene
+    check_picture(width, height, cell_size, level.max_side)
+    colours, places = palette_of(rgba)
+    parts = [_part(colour, colours, level) for colour in colours]
+    if cell_size > 1:
+        places = _in_cells(places, cell_size, [level.decide(part) for part in parts], level)
+        sentence = "A cell stands for {side} × {side} pixels, and is a wall if any of them is."
+        level.notes.append(Message("cell-size", sentence, side=cell_size))
+    level.shape = places.shape[0], places.shape[1]
+    level.placement = Placement("square", float(cell_size), float(cell_size))
+    level.sheets.append(Sheet(parts, places))
+    level.families += ["colour:", MARGIN]
+    _close_margin(np.array([_blocks(level.decide(part), level) for part in parts])[places], level)
 
 
-def read_png(data: bytes, cell_size: int = 1, max_side: int = MAX_SIDE) -> Scene:
-    if len(data) < 24 or data[12:16] != b"IHDR":
-        raise InputError("This PNG is damaged: it does not begin with its size.")
-    width, height = struct.unpack_from(">II", data, 16)
-    _check(width, height, cell_size, max_side)
+def _blocks(clue: Clue, level: Level) -> bool:
+    return level.cost_of(clue.meaning) == BLOCKED
 
-    from PIL import Image, UnidentifiedImageError  # not in the page, where the browser decodes
 
+def _part(colour: Colours, colours: Colours, level: Level) -> Part:
+    spelled = "#" + bytes(colour.tolist()).hex()
+    key, shade, greys = f"colour:{spelled}", luma(colour), luma(colours[chroma(colours) <= ALIKE])
+    level.describe(key, colour=spelled)
+    if chroma(colour) > ALIKE:
+        red, green, blue = colour.tolist()
+        guess = "water" if blue > max(red, green) + ALIKE else "wall" if shade < 64 else "ground"
+        return Part((key,), Clue(guess, "a colour may stand for any terrain", key))
+    if shade < min(DARK, greys.min() + ALIKE):
+        return Part((key,), Clue("wall", "it is dark"))
+    if shade > max(LIGHT, greys.max() - ALIKE):
+        return Part((key,), Clue("ground", "it is light"))
+    guess = "ground" if shade == greys.max() > 127 else "wall"
+    return Part(
+        (key,), Clue(guess, "a grey may be a wall, a terrain or a robot's unknown space", key)
+    )
+
+
+def _in_cells(places: NDArray[Any], side: int, clues: list[Clue], level: Level) -> NDArray[Any]:
+    """Each cell's commonest colour. One pixel of wall outweighs the rest, so thin lines hold."""
+    best = best_score = np.zeros((1, 1), np.int32)
+    for index, clue in enumerate(clues):
+        score = places == index
+        for axis in (0, 1):
+            score = np.add.reduceat(score, range(0, score.shape[axis], side), axis, np.int32)
+        priority = 2 if _blocks(clue, level) else clue.meaning in (START, GOAL)
+        score = np.where(score > 0, score + priority * min(side * side, places.size), 0)
+        best, best_score = np.where(score > best_score, index, best), np.maximum(score, best_score)
+    return best.astype(np.uint8)
+
+
+def _close_margin(walls: NDArray[np.bool_], level: Level) -> None:
+    """Wall off the paper round a maze, and put the start and the goal at its openings."""
+    accumulate = np.logical_or.accumulate
+    inside = accumulate(walls, 0) & accumulate(walls[::-1], 0)[::-1]
+    inside |= accumulate(walls, 1) & accumulate(walls[:, ::-1], 1)[:, ::-1]
+    framed = np.pad(inside, 1)
+    rim = inside & ~(framed[:-2, 1:-1] & framed[2:, 1:-1] & framed[1:-1, :-2] & framed[1:-1, 2:])
+    closed = walls[rim].mean() if rim.any() else 0
+    has_rooms = 5 * np.count_nonzero(inside & ~walls & ~rim) > np.count_nonzero(inside)
+    if inside.all() or closed < 0.7 or not has_rooms:
+        return
+    is_maze = closed >= 0.85 and 3 * np.count_nonzero(inside) > inside.size
+    why = "it lies outside the maze" if is_maze else "it may be open ground, or paper round a maze"
+    part = Part((MARGIN,), Clue("wall", why, "" if is_maze else MARGIN))
+    level.describe(MARGIN, "The margin")
+    level.sheets.append(Sheet([part, None], inside.view(np.uint8)))
+    openings = np.argwhere(rim & ~walls)  # if they all lie side by side, there is only one
+    if len(openings) and (apart := abs(openings - openings[0]).sum(axis=1)).max() >= len(openings):
+        level.likely_ends = [(x, y) for y, x in openings[[0, apart.argmax()]].tolist()]
+
+
+def pixels_in(data: bytes, cell_size: int, max_side: int) -> NDArray[np.uint8]:
+    """Decode any picture that Pillow reads. In the page, the browser does this."""
+    if data[12:16] == b"IHDR" and len(data) >= 24:
+        check_picture(*struct.unpack_from(">II", data, 16), cell_size, max_side)  # type: ignore[call-arg]
     try:
-        with Image.open(io.BytesIO(data), formats=["PNG"]) as image:
-            _check(*image.size, cell_size, max_side)
+        from PIL import Image, ImageOps, UnidentifiedImageError
+    except ImportError:
+        sentence = "This is not a map or a picture that a browser reads. Save a picture as PNG."
+        raise InputError("not-a-map", sentence) from None
+
+    Image.init()
+    formats = [name for name in Image.ID if name != "EPS"]  # which would run Ghostscript
+    try:
+        quiet = warnings.catch_warnings(action="ignore")
+        with quiet, Image.open(io.BytesIO(data), formats=formats) as stored:
+            check_picture(stored.width, stored.height, cell_size, max_side)
+            image = ImageOps.exif_transpose(stored)
             rgba = np.array(image.convert("RGBA"))
-            if image.mode.startswith("I"):  # Pillow clips 16-bit grey where it should scale it
-                rgba[..., :3] = (np.asarray(image) >> 8)[..., None]
+            if (
+                image.mode.startswith("I") and np.asarray(image).max() > 255
+            ):  # Pillow clips 16-bit grey
+                rgba[..., :3] = (np.asarray(image).clip(0, 65535) >> 8)[..., None]
+            return rgba
+    except InputError:
+        raise
     except UnidentifiedImageError:
-        raise InputError("This PNG is damaged: its header cannot be read.") from None
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise InputError(f"This PNG is damaged: {error}.") from None
-    return from_pixels(rgba, cell_size=cell_size, max_side=max_side)
+        if not data.startswith(b"\x89PNG"):
+            raise InputError(
+                "not-a-map", "This is not a map in any format that pathcore reads."
+            ) from None
+        cause = "its header cannot be read"
+    except Exception as error:  # each of Pillow's decoders fails in its own way
+        cause = str(error)
+    raise InputError("damaged-picture", "This picture is damaged: {cause}.", cause=cause)
 
 
-def _check(width: int, height: int, cell_size: int, max_side: int) -> None:
-    if not isinstance(cell_size, int) or cell_size < 1:
-        raise InputError(f"cell_size={cell_size!r} will not do. Give a whole number of pixels.")
+def check_picture(width: int, height: int, cell_size: int, max_side: int) -> None:
+    if not isinstance(cell_size, int) or not 1 <= cell_size <= 10_000:
+        sentence = "cell_size={value:short} will not do. Give a whole number of pixels."
+        raise InputError("bad-cell-size", sentence, value=cell_size)
     check_bytes(4 * width * height, f"This picture of {width} × {height} pixels, unpacked,")
-    try:
-        check_size(-(-width // cell_size), -(-height // cell_size), max_side)
-    except InputError as error:
-        raise InputError(f"{error} cell_size (--cell-size) sets the pixels to a cell.") from None
+    if max(width, height) > cell_size * max_side:
+        raise InputError(
+            "picture-too-large",
+            "This picture is {width} × {height} pixels, and the limit is {limit} × {limit} cells. "
+            "Give cell_size={least} (--cell-size {least}) or more, for the pixels to a cell.",
+            width=width,
+            height=height,
+            limit=max_side,
+            least=-(-max(width, height) // max_side),
+        )
+    check_size(-(-width // cell_size), -(-height // cell_size), max_side)

@@ -1,4 +1,4 @@
-"""Open any file or link: work out its format from its content, and hand it to that reader.
+"""Open any file or link: work out its format, and hand it to that reader.
 
 Readers are imported when first needed, so that the page starts sooner.
 """
@@ -8,49 +8,54 @@ import re
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import as_text, check_bytes
-from pathcore.formats.notes import AmbiguousTableError, Caution, MapWarning, printable
+from pathcore.formats.kinds import holds_link, kind_of
+from pathcore.formats.notes import Caution, MapWarning, printable
 from pathcore.formats.scene import Scene
 from pathcore.formats.values import inside
 from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE
 
-__all__ = ["AmbiguousTableError", "Caution", "MapWarning", "kind_of", "load", "read"]
+if TYPE_CHECKING:
+    from pathcore.formats.level import Level
 
 # Gives a file that the one being read refers to, or None if there is none.
 Neighbours = Callable[[str], bytes | None]
-TiledMapping = Mapping[str, str | float]
 
-_LINK = re.compile(r"""[\s<("']*(\w{2,20}://|([^\s#]*#)?v\d+\.[\w-])""", re.IGNORECASE)
-_OPTION_IS_FOR = {"mapping": "tiled", "zero_is": "table", "cell_size": "png"}
-_LABELS = {"tiled": "Tiled maps", "table": "tables of numbers", "png": "pictures"}
-_UNREADABLE = {
-    b"PK\x03\x04": "a spreadsheet or an archive. Save the map as CSV, or unpack it",
-    b"\x1f\x8b": "compressed. Unpack it first",
-    b"\xff\xd8\xff": "a JPEG. Save the picture as PNG",
-    b"GIF8": "a GIF. Save the picture as PNG",
+STORED = ("link", "scene")  # pathcore's own formats, which leave nothing to decide
+_OPTIONS = {  # the formats that each is for
+    "mapping": (
+        "maps from other programs",
+        "tiled ldtk movingai scenarios picture array table text",
+    ),
+    "zero_is": ("tables of numbers", "array table text"),
+    "cell_size": ("pictures", "picture array"),
+    "level": ("LDtk projects", "ldtk"),
 }
 
 
 def load(
     path_or_link: str | os.PathLike[str],
     *,
-    mapping: TiledMapping | None = None,
+    mapping: Mapping[str, str | float] | None = None,
     zero_is: str | None = None,
     cell_size: int | None = None,
+    level: str | int | None = None,
 ) -> Scene:
     """Open a map, a scene file or a link. Nothing is ever fetched from the network.
 
-    `mapping` says what a Tiled map's layers and tiles are, such as `{"layer:Trees": "wall"}`.
-    `zero_is` is "wall" or "open", for a table of only 0 and 1. `cell_size` is the pixels to
-    the side of a cell, for a picture. `scene.notes` says what was decided, and a note that
-    must not be missed is also raised as a MapWarning.
+    Where the file does not settle the map, an UndecidedError suggests a `mapping`, such as
+    `{"layer:Trees": "wall", "other": "ignore"}`. `zero_is` is "wall" or "open", for a table of
+    0 and one other number. `cell_size` is a picture's pixels to the side of a cell, and `level`
+    is the name or the index of a level in an LDtk project.
     """
-    scene = source_at(path_or_link).read(mapping=mapping, zero_is=zero_is, cell_size=cell_size)
+    source = source_at(path_or_link)
+    scene = source.read(mapping=mapping, zero_is=zero_is, cell_size=cell_size, level=level)
     for note in scene.notes:
         if isinstance(note, Caution):
             warnings.warn(note, MapWarning, stacklevel=2)
@@ -62,52 +67,15 @@ def read(
     data: bytes,
     *,
     siblings: Mapping[str, bytes] = MappingProxyType({}),
-    mapping: TiledMapping | None = None,
-    zero_is: str | None = None,
-    cell_size: int | None = None,
     max_side: int = MAX_SIDE,
+    **options: Any,
 ) -> Scene:
     """As `load`, from memory. `siblings` are the files that came with it; `name` may be empty.
 
-    >>> read("", b"S.#\\n..G").goal
-    (2, 1)
+    >>> read("", b"S.x\\n..G", mapping={"symbol:x": "wall"}).grid.terrain_at((2, 0))
+    'wall'
     """
-    source = Source(name, data, among(siblings), max_side)
-    return source.read(mapping=mapping, zero_is=zero_is, cell_size=cell_size)
-
-
-def kind_of(name: str, data: bytes) -> str:
-    """One of: link, scene, tiled, tileset, movingai, scenarios, png, table, text."""
-    if data.startswith(b"\x89PNG"):
-        return "png"
-    for signature, what in _UNREADABLE.items():
-        if data.startswith(signature):
-            raise InputError(f"This file is {what}.")
-    check_bytes(len(data))
-    text, suffix = as_text(data), PureWindowsPath(name).suffix.lower()
-    head = text[:4096].lstrip().lower()
-    if not head and not text.strip():
-        raise InputError("This is empty: there is no map in it.")
-    if "\0" in head:
-        raise InputError("This is not a map in any format that pathcore reads.")
-    if suffix in (".tsx", ".tsj", ".tx", ".tj"):
-        return "tileset"
-    if re.match(r"<[?!]|<(map|tileset)\b", head) or suffix == ".tmx":
-        return "tiled"
-    if re.match(r'\{|\[\s*[\[{"0-9]', head) or suffix in (".json", ".tmj"):
-        if '"pathcore-scene"' in text or '"layers"' not in text:
-            return "tileset" if '"tilewidth"' in text and '"map"' not in text else "scene"
-        return "tiled"
-    if _LINK.match(head) and not re.match(r"v\d+\.\S{,12}\s+\S", head):
-        return "link"
-    if re.search(r"(^|[\r\n])[ \t]*(type[ \t]+octile|height[ \t]+\d+\s+(width|map)\b)", head):
-        return "movingai"
-    if suffix == ".scen" or re.match(r"version[ \t][\d.]+\s+\d+\s+\S+\.map\s", head):
-        return "scenarios"
-
-    from pathcore.formats.table import separator_in
-
-    return "table" if suffix in (".csv", ".tsv") or separator_in(text) is not None else "text"
+    return Source(name, data, among(siblings), max_side).read(**options)
 
 
 @dataclass(frozen=True)
@@ -118,79 +86,112 @@ class Source:
     data: bytes
     neighbours: Neighbours = lambda _: None
     max_side: int = MAX_SIDE
+    pixels: Any = None  # `rgba[y, x, 4]`, if it is a picture that has been decoded already
+
+    @cached_property
+    def kind(self) -> str:
+        with inside(self._place):
+            return kind_of(self.name, self.data) if self.pixels is None else "picture"
+
+    @property
+    def _place(self) -> str:
+        return printable(PureWindowsPath(self.name).name)
+
+    @property
+    def _stem(self) -> str:
+        return printable(PureWindowsPath(self.name).stem)
 
     def read(self, **options: Any) -> Scene:
-        options = {name: value for name, value in options.items() if value is not None}
-        if options.get("zero_is", "wall") not in ("wall", "open"):
-            raise InputError(f"zero_is={options['zero_is']!r} is not known. Give 'wall' or 'open'.")
-        with inside(printable(PureWindowsPath(self.name).name)):
-            kind = kind_of(self.name, self.data)
-            for option in options:
-                if kind != _OPTION_IS_FOR[option] and options[option] != {}:
-                    label = _LABELS[_OPTION_IS_FOR[option]]
-                    raise InputError(f"{option} is for {label}, and this is not one. Leave it out.")
-            scene = self._read_as(kind, options)
-        if kind not in ("link", "scene", "tiled"):
-            scene.title = printable(scene.title)
-        if kind != "link":
-            scene.title = scene.title or printable(PureWindowsPath(self.name).stem)
-        return scene
-
-    def _read_as(self, kind: str, options: dict[str, Any]) -> Scene:
-        if kind == "png":
-            from pathcore.formats.image import read_png
-
-            check_bytes(len(self.data))
-            return read_png(self.data, options.get("cell_size", 1), self.max_side)
-        text = as_text(self.data)
-        match kind:
-            case "link":
+        if self.kind not in STORED:
+            level = self.survey(**options)
+            with inside(self._place):
+                level.check_keys()
+                return level.scene()
+        with inside(self._place):
+            self._checked(options)
+            if self.kind == "link":
                 from pathcore.formats.link import decode
 
-                return decode(text, self.max_side)
-            case "scene":
-                from pathcore.formats.scene_json import loads
+                return decode(as_text(self.data), self.max_side)
 
-                return loads(text, self.max_side)
+            from pathcore.formats.scene_json import loads
+
+            scene = loads(as_text(self.data), self.max_side)
+        scene.title = scene.title or self._stem
+        return scene
+
+    def survey(self, **options: Any) -> "Level":
+        """What is in another program's file, whether or not that settles the map."""
+        from pathcore.formats.level import Level
+        from pathcore.formats.mapping import Answers
+
+        kind = self.kind
+        with inside(self._place):
+            options = self._checked(options)
+            level = Level(Answers(options.get("mapping", {})), self.max_side)
+            level.zero_is = options.get("zero_is")
+            self._survey_as(kind, options, level)
+        level.title = printable(level.title) or self._stem
+        return level
+
+    def _checked(self, options: dict[str, Any]) -> dict[str, Any]:
+        options = {name: value for name, value in options.items() if value not in (None, {})}
+        if options.get("zero_is", "wall") not in ("wall", "open"):
+            sentence = "zero_is={value:short} is not known. Give 'wall' or 'open'."
+            raise InputError("bad-zero-is", sentence, value=options["zero_is"])
+        for name in options:
+            what, kinds = _OPTIONS[name]
+            if self.kind not in kinds.split():
+                sentence = "{name} is for {what}, and this is not one. Leave it out."
+                raise InputError("option-not-for-format", sentence, name=name, what=what)
+        return options
+
+    def _survey_as(self, kind: str, options: dict[str, Any], level: "Level") -> None:
+        pixels, cell_size = self.pixels, options.get("cell_size", 1)
+        match kind:
             case "tiled":
-                from pathcore.formats import tiled
+                from pathcore.formats.tiled import laying
 
-                level = tiled.parse(text, self.neighbours, self.max_side)
-                return tiled.to_scene(level, options.get("mapping"))
+                laying.survey(as_text(self.data), self.neighbours, level)
+            case "ldtk":
+                from pathcore.formats import ldtk
+
+                ldtk.survey(as_text(self.data), self.neighbours, options.get("level"), level)
             case "movingai":
-                from pathcore.formats.endpoints import scene_on
-                from pathcore.formats.movingai import read_map
+                from pathcore.formats import movingai
 
-                return scene_on(read_map(text, self.max_side))
+                movingai.survey(as_text(self.data), level)
             case "scenarios":
-                return self._read_scenarios(text)
-            case "table":
-                from pathcore.formats.table import read_table, separator_in
+                from pathcore.formats import movingai
 
-                separator = separator_in(text)
-                if self.name.lower().endswith((".csv", ".tsv")) and not separator:
-                    separator = "\t" if self.name.lower().endswith(".tsv") else ","
-                return read_table(text, separator or "", options.get("zero_is"), self.max_side)
+                movingai.survey_scenario(self.name, as_text(self.data), self.neighbours, level)
             case "text":
-                from pathcore.formats.text import read_text
+                from pathcore.formats import text
 
-                return read_text(text, self.max_side)
-        raise InputError("This is a Tiled tileset or template. Open the map that uses it.")
+                text.survey(as_text(self.data), level)
+            case "table":
+                from pathcore.formats import table
 
-    def _read_scenarios(self, text: str) -> Scene:
-        """The map of the same name, with the first query."""
-        from pathcore.formats.movingai import read_map, read_scenarios
+                separator = table.separator_in(as_text(self.data))
+                usual = "\t" if self.name.lower().endswith(".tsv") else ","
+                table.survey(as_text(self.data), separator or usual, level)
+            case "array":
+                from pathcore.formats import arrays
 
-        first = read_scenarios(text)[0]
-        map_name = PureWindowsPath(self.name).stem.removesuffix(".map") + ".map"
-        data = self.neighbours(map_name)
-        if data is None:
-            raise InputError("This is a list of scenarios. Open it together with its .map file.")
-        with inside(printable(map_name)):
-            grid = read_map(as_text(data), self.max_side)
-        first.check(grid)
-        note = f"The start and goal are the first scenario's. Its length is {first.length:g}."
-        return Scene(grid, first.start, first.goal, title=map_name[:-4], notes=[note])
+                array = arrays.read_array(self.data)
+                if array.ndim == 3:
+                    pixels = arrays.as_pixels(array)
+                elif cell_size == 1:
+                    arrays.survey(array, level)
+                else:
+                    sentence = "cell_size is for pictures, and this is a table. Leave it out."
+                    raise InputError("option-not-for-format", sentence)
+        if kind == "picture" or pixels is not None:
+            from pathcore.formats import image
+
+            if pixels is None:
+                pixels = image.pixels_in(self.data, cell_size, self.max_side)
+            image.survey(pixels, cell_size, level)
 
 
 def among(siblings: Mapping[str, bytes]) -> Neighbours:
@@ -201,20 +202,22 @@ def among(siblings: Mapping[str, bytes]) -> Neighbours:
 
 def source_at(path_or_link: str | os.PathLike[str]) -> Source:
     if not isinstance(path_or_link, str | os.PathLike):
-        raise InputError(f"Give a path or a link to load, not a {type(path_or_link).__name__}.")
+        sentence = "Give a path or a link to load, not a {type}."
+        raise InputError("bad-source", sentence, type=type(path_or_link).__name__)
     if isinstance(path_or_link, str) and _is_link(path_or_link):
         return Source("", path_or_link.encode(errors="replace"))
     path = Path(path_or_link)
 
     def beside(reference: str) -> bytes | None:
-        file = path.parent / reference.replace("\\", "/")
+        reference = reference.replace("\\", "/").replace("{folder}", path.resolve().parent.name)
+        file = path.parent / reference
         return read_file(file) if os.path.isfile(file) else None  # noqa: PTH113 (never raises)
 
     return Source(path.name, read_file(path), beside)
 
 
 def _is_link(text: str) -> bool:
-    if not _LINK.match(text) or os.path.exists(text):  # noqa: PTH110 (never raises)
+    if not holds_link(text) or os.path.exists(text):  # noqa: PTH110 (never raises)
         return False
     return "#" in text or "://" in text or not re.search(r"\.\w{2,4}$", text)
 
@@ -230,6 +233,9 @@ def read_file(path: Path) -> bytes:
     except InputError:
         raise
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {name}: {getattr(error, 'strerror', error)}.") from None
+        cause = str(getattr(error, "strerror", error))
+        raise InputError(
+            "unreadable-file", "Cannot read {name}: {cause}.", name=name, cause=cause
+        ) from None
     check_bytes(len(data), name)
     return data

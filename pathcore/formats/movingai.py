@@ -2,23 +2,27 @@
 
 import math
 import re
-import reprlib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
 
 import numpy as np
 
-from pathcore.errors import InputError
-from pathcore.formats.guarded import filled_lines
+from pathcore.errors import InputError, Message
+from pathcore.formats.guarded import as_text, filled_lines
+from pathcore.formats.level import Clue, Level, Part, Sheet
+from pathcore.formats.notes import printable
+from pathcore.formats.values import inside
 from pathcore.limits import MAX_SIDE, check_size
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
-from pathcore.world.terrain import GROUND, WALL, WATER
+from pathcore.world.terrain import WATER
 
 TOLERANCE = 0.0051  # published lengths have two decimals, or six significant digits
 LONGEST_LINE = 1000  # characters of a scenario row that are looked at
 
 # S is swamp and G is ground, and neither costs extra in the published lengths.
-_KINDS = dict.fromkeys(".GgSs", GROUND) | dict.fromkeys("@OoTt", WALL) | dict.fromkeys("Ww", WATER)
+_TERRAINS = dict.fromkeys(".GS", "ground") | dict.fromkeys("@OT", "wall") | {"W": "water"}
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 
 
@@ -32,6 +36,7 @@ class Scenario:
     width: int | None = None
     height: int | None = None
     line: int = 0
+    map_name: str = field(default="", compare=False)
 
     def agrees(self, cost: float) -> bool:
         """Whether `cost` is the published length, as nearly as the file can say."""
@@ -41,8 +46,12 @@ class Scenario:
         """Refuse a map that this row cannot have been made for."""
         if self.width is not None and (self.width, self.height) != (grid.width, grid.height):
             raise InputError(
-                f"Line {self.line} of the scenarios is for a map of {self.width} × {self.height}, "
-                f"but this one is {grid.width} × {grid.height}. Open the map that goes with them."
+                "wrong-map",
+                "Line {line} of the scenarios is for a map of {size[0]} × {size[1]}, but this one "
+                "is {found[0]} × {found[1]}. Open the map that goes with them.",
+                line=self.line,
+                size=(self.width, self.height),
+                found=(grid.width, grid.height),
             )
         grid.cell(self.start, f"start on line {self.line},")
         grid.cell(self.goal, f"goal on line {self.line},")
@@ -55,32 +64,75 @@ def read_map(text: str, max_side: int = MAX_SIDE) -> Grid:
     .#.
     .w#
     """
+    level = Level(max_side=max_side)
+    survey(text, level)
+    level.check_settled()
+    return level.suggested_grid()
+
+
+def survey(text: str, level: Level) -> None:
     lines = [(n, line.strip()) for n, line in filled_lines(text)]
     header_end = next((i for i, (_, line) in enumerate(lines) if line.lower() == "map"), None)
     if header_end is None:
-        raise InputError('A Moving AI map needs a line saying "map" between its header and rows.')
+        sentence = 'A Moving AI map needs a line saying "map" between its header and rows.'
+        raise InputError("bad-header", sentence)
     width, height = _read_header(lines[:header_end])
-    check_size(width, height, max_side)
+    check_size(width, height, level.max_side)
 
     rows = lines[header_end + 1 :]
     for number, row in rows:
         if len(row) != width:
-            raise InputError(f"Line {number} has {len(row)} cells, but the width is {width}.")
+            sentence = "Line {line} has {found} cells, but the width is {width}."
+            raise InputError("ragged-row", sentence, line=number, found=len(row), width=width)
     if len(rows) != height:
+        sentence = "Line {line} ends the map after {found} rows, but the height is {height}."
         raise InputError(
-            f"Line {lines[-1][0]} ends the map after {len(rows)} rows, but the height is {height}."
+            "wrong-height", sentence, line=lines[-1][0], found=len(rows), height=height
         )
 
-    unknown = 255
-    kind_of = bytes(_KINDS.get(chr(code), unknown) for code in range(256))
-    cells = "".join(row for _, row in rows).encode("ascii", "replace").translate(kind_of)
-    if unknown in cells:
-        y, x = divmod(cells.index(unknown), width)
-        raise InputError(
-            f"Line {rows[y][0]}, column {x + 1}: {rows[y][1][x]!r} is not a Moving AI terrain. "
-            "Use . G S @ O T or W."
-        )
-    return Grid.from_kinds(np.frombuffer(cells, np.uint8).reshape(height, width))
+    cells = "".join(row for _, row in rows).encode("ascii", "replace").upper()
+    parts: list[Part | None] = [None] * 128
+    for code in (code for code in range(128) if code in cells):
+        key = f"symbol:{printable(chr(code)) or ascii(chr(code))}"
+        y, x = divmod(cells.index(code), width)
+        clue = Clue("wall", f"line {rows[y][0]}, cell {x + 1} is no Moving AI terrain", key)
+        if chr(code) in _TERRAINS:
+            clue = Clue(_TERRAINS[chr(code)], "the format says so")
+        parts[code] = Part((key,), clue)
+    level.shape = height, width
+    level.sheets.append(Sheet(parts, np.frombuffer(cells, np.uint8).reshape(height, width)))
+    level.families.append("symbol:")
+
+
+def map_names(name: str, scenario: Scenario) -> list[str]:
+    """Where to look for the map of a scenario file: by its own name, then by what its rows say."""
+    named = PureWindowsPath(scenario.map_name).name
+    own = PureWindowsPath(name).stem.removesuffix(".map") + ".map"
+    return list(dict.fromkeys([own, named if named.lower().endswith(".map") else f"{named}.map"]))
+
+
+def survey_scenario(
+    name: str, text: str, neighbours: Callable[[str], bytes | None], level: Level
+) -> None:
+    """The map that a scenario file is for, with its first query."""
+    first, error = read_scenarios(text)[0], None
+    names = map_names(name, first)
+    for map_name in names:
+        if (data := neighbours(map_name)) is not None:
+            with inside(printable(map_name)):
+                grid = read_map(as_text(data), level.max_side)
+            try:
+                first.check(grid)
+                break
+            except InputError as wrong:
+                error = wrong
+    else:
+        sentence = "This is a list of scenarios. Open it together with its .map file, {name}."
+        raise error or InputError("missing-map", sentence, name=printable(names[-1]))
+    survey(as_text(data), level)
+    level.title, level.likely_ends = map_name[:-4], [first.start, first.goal]
+    sentence = "The start and goal are the first scenario's. Its length is {length:g}."
+    level.notes.append(Message("first-scenario", sentence, length=first.length))
 
 
 def _read_header(lines: list[tuple[int, str]]) -> tuple[int, int]:
@@ -89,15 +141,27 @@ def _read_header(lines: list[tuple[int, str]]) -> tuple[int, int]:
         match line.lower().split(maxsplit=2):
             case ["type", kind] if kind != "octile":
                 raise InputError(
-                    f"Line {number}: type {reprlib.repr(kind)} is another format. "
-                    "Only 'type octile' can be read."
+                    "format-not-read",
+                    "Line {line}: type {kind:short} is another format. "
+                    "Only 'type octile' can be read.",
+                    line=number,
+                    kind=kind,
                 )
             case ["width" | "height" as side, value]:
                 if not re.fullmatch(r"[0-9]{1,18}", value):
-                    raise InputError(f"Line {number}: the {side} must be a whole number.")
+                    raise InputError(
+                        "bad-header",
+                        "Line {line}: the {side} must be a whole number.",
+                        line=number,
+                        side=side,
+                    )
                 sizes[side] = int(value)
     for missing in sorted({"width", "height"} - sizes.keys()):
-        raise InputError(f'The header gives no {missing}. Add a line such as "{missing} 64".')
+        raise InputError(
+            "bad-header",
+            'The header gives no {side}. Add a line such as "{side} 64".',
+            side=missing,
+        )
     return sizes["width"], sizes["height"]
 
 
@@ -112,8 +176,9 @@ def write_map(grid: Grid) -> str:
 def read_scenarios(text: str) -> list[Scenario]:
     """Read a `.scen` file of any version, also after a spreadsheet has saved it.
 
-    >>> read_scenarios("version 1\\n0 arena.map 49 49 1 11 1 12 1")
-    [Scenario(start=(1, 11), goal=(1, 12), length=1.0, width=49, height=49, line=2)]
+    >>> [row] = read_scenarios("version 1\\n0 arena.map 49 49 1 11 1 12 1")
+    >>> row.map_name, row.start, row.goal, row.length
+    ('arena.map', (1, 11), (1, 12), 1.0)
     """
     scenarios: list[Scenario] = []
     for number, line in filled_lines(text):
@@ -122,7 +187,7 @@ def read_scenarios(text: str) -> list[Scenario]:
         if fields and not is_heading:
             scenarios.append(_scenario(fields, number))
     if not scenarios:
-        raise InputError("There are no scenarios in this file.")
+        raise InputError("empty-file", "There are no scenarios in this file.")
     return scenarios
 
 
@@ -138,13 +203,20 @@ def _scenario(fields: list[str], line: int) -> Scenario:
         numbers.insert(0, float(fields.pop()))
     if len(numbers) not in (5, 7) or not all(n.is_integer() for n in numbers[:-1]):
         raise InputError(
-            f"Line {line} is not a scenario. Give the bucket, the map's name, then whole numbers "
-            "for width, height, start x, start y, goal x and goal y, then the length."
+            "bad-scenario",
+            "Line {line} is not a scenario. Give the bucket, the map's name, then whole numbers "
+            "for width, height, start x, start y, goal x and goal y, then the length.",
+            line=line,
         )
     if min(numbers) < 0:
-        raise InputError(f"Line {line} has a negative number, {min(numbers):g}.")
+        raise InputError(
+            "bad-scenario",
+            "Line {line} has a negative number, {value:g}.",
+            line=line,
+            value=min(numbers),
+        )
     *size, x, y, to_x, to_y = map(int, numbers[:-1])
     width, height = size or (None, None)
     unreachable = numbers[-1] == 0 and (x, y) != (to_x, to_y)
     length = math.inf if unreachable else numbers[-1]
-    return Scenario((x, y), (to_x, to_y), length, width, height, line)
+    return Scenario((x, y), (to_x, to_y), length, width, height, line, " ".join(fields[1:]))

@@ -1,98 +1,128 @@
 """Text maps: a row a line and a symbol a cell, perhaps under a title."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
-from pathcore.errors import InputError
-from pathcore.formats.endpoints import scene_on
-from pathcore.formats.guarded import filled_lines
-from pathcore.formats.scene import Scene
+from pathcore.errors import InputError, Message
+from pathcore.formats import cells
+from pathcore.formats.cells import SPACE, Symbols
+from pathcore.formats.guarded import numbered_lines
+from pathcore.formats.level import Clue, Level
+from pathcore.formats.mapping import IGNORE
 from pathcore.limits import MAX_SIDE, check_size
-from pathcore.world import symbols
-from pathcore.world.cells import Cell
-from pathcore.world.grid import Grid
-from pathcore.world.terrain import DEFAULT_TERRAINS
 
 MAX_TITLE_LINES = 5
-SYMBOLS = {terrain.symbol for terrain in DEFAULT_TERRAINS} | symbols.DIGITS | symbols.ENDPOINTS
+MOST_LETTERS = 16  # different ones, in a text with spaces. With more it is prose.
+KEEP = "keep"
+
+Lines = list[tuple[int, str]]
 
 
-def read_text(text: str, max_side: int = MAX_SIDE) -> Scene:
-    """Read a text map. `S` is the start, and each `G` is a goal.
-
-    >>> scene = read_text("My level\\n\\ns.#\\n.~G")
-    >>> scene.title, scene.start, scene.goal
-    ('My level', (0, 0), (2, 1))
-    """
-    titles, rows = split_title(filled_lines(text))
-    check_size(max(len(row) for _, row in rows), len(rows), max_side)
+def survey(text: str, level: Level) -> None:
+    """`S` is the start, each `G` is a goal, and a space is floor."""
+    lines = _without_title(numbered_lines(text), level)
+    filled = [(number, line) for number, line in lines if line.strip()]
+    check_size(max(len(line.strip()) for _, line in filled), len(filled), level.max_side)
+    is_ragged = len({len(line.strip()) for _, line in filled}) > 1
+    has_spaces = any(
+        SPACE in (line if is_ragged and "." not in text else line.strip()) for _, line in filled
+    )
+    rows = _padded(lines, level) if has_spaces else [(n, line.strip()) for n, line in filled]
     for number, row in rows:
         if not row.isprintable():
-            raise InputError(f"Line {number} has a control character. Is this a text map?")
+            sentence = "Line {line} has a tab or a control character. Is this a text map?"
+            raise InputError("not-a-map", sentence, line=number)
+        check_row(number, len(row), rows[0][0], len(rows[0][1]))
 
-    # Blank lines stand in for the title, so that messages count lines as the file does.
-    in_place = [""] * rows[-1][0]
-    for number, row in rows:
-        in_place[number - 1] = row
-    grid = Grid.from_text("\n".join(in_place))
-
-    letters = np.frombuffer("".join(row for _, row in rows).lower().encode(), np.uint8)
-    letters = letters.reshape(grid.height, grid.width)
-    line_numbers = [number for number, _ in rows]
-    scene = scene_on(grid, *marked(letters == ord("s"), letters == ord("g"), line_numbers))
-    return titled(scene, titles)
-
-
-def split_title(
-    lines: list[tuple[int, str]],
-) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
-    lines = [(number, line.strip()) for number, line in lines]
-    if not lines:
-        raise InputError("This is empty: there is no map in it.")
-    width = len(lines[-1][1])
-    count = 0
-    while count < min(MAX_TITLE_LINES, len(lines) - 1) and _is_title(lines[count][1], width):
-        count += 1
-    return lines[:count], lines[count:]
-
-
-def _is_title(line: str, width: int) -> bool:
-    """Whether a line is words, and not a row with a slip in it."""
-    sample = line[:MAX_SIDE].lower()
-    foreign = [c for c in sample if c not in SYMBOLS and c != "0"]
-    has_words = len(set(foreign)) > 1 and re.search(r"[^\W\d_]{2}", sample)
-    if len(line) != width:
-        return bool(has_words)
-    # As wide as the map, it must read as prose: a row in unknown letters is not dropped unseen.
-    words = line.strip("#=/ ")
-    return bool(has_words) and not set(words) & set(".#~^=") and (" " in words or words.istitle())
-
-
-def marked(
-    starts: np.ndarray, goals: np.ndarray, line_numbers: list[int]
-) -> tuple[Cell | None, list[Cell]]:
-    """The start and the goals, from masks of where S and G stand."""
-    most = 1000
-    start_cells, goal_cells = (
-        [(i % mask.shape[1], i // mask.shape[1]) for i in np.flatnonzero(mask)[: most + 1].tolist()]
-        for mask in (starts, goals)
-    )
-    if len(start_cells) > 1:
+    joined = "".join(row for _, row in rows)
+    codes = np.frombuffer(joined.encode("utf-32-le"), np.uint32).reshape(len(rows), -1)
+    symbols, present = Symbols(), sorted(set(joined))
+    if has_spaces and len({c.lower() for c in present if c.isalpha()}) > MOST_LETTERS:
         raise InputError(
-            f"Line {line_numbers[start_cells[1][1]]} has a second S. A map has one start: "
-            "write ~ for swamp."
+            "not-a-map", "This is text, but not a map in any format that pathcore reads."
         )
-    if len(goal_cells) > most:
+    values = [int(c) if c in "0123456789" else symbols.code_of(c) for c in present]
+    value_of = np.zeros(ord(present[-1]) + 1, np.int16)
+    value_of[list(map(ord, present))] = values
+    space = Clue("ground", "a space is floor")
+    if "." in present:
+        space = Clue("ground", "beside dots, a space may be floor or solid rock", doubt=SPACE)
+    cells.lay(level, value_of[codes], symbols, [n for n, _ in rows], {SPACE: space}.get)
+
+
+def check_row(line: int, width: int, first_line: int, first_width: int) -> None:
+    if width != first_width:
         raise InputError(
-            f"Line {line_numbers[goal_cells[most][1]]} passes the limit of {most:,} goals. "
-            "G is a goal: write . for ground."
+            "ragged-row",
+            "Line {line} has {width} cells, but line {first_line} has {first_width}. "
+            "Make every row equally long.",
+            line=line,
+            width=width,
+            first_line=first_line,
+            first_width=first_width,
         )
-    return (start_cells[0] if start_cells else None), goal_cells
 
 
-def titled(scene: Scene, titles: list[tuple[int, str]]) -> Scene:
-    if titles:
-        scene.title = titles[0][1].strip("#=/ ")
-    scene.notes[:0] = [f"Line {number} was taken as a heading, not a row." for number, _ in titles]
-    return scene
+def is_left_out(
+    level: Level, key: str, label: str, why: str, is_sure: bool, guess: str = IGNORE
+) -> bool:
+    """Whether a line or a column is no part of the map. The mapping may always say otherwise."""
+    answer = level.choose(key, label, (IGNORE, KEEP), Clue(guess, why, "" if is_sure else key))
+    if answer == IGNORE:
+        level.notes.append(
+            Message("not-in-map", "{label} was left out: {why}.", label=label, why=why)
+        )
+    return answer == IGNORE
+
+
+def _without_title(lines: Lines, level: Level) -> Lines:
+    """The lines from the first row to the last. A title is words in letters that the rows lack."""
+    filled = [index for index, (_, line) in enumerate(lines) if line.strip()]
+    if not filled:
+        raise InputError("empty-file", "This is empty: there is no map in it.")
+    body = [lines[index][1].strip() for index in filled[MAX_TITLE_LINES:] or filled[-1:]]
+    in_rows = set("".join(body).lower()) | cells.KNOWN.keys() | set("0123456789 ")
+    has_spaces = any(SPACE in row for row in body)
+    first = filled[0]
+    for index, following in pairwise(filled[: MAX_TITLE_LINES + 1]):
+        number, line = lines[index]
+        words = line.strip()[:MAX_SIDE]
+        foreign = set(words.lower()) - in_rows
+        if len(foreign) < 2 or not re.search(r"[^\W\d_]{2}", words):
+            break
+        stands_apart = following > index + 1 or len(words) != len(body[-1])
+        is_title = len(set(words)) > 2 and (stands_apart or (SPACE in words and not has_spaces))
+        why = "it reads as a title" if is_title else "it is as wide as the map"
+        if not is_left_out(
+            level, f"line:{number}", f"Line {number}", why, True, IGNORE if is_title else KEEP
+        ):
+            break
+        level.title, first = level.title or words.strip("#=/ "), following
+    return lines[first : filled[-1] + 1]
+
+
+def _padded(lines: Lines, level: Level) -> Lines:
+    """The rows of a map with spaces for floor. Editors trim those from the ends of lines."""
+    texts = [line.rstrip() for _, line in lines if line.strip()]
+    indent = min(len(text) - len(text.lstrip()) for text in texts)
+    width, longest = max(map(len, texts)), min(len(line) for _, line in lines if line.strip())
+
+    def is_walled(column: int) -> bool:
+        return sum(text[column : column + 1].strip() == "" for text in texts) <= len(texts) / 2
+
+    why = "every line has spaces there, which may be floor"
+    if indent and not is_left_out(level, "indent", "The indent", why, is_walled(indent)):
+        indent = 0
+    if longest > width and not is_walled(width - 1):
+        width = longest
+    # An empty line is a row of floor that was trimmed, unless there are walls down the sides.
+    has_floor_rows = not is_walled(indent)
+    rows = [
+        (n, line[indent:width])
+        for n, line in lines
+        if has_floor_rows or line.strip() or len(line) >= width
+    ]
+    check_size(width - indent, len(rows), level.max_side)
+    return [(number, row.rstrip().ljust(width - indent)) for number, row in rows]

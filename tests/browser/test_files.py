@@ -47,16 +47,10 @@ def test_button_drop_and_paste(bench):
     assert bench.cost == 3.5
     send(bench, "paste", "S\t7\tG\n")
     assert bench.cost == 8
-    send(bench, "paste", "https://example.org/#" + link.encode(field(4, 1)))
+    send(bench, "paste", f"Try <https://example.org/#{link.encode(field(4, 1))}>, it is odd")
     assert bench.cost == 3
     bench.click("#open")
     assert "<img src=x" in bench.text("dialog-body")
-
-
-def test_a_table_of_0_and_1_is_asked_about(bench):
-    bench.open(file("maze.csv", "0,0,1\n1,0,0\n"))
-    bench.click("#zero-is-open")
-    assert bench.scene.grid.to_text() == "..#\n#.."
 
 
 def test_a_picture(bench):
@@ -70,7 +64,8 @@ def test_a_picture(bench):
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        (file("a.txt", "S..\n.?.\n..G"), "Line 2"),
+        (file("a.txt", "S..\n..\n..G"), "Line 2"),
+        (file("a.svg", "<svg/>", "image/svg+xml"), "SVG"),
         (file("a.map", "type octile\nheight 3000\nwidth 3000\nmap\n"), "2048"),
         (file("a.png", b"\x89PNG broken", "image/png"), "damaged"),
         (file("a.json", '{"format": '), "a.json"),
@@ -93,29 +88,13 @@ def test_scenarios_beside_their_published_lengths(bench):
     assert bench.text("scenario-note") == f"Published length: {length}. Ours: {length}, the same."
 
 
-@pytest.mark.filterwarnings("ignore::pathcore.MapWarning")
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["isometric_grass_and_water.tmx"],
-        ["isometric_staggered_grass_and_water.tmx"],
-        ["hexagonal-mini.tmx"],
-        ["desert.tsx", "desert.tmx"],
-    ],
-)
-def test_tiled_maps_open_as_in_the_library(bench, names):
-    paths = [shared_file(f"data/tiled/{name}") for name in names]
-    bench.open(*paths)
-    bench.click("#open-tiled")
-    assert bench.scene.grid.to_text() == load(paths[-1]).grid.to_text()
-
-
-def test_a_tiled_layer_is_mapped_by_hand(bench):
-    path = shared_file("data/tiled/sewers.tmx")
-    bench.open(path)
-    bench.choose("select[name='layer:Top']", "wall")
-    bench.click("#open-tiled")
-    assert bench.scene.grid.to_text() == load(path, mapping={"layer:Top": "wall"}).grid.to_text()
+def test_a_scenario_says_when_the_diagonal_rule_differs(bench):
+    bench.show(field(options={"diagonals": "never"}))
+    names = ("random-32-32-20.map", "random-32-32-10-random-1.scen", "random-32-32-10.map")
+    bench.open(*(shared_file(f"data/mapf/{name}") for name in names))
+    bench.enter("#scenario-row", 1)
+    assert bench.scene.title == "random-32-32-10"
+    assert "not the same. The diagonal rule differs" in bench.text("scenario-note")
 
 
 def test_exports(bench, tmp_path):

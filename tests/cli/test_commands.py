@@ -105,9 +105,10 @@ def test_no_path_has_its_own_exit_code(run, line, code):
         ("solve a.txt -a fastest", "invalid choice"),
         ("solve a.txt -a bfs --weight 2", "bfs cannot honour"),
         ("solve a.txt --waypoints 0,1", "auto cannot honour"),
-        ("solve a.txt --weight nan", "weight=nan"),
+        ("solve a.txt --weight nan", "weight cannot be nan"),
         ("solve a.txt --cost lava=2", "no terrain 'lava'"),
-        ("solve a.txt --map layer:A=wall", "for Tiled maps"),
+        ("solve a.txt --map layer:A=wall", "not in this map"),
+        ("solve a.txt --level 1", "for LDtk projects"),
         ("solve level.tmx --mapping a.txt", "a.txt: Line 1"),
         ("solve b.map --row 4", "run to 3"),
         ("solve b.map --scenarios b.map.scen", "--row"),
@@ -146,11 +147,33 @@ def test_inspect_lists_the_keys_of_a_mapping(run):
     assert ["layer:East", "1", "road", "your", "mapping"] in [line.split() for line in lines]
 
 
+def test_an_undecided_map_is_listed_and_the_flags_in_the_error_open_it(run):
+    Path("odd.txt").write_text("S.x\n%.G")
+    code, out, err = run("inspect odd.txt")
+    assert (code, out.splitlines()[1].split()[2]) == (2, "wall?")
+    assert run(f"solve odd.txt {err[err.index('--map ') :]}")[1].startswith("S*#\n#*G")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it limits a file's size as POSIX does")
+@pytest.mark.parametrize("target", ["new.csv", "bits.csv --force"])
+def test_a_failed_convert_leaves_no_half_file(run, target):
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))
+    try:
+        code, _, err = run(f"convert a.txt {target}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (code, "Cannot write" in err) == (2, True)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == FILES
+
+
 def test_a_warning_stays_out_of_the_json(run):
-    Path("bare.tmx").write_text('<map width="2" height="1"/>')
+    Path("bare.tmx").write_text('<map width="2" height="1"><tileset source="a.tsx"/></map>')
     _, out, err = run("solve bare.tmx --json")
     assert json.loads(out)["found"]
-    assert err.startswith("warning: Nothing in this map")
+    assert err.startswith("warning: The tileset a.tsx is missing")
 
 
 @pytest.mark.parametrize("key", EXPORTS)
@@ -182,7 +205,7 @@ def test_a_link_carries_the_search_and_can_be_solved(run, monkeypatch):
 
     monkeypatch.setenv("PATHCORE_PUBLIC_URL", "https://example.org/p/")
     _, out, err = run("link a.txt")
-    assert (out[:26], err) == ("https://example.org/p/#v1.", "")
+    assert (out[:26], err) == ("https://example.org/p/#v2.", "")
 
 
 def test_bench_checks_each_length(run):

@@ -1,18 +1,26 @@
 import csv
+import io
 import json
+import re
 import runpy
 import subprocess
 import sys
+from base64 import b64decode
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from math import hypot
 
 import numpy as np
 import pytest
 from hypothesis import given
+from PIL import Image
 
 from pathcore import ALGORITHMS, Grid, InputError, Pathfinder, generate
 from pathcore.formats.export import EXPORTS, python_script
-from pathcore.formats.loading import Caution, read
+from pathcore.formats.loading import read
+from pathcore.formats.notes import Caution
+from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Scene
 from tests.formats.scenes import contents, full_scene, scenes
 
@@ -23,15 +31,44 @@ NASTY = '=1+1"""\nraise SystemExit #\\'
 def reopened(key, scene):
     export = EXPORTS[key]
     text, left_out = export.write(scene, None)
-    return read(f"a{export.suffix}", text.encode()), " ".join(left_out)
+    scene = read(f"a{export.suffix}", text.encode())
+    return scene, " ".join(left_out)
 
 
 @given(scenes())
 def test_a_tiled_map_opens_again_the_same(scene):
     again, left_out = reopened("tiled", scene)
+    if scene.placement == Placement():  # it now has the pixels of the map that was written
+        again.placement = scene.placement
     assert contents(again) == contents(scene)
     assert not left_out
     assert not any(isinstance(note, Caution) for note in again.notes)
+
+
+@pytest.mark.parametrize("name", ["Water", "WALL", "goal", "ignore", " padded ", "Plain"])
+@pytest.mark.parametrize("cost", [2, 0])
+def test_a_terrain_keeps_its_name_through_tiled(name, cost):
+    grid = Grid.from_text(".w#.")
+    grid.add_terrain(name, cost)
+    grid.paint((3, 0), name)
+    again, _ = reopened("tiled", Scene(grid))
+    assert [again.grid.terrain_at((x, 0)) for x in range(4)] == ["ground", "water", "wall", name]
+
+
+@pytest.mark.parametrize("tiling", ["square", "pointy-odd", "pointy-even", "flat-odd", "flat-even"])
+def test_tiled_shows_fences_as_lines_and_hexagons_as_hexagons(tiling):
+    grid = Grid(4, 4, tiling)
+    for cell in product(range(4), range(4)):
+        with suppress(InputError):
+            grid.add_fence((1, 2), cell)
+    text = EXPORTS["tiled"].write(Scene(grid), None).text
+    assert text.count("<polyline") == len(grid.fences) == (4 if tiling == "square" else 6)
+    assert read("", text.encode()).grid.fences == grid.fences
+
+    png = b64decode(re.search('<data encoding="base64">(.*?)<', text)[1])
+    is_filled = np.array(Image.open(io.BytesIO(png)))[..., 3] > 0
+    assert is_filled.mean() == pytest.approx(1 if tiling == "square" else 0.75, abs=0.02)
+    assert is_filled[0, 0] == is_filled[-1, -1] == (tiling == "square")
 
 
 def test_pytmx_reads_our_tiled_map(tmp_path):
@@ -55,7 +92,9 @@ def test_what_changes_is_said(key, scene):
     again, left_out = reopened(key, scene)
     assert np.array_equal(np.isinf(again.grid.costs), np.isinf(scene.grid.costs))
     same_costs = np.array_equal(again.grid.costs, scene.grid.costs)
-    assert same_costs == ("routes may change" not in left_out)
+    assert (same_costs and not scene.grid.has_step_rules) == ("routes may change" not in left_out)
+    for rule in ("fences", "heights", "portals"):
+        assert (rule in left_out) == getattr(scene.grid, f"has_{rule}")
     assert same_costs or key != "csv"
     assert again.start == scene.start or "start" in left_out
     assert set(again.goals) == set(scene.goals) or "goal" in left_out
@@ -66,6 +105,7 @@ def test_what_changes_is_said(key, scene):
 @pytest.mark.parametrize("key", ["scene", "text", "csv", "tiled"])
 def test_a_plain_scene_loses_nothing(key):
     again, left_out = reopened(key, PLAIN)
+    again.placement = PLAIN.placement
     assert (contents(again), left_out) == (contents(replace(PLAIN, title="a")), "")
 
 

@@ -29,7 +29,7 @@ def test_letters(text):
     [
         ("octile", "octile-corner", "Line 1: type 'octile-corner'"),
         ("OTW.", "OTW", "Line 6 has 3 cells"),
-        ("OTW.", "OT?.", "Line 6, column 3"),
+        ("OTW.", "OT?.", "line 6, cell 3"),
         ("OTW.\n", "", "after 1 rows, but the height is 2"),
         ("width 4", "width four", "Line 3"),
         ("width 4", "", "no width"),

@@ -3,7 +3,9 @@ from math import inf
 import pytest
 
 from pathcore import InputError
-from pathcore.formats.loading import AmbiguousTableError, read
+from pathcore.formats.loading import read
+from pathcore.formats.notes import UndecidedError
+from tests.formats.tiled_maps import asked, drawn
 
 TABLE = "S,2.5,#\n~,0,1200.25\n1,road,G\n"
 SEMICOLONS = TABLE.replace(",", ";").replace(".", ",")
@@ -27,6 +29,12 @@ SEMICOLONS = TABLE.replace(",", ";").replace(".", ",")
         f"Swamp,,\n\n{TABLE}",
         f"A,B,C\n{TABLE}",
         "".join(f",{row},,\n" for row in TABLE.split()),
+        "V1 V2 V3\n"
+        + "".join(f"{y} {row.replace(',', ' ')}\n" for y, row in enumerate(TABLE.split(), 1)),
+        ",west,mid,east\n" + "".join(f"r{y},{row}\n" for y, row in enumerate(TABLE.split())),
+        "y,x0,x1,x2\n" + "".join(f"{y},{row}\n" for y, row in enumerate(TABLE.split())),
+        "| A | B | C |\n|---|---|---|\n"
+        + "".join(f"|{row.replace(',', '|')}|\n" for row in TABLE.split()),
         ",0,1,2\n" + "".join(f"{y},{row}\n" for y, row in enumerate(TABLE.split())),
     ],
 )
@@ -38,14 +46,14 @@ def test_ordinary_variants_read_the_same(name, text):
 
 @pytest.mark.parametrize("text", ["0,1\n1,1", "0 1\n1 1", "01\n11", "0.0;1,0\nS;G", "Maze\n01\n11"])
 def test_a_table_of_0_and_1_must_be_told_which_is_the_wall(text):
-    with pytest.raises(AmbiguousTableError, match="--zero-is"):
+    with pytest.raises(UndecidedError, match="--zero-is"):
         read("a.txt", text.encode())
     assert read("", text.encode(), zero_is="wall").grid.costs[0].tolist() == [inf, 1]
     assert read("", text.encode(), zero_is="open").grid.costs[0].tolist() == [1, inf]
 
 
 def test_0_cannot_be_open_beside_other_costs():
-    with pytest.raises(InputError, match="only in a table of just 0 and 1"):
+    with pytest.raises(InputError, match="only for a table of just 0 and one other"):
         read("", b"0,1,2", zero_is="open")
 
 
@@ -60,16 +68,46 @@ def test_three_decimals_are_read_where_the_rest_of_the_file_settles_them():
     [
         ("1,2,3\n1,2", "Line 2 has 2 cells, but line 1 has 3"),
         ("1,2\n1,2,3", "Line 2 has 3 cells"),
-        ("1,oops,3\n1,2,3", "Line 1, column 2: 'oops'"),
-        ("1,oops,3\n1,2", "Line 1, column 2: 'oops'"),
-        ("1,2\n\n-1,2", "Line 3, column 1: '-1'"),
-        ("1,2\nnan,2", "Line 2, column 1"),
-        ("1,,3\n1,2,3", "Line 1, column 2 is empty"),
-        ("1\t1,200", "Line 1: 1,200 may be 1200"),
-        ("0,5;1.200", "Line 1: 1.200 may be 1200"),
-        ("0,1,2,3\n" + "1,1,5,1\n" * 4, "Line 1 counts 0, 1, 2"),
+        ("1,oops,3\n1,2", "Line 2 has 2 cells"),
+        ("1\t1,200", "1,200 may be 1200 or 1.2"),
+        ("0,5;1.200", "1.200 may be 1200"),
+        (",row,col,cost\n0,0,0,1\n1,0,1,4", "list of cells"),
+        ("0,0,1\n1,0,3\n2,0,3\n0,1,1\n1,1,2\n2,1,2", "list of cells"),
     ],
 )
 def test_broken_or_ambiguous_tables(text, message):
     with pytest.raises(InputError, match=message):
         read("a.csv", text.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "mapping", "rows"),
+    [
+        ("1,oops,3\n1,2,3", {"symbol:oops": "wall"}, ".#3 .23"),
+        ("1.5,2\nNA,-1", {"symbol:NA": "water", "number:-1": "wall"}, None),
+        ("x,,x\n,,\nx,,", {"symbol:x": "wall", "empty": "ground"}, "#.# ... #.."),
+        ("0,1,2\n5,5,5\n5,4,5", {"line:1": "keep"}, "#.2 555 545"),
+        ("0,5,5\n1,5,4\n2,5,5", {"column:1": "ignore"}, "55 54 55"),
+        ("ice,lava\nroad,road", {"line:1": "keep", "symbol:ice": 2, "symbol:lava": 0}, "2# =="),
+        ("0,100\n0,0", {"number:0": "ground", "number:100": "wall"}, ".# .."),
+        (
+            "1,1,1,1\n1,2,0,1\n1,0,0,1\n1,1,1,1",
+            {"number:0": "ground", "number:1": "wall", "number:2": "start"},
+            "#### #..# #..# ####",
+        ),
+    ],
+)
+def test_what_is_in_doubt_is_asked(text, mapping, rows):
+    assert asked(text.encode(), "a.csv") == sorted(mapping)
+    assert rows is None or drawn(text.encode(), mapping=mapping).split() == rows.split()
+
+
+def test_thousands_are_read_when_the_mapping_says_so():
+    scene = read("", b"1.000;12.500;3", mapping={"mark:.": "thousands"})
+    assert scene.grid.costs.tolist() == [[1000, 12500, 3]]
+
+
+def test_any_number_of_different_costs():
+    costs = [[0.0] + [y + x / 64 for x in range(1, 30)] for y in range(30)]
+    scene = read("", "\n".join(",".join(f"{c:.6f}" for c in row) for row in costs).encode())
+    assert scene.grid.costs.tolist() == [[inf, *row[1:]] for row in costs]

@@ -2,6 +2,7 @@ import pytest
 
 from pathcore import InputError
 from pathcore.formats.loading import read
+from tests.formats.tiled_maps import asked, drawn
 
 MAP = "S.#=\n.~w3\n^..G\n"
 
@@ -38,15 +39,46 @@ def test_every_g_is_a_goal():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("S.x.\n...G", "Line 1, column 3: 'x'"),
-        ("S.x..\n...G", "Line 1, column 3: 'x'"),
+        ("S.x.\n...G", r"symbol:x \(line 1, cell 3"),
+        ("S.x..\n...G", "Line 2 has 4 cells"),
+        ("Txxxxxx\nS......G", "Line 2 has 8 cells"),
         ("Title\n\nS...\n..G", "Line 4 has 3 cells, but line 3 has 4"),
-        ("TTTRRRT.\nS..#....\n.......G", "Line 1, column 1: 'T'"),
-        ("S..\n.S.", "Line 2 has a second S"),
-        ("####\n#  #\n####", "Line 2, column 2"),
+        ("TTTRRRT.\nS..#....\n.......G", "symbol:T"),
+        ("S..\n.S.", "second S at line 2"),
+        ("The quick brown fox jumps over the lazy dog, and\n" * 7 + "hides", "not a map"),
         (" \n", "empty"),
     ],
 )
 def test_a_slip_is_never_taken_for_a_title(text, message):
     with pytest.raises(InputError, match=message):
         read("", text.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("#####\n#S  \n#####", "##### #.... #####"),
+        ("#####\n#S G\n#####", "##### #.... #####"),
+        ("Maze one\n\n    ####\n    #  #\n\n    ####\n", "#### #..# ####"),
+        ("  ###\n### #\n#   #", "..### ###.# #...#"),
+        ("S #  \n     \n  # G", "..#.. ..... ..#.."),
+        ("# # #\n#   #\n# # #", "#.#.# #...# #.#.#"),
+    ],
+)
+def test_spaces_are_floor(text, rows):
+    assert drawn(text.encode()).split() == rows.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "mapping", "rows"),
+    [
+        ("+-+-+\n|   |\n+-+ +", dict.fromkeys("+-|", "wall"), "##### #...# ###.#"),
+        ("%%%%\n%P %\n%%%%", {"%": "wall", "P": "start"}, "#### #..# ####"),
+        ("Tt..", {"T": "wall", "t": "swamp"}, "#~.."),
+        ("#. .#", {" ": "wall"}, "#.#.#"),
+        ("  S #\n    #\n   G#", {"indent": "keep"}, "....# ....# ....#"),
+    ],
+)
+def test_other_symbols_go_through_the_mapping(text, mapping, rows):
+    assert len(asked(text.encode())) == len(mapping)
+    assert drawn(text.encode(), mapping=mapping).split() == rows.split()

@@ -86,4 +86,56 @@ def test_shapes_on_a_collision_layer(item, rows):
 
 def test_objects_move_with_their_groups():
     body = '<group offsetx="32">' + objects("O", '<object name="start" x="1"/>') + "</group>"
-    assert read("", tmx(body + layer("L", [1, 1, 1]))).start == (2, 0)
+    assert read("", tmx(body + layer("Road", [1, 1, 1]))).start == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("points", "fences", "rows"),
+    [
+        ("16,0 16,16 48,16", [(0, 0, 1, 0), (1, 0, 1, 1), (2, 0, 2, 1)], "... ..."),
+        ("17,-1 15.5,17", [(0, 0, 1, 0)], "... ..."),
+        ("0,0 48,0 48,32", [], "... ..."),
+        ("0,16 16,16 32,32", [(0, 0, 0, 1)], "... .#."),
+        ("8,0 8,32", [], "#.. #.."),
+    ],
+)
+def test_a_line_on_a_border_is_a_fence(points, fences, rows):
+    body = objects("Collision", f'<object><polyline points="{points}"/></object>')
+    grid = read("", tmx(body, 3, 2)).grid
+    assert [(*fence.a, *fence.b) for fence in grid.fences] == fences
+    assert grid.to_text().split() == rows.split()
+    assert not read("", tmx(body, 3, 2), mapping={"layer:Collision": "ignore"}).grid.fences
+
+
+def test_a_line_on_a_tiles_edge_is_a_fence_wherever_the_tile_is():
+    ledge = '<tile id="0"><objectgroup><object width="16"/></objectgroup></tile>'
+    grid = read("", tmx(layer("L", [0, 0, 0, 1, 0, 1]), 3, 2, ledge)).grid
+    assert [(*fence.a, *fence.b) for fence in grid.fences] == [(0, 0, 0, 1), (2, 0, 2, 1)]
+
+
+def test_a_collision_layer_is_where_its_offset_draws_it():
+    body = '<group offsetx="16">' + layer("Collision", [1, 0, 0]) + "</group>"
+    assert drawn(tmx(body)) == ".#."
+
+
+@pytest.mark.parametrize(
+    "orientation", ["orthogonal", "isometric", "staggered", "hexagonal", "oblique"]
+)
+def test_a_scene_turns_the_levels_pixels_into_cells_and_back(orientation):
+    chunk = f'<chunk x="-3" y="-5" width="6" height="6">{csv([1] * 36)}</chunk>'
+    body = f'<layer name="Road"><data encoding="csv">{chunk}</data></layer>'
+    body += objects("O", '<object name="start" x="-20" y="-25"/>')
+    sizes = {"tilewidth": 32, "tileheight": 28, "hexsidelength": 14, "skewx": 8}
+    scene = read("", tmx(body, orientation=orientation, infinite=1, **sizes))
+    centre_of = {
+        "isometric": (-14, -14),
+        "hexagonal": centre(-1, -2, "y", "odd", 14),
+    }
+    expected = centre_of.get(orientation, (-16, -14))
+    if orientation == "staggered":
+        expected = min(
+            (centre(x, y, "y", "odd", 0) for x in range(-3, 3) for y in range(-5, 1)),
+            key=lambda c: abs(c[0] + 20) / 32 + abs(c[1] + 25) / 28,
+        )
+    assert scene.to_cell((-20, -25)) == scene.start
+    assert scene.to_world(scene.start) == pytest.approx(expected)

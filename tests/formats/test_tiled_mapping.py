@@ -1,52 +1,58 @@
-import json
-import warnings
+"""What a Tiled map is taken as: by the ways in which games mark collision, and by a mapping."""
+
 from math import inf
 
 import pytest
 
 from pathcore import InputError
-from pathcore.formats import tiled
-from pathcore.formats.loading import Caution, MapWarning, load, read
+from pathcore.formats.loading import load, read, source_at
+from pathcore.formats.notes import Caution
+from pathcore.formats.tiled.reading import parse
 from tests.formats.scenes import SAMPLES
-from tests.formats.tiled_maps import drawn, layer, objects, properties, tile, tmx
+from tests.formats.tiled_maps import asked, drawn, layer, objects, properties, tile, tmx
 from tests.oracle import shared_file
 
-LEVEL = tiled.parse((SAMPLES / "level.tmx").read_bytes())
+LEVEL = SAMPLES / "level.tmx"
+FLOOR = layer("Ground", [1, 1, 1])
+REST = {"other": "ignore"}
 
 
-def test_every_kind_of_clue():
-    with warnings.catch_warnings(action="error"):
-        scene = load(SAMPLES / "level.tmx")
+def box(x, attributes="", inner=""):
+    return f'<object x="{16 * x}" y="0" width="16" height="16" {attributes}>{inner}</object>'
+
+
+def test_collision_data_counts_alone():
+    scene = load(LEVEL)
     assert scene.grid.costs.tolist() == [
-        [1, inf, 1, 2.5, inf],  # a flower does not drain the lake; a hidden group blocks
-        [1, 1, 1, 3, 3],  # a bridge; an object named swamp
-        [1, inf, inf, 1, inf],  # a collision shape, under a flower; a hole in the floor
+        [1, 1, 1, 2.5, inf],  # the lake is only a picture; a cost; a hidden group blocks
+        [1, 1, 1, 1, 1],
+        [1, 1, inf, 1, 1],  # a collision shape, under a flower
     ]
-    assert (scene.grid.terrain_at((1, 0)), scene.start, scene.goal) == ("water", (0, 1), (3, 2))
+    assert (scene.start, scene.goal) == ((0, 1), (3, 2))
 
 
-def test_decisions_say_what_and_why():
-    rows = {row.key: row for row in tiled.decisions(LEVEL, {"layer:things": "ignore"})}
+def test_things_say_what_and_why():
+    level = source_at(LEVEL).survey(mapping={"layer:things": "ignore"})
+    things = {thing.key: thing for thing in level.things()}
     expected = {
         "layer:East": (1, "wall", '"Collision"'),
-        "layer:Ground": (14, None, "3 as water"),
+        "layer:Ground": (14, None, "one by one"),
         "layer:Things": (4, "ignore", "your mapping"),
-        "empty": (1, "wall", "floor"),
-        "tile:land:0": (10, None, "depends on the layer"),
-        "tile:land:1": (3, "water", '"Deep Water"'),
-        "tile:land:2": (1, 2.5, "cost = 2.5"),
+        "empty": (1, "ground", "collision data"),
+        "wang:Deep Water": (3, "ignore", "collision data"),
+        "property:Move_Cost=2.5": (1, 2.5, "Move_Cost = 2.5"),
         "tile:land:3": (1, "wall", "collision shape"),
     }
     for key, (cells, taken_as, why) in expected.items():
-        assert (rows[key].cells, rows[key].taken_as) == (cells, taken_as)
-        assert why in rows[key].why
-    assert rows["layer:East"].label == "Collision/East (hidden)"
-    assert [key for key, row in rows.items() if row.by_user] == ["layer:Things"]
+        assert (things[key].cells, things[key].taken_as) == (cells, taken_as), key
+        assert why in things[key].why
+        assert level.cells_of(key).sum() == cells
+    assert things["layer:East"].label == "Layer Collision/East (hidden)"
 
 
 def test_every_key_can_be_mapped():
-    mapping = json.loads(json.dumps({row.key: 7 for row in tiled.decisions(LEVEL)}))
-    assert set(tiled.to_scene(LEVEL, mapping).grid.costs.flat) == {7}
+    mapping = {thing.key: 7 for thing in source_at(LEVEL).survey().things()}
+    assert set(load(LEVEL, mapping=mapping).grid.costs.flat) == {7}
 
 
 @pytest.mark.parametrize(
@@ -55,69 +61,179 @@ def test_every_key_can_be_mapped():
         ({"layer:East": "ignore"}, (4, 0), 1),
         ({"layer:Things": "Road"}, (2, 2), 0.5),
         ({"layer:Things": "wall", "tile:land:5": "ground"}, (1, 1), 1),
-        ({"layer:Things": "ignore", "tile:land:5": "ground"}, (1, 1), inf),
-        ({"layer:Objects": "ignore"}, (3, 1), 1),
+        ({"layer:Things": "ignore", "tile:land:5": "wall"}, (1, 1), 1),
+        ({"wang:deep water": "water"}, (1, 2), inf),
+        ({"class:Bridge": "wall"}, (1, 1), inf),
+        ({"object:swamp": "swamp"}, (3, 1), 3),
         ({"layer:Objects": "wall"}, (0, 1), 1),
-        ({"tile:land:1": "4.5"}, (1, 2), 4.5),
+        ({"tile:land:1": "4.5", "tile:land:77": "wall"}, (1, 2), 4.5),
         ({"tile:land:2": 0}, (3, 0), inf),
-        ({"empty": "ground"}, (4, 2), 1),
+        ({"empty": "water"}, (4, 2), inf),
+        ({"other": "wall"}, (0, 0), 1),
     ],
 )
-def test_the_mapping_overrules_the_clues(mapping, cell, cost):
-    assert tiled.to_scene(LEVEL, mapping).grid.cost_at(cell) == cost
+def test_the_mapping_overrules_the_file(mapping, cell, cost):
+    assert load(LEVEL, mapping=mapping).grid.cost_at(cell) == cost
 
 
 @pytest.mark.parametrize(
     ("mapping", "message"),
     [
-        ({"layer:Trees": "wall"}, "'layer:Trees'.*layer:Ground.*tile:land:N"),
+        ({"layer:Trees": "wall"}, "'layer:Trees'.*layer:Ground"),
         ({"layer:East": "lava"}, "no terrain 'lava'"),
         ({"layer:East": -2}, "positive number"),
         ({"layer:East": True}, "a terrain, a cost"),
+        ({"other": "lava"}, "no terrain 'lava'"),
         (["layer:East"], "is a dict"),
     ],
 )
 def test_a_wrong_mapping_is_refused(mapping, message):
     with pytest.raises(InputError, match=message):
-        tiled.to_scene(LEVEL, mapping)
+        load(LEVEL, mapping=mapping)
+
+
+SHUT = ("collides", "Solid", "BLOCKED", "isSolid", "Collidable", "ge_collide", "no_walk", "block")
 
 
 @pytest.mark.parametrize(
     ("values", "symbol"),
     [
-        *(({name: "true"}, "#") for name in ("collides", "Solid", "BLOCKED", "isSolid")),
-        *(({name: "False"}, "#") for name in ("walkable", "passable")),
+        *(({name: "true"}, "#") for name in SHUT),
+        *(({name: "False"}, "#") for name in ("walkable", "passable", "canWalk")),
         ({"walkable": "true"}, "."),
+        ({"blocks_light": "true", "collides": "false"}, "."),
         ({"cost": "4,0"}, "4"),
         ({"move_cost": 5, "walkable": "true"}, "5"),
         ({"cost": 5, "walkable": "false"}, "#"),
         ({"cost": -1}, "#"),
         ({"terrain": "Water", "walkable": "false"}, "w"),
+        ({"type": "wall"}, "#"),
     ],
 )
-def test_properties_count_on_a_tile_and_on_a_layer(values, symbol):
-    assert drawn(tmx(layer("L", [0, 1, 2]), tiles=tile(0, **values)))[1:] == f"{symbol}."
-    assert (
-        drawn(tmx(layer("A", [1] * 3) + layer("B", [0, 1, 0], properties(**values))))
-        == f".{symbol}."
-    )
+def test_properties_count_on_a_tile_a_layer_and_an_object(values, symbol):
+    for data in (
+        tmx(layer("L", [2, 1, 2]), tiles=tile(0, **values)),
+        tmx(FLOOR + layer("B", [0, 1, 0], properties(**values))),
+        tmx(objects("O", box(1, inner=properties(**values)))),
+    ):
+        assert drawn(data, mapping=REST) == f".{symbol}."
 
 
 @pytest.mark.parametrize(
     ("name", "symbol"),
     [
-        *((name, "#") for name in ("WALLS", "collision", "Obstacles_2", "outerWall")),
-        *((name, ".") for name in ("Wallpaper", "wall shadows", "no-collision", "Season")),
-        ("Water", "w"),
+        *((name, "#") for name in ("WALLS", "collisionlayer", "Obstacles_2", "outerWall")),
+        *((name, "#") for name in ("Colisiones", "Not walkable", "Ground collision")),
+        *((name, ".") for name in ("wall shadows", "no-collision", "Decorations", "Sand")),
+        ("Deep Water", "w"),
     ],
 )
-def test_layer_names(name, symbol):
-    assert drawn(tmx(layer(name, [0, 1, 0]))) == f".{symbol}."
+def test_layer_names_that_settle_it(name, symbol):
+    assert (
+        drawn(
+            tmx(FLOOR + layer("Walls", [0, 0, 0]) + layer(name, [0, 1, 0])),
+            mapping={"layer:Ground": "."},
+        )
+        == f".{symbol}."
+    )
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Wallpaper",
+        "Wall tops",
+        "Floor and walls",
+        "Water plants",
+        "Enemy collision",
+        "Background walls",
+    ],
+)
+def test_layer_names_that_do_not(name):
+    assert asked(tmx(FLOOR + layer(name, [0, 1, 0]))) == [f"layer:{name}"]
+
+
+@pytest.mark.parametrize(
+    ("body", "tiles", "rows"),
+    [
+        # Pictures are left alone, whichever way the game records collision.
+        (
+            layer("Water", [1, 0, 0]) + layer("Trees", [0, 0, 1]) + layer("Collision", [0, 1, 0]),
+            "",
+            ".#.",
+        ),
+        (layer("Walls", [1, 1, 0]) + objects("Walls", box(1)), "", ".#."),
+        (layer("Walls", [1, 2, 0]), tile(1, collides="true"), ".#."),
+        (
+            objects("Collisions", box(1, 'name="house"')) + objects("Doors", box(0, 'name="Lake"')),
+            "",
+            ".#.",
+        ),
+        (
+            objects("Events", box(0, 'name="Wall" type="event"'), box(1, 'type="collision"')),
+            "",
+            ".#.",
+        ),
+        # Obstacles are no record of all that blocks, so the walls still do.
+        (FLOOR + layer("Walls", [1, 0, 0]) + layer("Obstacles", [0, 1, 0]), "", "##."),
+        (layer("Water", [1, 1, 1]) + layer("Ground", [0, 1, 0]), "", "w.w"),
+        (
+            FLOOR
+            + layer("Cliffs", [1, 1, 0])
+            + layer("Bridge", [0, 1, 0])
+            + layer("River", [1, 0, 1]),
+            "",
+            "##w",
+        ),
+        # What lies beyond the walls is off the floor.
+        (layer("Floor", [1, 0, 0]) + layer("Walls", [0, 1, 0]), "", ".##"),
+        (layer("Walls", [0, 1, 0]), "", ".#."),
+    ],
+)
+def test_levels_that_settle_themselves(body, tiles, rows):
+    assert drawn(tmx(body, tiles=tiles)) == rows
+
+
+MARKS = '<tileset firstgid="1" name="collision"/>'
+LEDGE = properties(enter_from="up", exit_to="down")
+
+
+@pytest.mark.parametrize(
+    ("body", "tiles", "keys"),
+    [
+        (layer("Ground", [1, 2, 1]), "", ["tile:t:0", "tile:t:1"]),
+        (layer("Ground", [1, 1, 0]) + layer("Water", [1, 0, 0]), "", ["empty", "layer:Ground"]),
+        (layer("Sky", [1, 1, 1]) + layer("Ground", [0, 1, 1]), "", ["layer:Ground", "layer:Sky"]),
+        (layer("L", [1, 2, 0]), tile(0, walkable="true") + tile(1, walkable="false"), ["empty"]),
+        (layer("Collision", [1, 2, 2]), "", ["tile:t:0", "tile:t:1"]),
+        (MARKS + layer("Collision", [1, 2, 0]), "", ["tile:collision:0", "tile:collision:1"]),
+        (layer("Collision", [1, 2, 0]), tile(0, collides="false"), ["tile:t:0"]),
+        (objects("Collisions", box(0), box(1, inner=LEDGE)), "", ["property:enter_from"]),
+        (objects("Ground", box(0)) + objects("Coins", box(1)), "", ["layer:Coins", "layer:Ground"]),
+        (objects("Things", box(0), box(1, 'name="wall"')), "", ["object:Things/unnamed"]),
+        (layer("L", [1, 1, 1]), tile(0, cost="high"), ["property:cost=high"]),
+    ],
+)
+def test_levels_that_ask(body, tiles, keys):
+    assert asked(tmx(body, tiles=tiles)) == keys
+
+
+def test_a_long_list_of_doubts_ends_in_other():
+    data = tmx(layer("L", range(1, 31)), width=30)
+    assert len(asked(data)) == 30
+    with pytest.raises(InputError, match=r'10 more.*"other": "ground"'):
+        read("", data)
+
+
+def test_a_name_stays_text_in_the_suggested_command():
+    with pytest.raises(InputError) as caught:
+        read("", tmx(FLOOR + layer("$(x) {0}", [0, 1, 0])))
+    assert str(caught.value).endswith("--map 'layer:$(x) {0}=wall'")
 
 
 def test_layers_of_one_name_have_keys_of_their_own():
     data = tmx(layer("L", [1, 0, 0]) + layer("L", [0, 1, 0]))
-    assert drawn(data, mapping={"layer:L#2": "wall"}) == ".#."
+    assert drawn(data, mapping={"layer:L#2": "wall"} | REST) == ".#."
 
 
 def test_the_players_start_is_chosen_over_spawns():
@@ -126,28 +242,14 @@ def test_the_players_start_is_chosen_over_spawns():
     assert read("", tmx(objects("O", *marks))).start == (2, 0)
 
 
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        (tmx(layer("L", [1, 1, 1]), tiles=tile(0, cost="high")), "cost = high is not a number"),
-        (tmx(objects("O", '<object name="goal" x="999"/>')), "goal is off the map"),
-    ],
-)
-def test_a_clue_that_cannot_be_used_is_a_caution(data, message):
-    assert any(message in note for note in read("", data).notes if isinstance(note, Caution))
-
-
-def test_a_map_with_no_clues_opens_with_a_warning(tmp_path):
-    (tmp_path / "a.tmx").write_bytes(tmx(layer("Below", [1, 1, 1]) + layer("Above", [0, 2, 0])))
-    with pytest.warns(MapWarning, match='layer:Below, layer:Above.*--map "layer:Above=wall"'):
-        assert load(tmp_path / "a.tmx").grid.to_text() == "..."
-    with warnings.catch_warnings(action="error"):
-        assert load(tmp_path / "a.tmx", mapping={"layer:Above": "wall"}).grid.to_text() == ".#."
+def test_a_goal_off_the_map_is_a_caution():
+    notes = read("", tmx(objects("O", '<object name="goal" x="999"/>'))).notes
+    assert [note.code for note in notes if isinstance(note, Caution)] == ["marker-off-map"]
 
 
 def test_the_lake_is_water_with_no_mapping():
     file = shared_file("data/tiled/isometric_grass_and_water.tmx")
-    gids = tiled.parse(file.read_bytes()).layers[0].gids
+    gids = parse(file.read_text()).layers[0].gids
     water = load(file).grid.kinds == load(file).grid.kind_of("water")
     assert water[gids >= 23].all()  # the two tiles of open water
     assert not water[gids <= 4].any()  # the four of grass

@@ -11,11 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pathcore import InputError
-from pathcore.formats import tiled
-from pathcore.formats.loading import Caution, MapWarning, load, read
+from pathcore.formats.loading import load, read
+from pathcore.formats.notes import Caution, MapWarning
 from pathcore.formats.tiled.model import TileLayer
+from pathcore.formats.tiled.reading import parse
 from tests.formats.scenes import SAMPLES, contents, with_each_value_wrong
-from tests.formats.tiled_maps import csv, drawn, layer, objects, properties, tile, tmx
+from tests.formats.tiled_maps import asked, csv, drawn, layer, objects, properties, tile, tmx
 from tests.oracle import shared_file
 
 if sys.version_info >= (3, 14):
@@ -24,6 +25,7 @@ else:
     from backports import zstd
 
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
+REST = {"other": "ground"}
 SOLID = f'<tileset name="other">{tile(1, solid="true")}</tileset>'.encode()
 
 
@@ -51,7 +53,10 @@ def test_every_encoding_gives_the_same_tiles_without_their_flags(seed):
     gids = random.choice([0, 1, 2, 300, 70_000], random.integers(1, 6, 2))
     flagged = gids | random.integers(16, size=gids.shape) << 28
     for text in spellings(flagged):
-        assert tiled.parse(text).layers[0].gids.tolist() == gids.tolist()
+        assert (
+            parse(text if isinstance(text, str) else text.decode()).layers[0].gids.tolist()
+            == gids.tolist()
+        )
 
 
 def test_xml_and_json_read_the_same():
@@ -73,9 +78,7 @@ def test_layers_agree_with_pytmx():
             for each in theirs.layers
             if isinstance(each, pytmx.TiledTileLayer)
         }
-        ours = [
-            each for each in tiled.parse(file.read_bytes()).layers if isinstance(each, TileLayer)
-        ]
+        ours = [each for each in parse(file.read_text()).layers if isinstance(each, TileLayer)]
         assert {each.label: each.gids.tolist() for each in ours} == expected
         compared += 1
     assert compared >= 6
@@ -97,14 +100,14 @@ def test_an_infinite_map_takes_its_bounds_from_its_chunks():
 def test_a_tile_is_in_the_set_with_the_largest_first_gid_not_above_it():
     sets = f'<tileset firstgid="9" name="b">{tile(1, cost=3)}</tileset>'
     sets += f'<tileset firstgid="1" name="a">{tile(1, cost=2)}{tile(9, cost=7)}</tileset>'
-    assert drawn(tmx(sets + layer("L", [2, 9, 10]))) == "2.3"
+    assert drawn(tmx(sets + layer("L", [2, 9, 10])), mapping=REST) == "2.3"
 
 
 def test_the_json_of_old_tiled():
     tileset = {"firstgid": 1, "tileproperties": {"0": {"cost": "4"}}}
     tileset |= {"terrains": [{"name": "Water"}], "tiles": {"1": {"terrain": [0, 0, -1, 0]}}}
     level = {"width": 3, "height": 1, "tilesets": [tileset], "layers": [{"data": [1, 2, 3]}]}
-    assert drawn(json.dumps(level).encode()) == "4w."
+    assert drawn(json.dumps(level).encode(), mapping=REST) == "4w."
 
 
 def with_tileset(source):
@@ -130,8 +133,15 @@ def test_an_external_tileset_is_read_from_disk_or_from_siblings(tmp_path, source
 def test_a_map_opens_without_its_tileset_and_keeps_its_keys(tmp_path):
     (tmp_path / "a.tmx").write_bytes(with_tileset("land.tsx"))
     with pytest.warns(MapWarning, match="land.tsx is missing. It would add"):
-        scene = load(tmp_path / "a.tmx", mapping={"tile:land:1": "swamp"})
+        scene = load(tmp_path / "a.tmx", mapping={"tile:land:1": "swamp"} | REST)
     assert scene.grid.to_text() == ".~."
+
+
+def test_a_missing_tileset_is_a_doubt_unless_there_is_a_collision_layer():
+    head = '<tileset firstgid="1" source="land.tsx"/>' + layer("Ground", [1, 1, 1])
+    assert asked(tmx(head + layer("Walls", [0, 2, 0]))) == ["layer:Ground"]
+    scene = read("", tmx(head + layer("Collision", [0, 2, 0])))
+    assert (scene.grid.to_text(), scene.notes[0].code) == (".#.", "missing-file")
 
 
 @pytest.mark.parametrize(
@@ -145,7 +155,7 @@ def test_a_map_opens_without_its_tileset_and_keeps_its_keys(tmp_path):
     ],
 )
 def test_only_a_local_tileset_file_is_asked_for(source):
-    level = tiled.parse(with_tileset(source), neighbours=pytest.fail)
+    level = parse(with_tileset(source).decode(), neighbours=pytest.fail)
     assert isinstance(level.notes[0], Caution)
     assert "not a local tileset file" in level.notes[0]
 
@@ -178,5 +188,5 @@ def test_any_wrong_value_is_refused_or_gives_a_map():
     sizes = set()
     for wrong in with_each_value_wrong(json.loads((SAMPLES / "level.tmj").read_text())):
         with suppress(InputError):
-            sizes.add(tiled.to_scene(tiled.parse(json.dumps(wrong))).grid.costs.shape)
+            sizes.add(read("a.tmj", json.dumps(wrong).encode(), mapping=REST).grid.costs.shape)
     assert sizes == {(3, 5)}

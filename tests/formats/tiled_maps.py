@@ -1,8 +1,10 @@
 """Small Tiled maps, written out for tests."""
 
 import numpy as np
+import pytest
 
 from pathcore.formats.loading import read
+from pathcore.formats.notes import UndecidedError
 
 
 def tmx(body, width=3, height=1, tiles="", **attributes):
@@ -35,3 +37,12 @@ def objects(name, *items):
 
 def drawn(data, **options):
     return read("", data, **options).grid.to_text()
+
+
+def asked(data, name="", **options):
+    """The keys in doubt. The mapping that the error suggests must settle them."""
+    with pytest.raises(UndecidedError) as caught:
+        read(name, data, **options)
+    fields = caught.value.fields
+    read(name, data, **options | {"mapping": options.get("mapping", {}) | fields["mapping"]})
+    return sorted(fields["undecided"])

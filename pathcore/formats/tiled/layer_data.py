@@ -2,7 +2,6 @@
 
 import base64
 import re
-import reprlib
 import sys
 import zlib
 
@@ -10,29 +9,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.errors import InputError
-from pathcore.formats.guarded import inflate
-from pathcore.formats.tiled.nodes import Node
+from pathcore.formats.guarded import inflate, unpack
+from pathcore.formats.nodes import Node
 
 GID_MASK = 0x0FFFFFFF  # the four bits above say how a tile is flipped or turned
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 
 
 def read_gids(layer: Node, holder: Node, width: int, height: int) -> NDArray[np.uint32]:
-    """`gids[y, x]` from the data of `holder`, which is the layer or one of its chunks."""
+    """`gids[y, x]` with their flags, from `holder`, which is the layer or one of its chunks."""
     data, count = holder.fields.get("data"), width * height
     if isinstance(data, list):
         if not set(map(type, data)) <= {int, float} or not all(map(_is_gid, set(data))):
-            raise InputError("Its data must be tile numbers, from 0 to 4294967295.")
+            raise InputError(
+                "bad-layer-data", "Its data must be tile numbers, from 0 to 4294967295."
+            )
         gids = np.array(data, np.uint32)
     elif not isinstance(data, str):
-        raise InputError("It has no data.")
+        raise InputError("bad-layer-data", "It has no data.")
     elif layer.word("encoding", ("csv", "base64")) == "csv":
         gids = _from_csv(data)
     else:
         gids = _from_base64(data, layer.word("compression", ("", "zlib", "gzip", "zstd")), count)
     if gids.size != count:
-        raise InputError(f"It has {gids.size:,} cells, but {width} × {height} needs {count:,}.")
-    return (gids & np.uint32(GID_MASK)).reshape(height, width)
+        raise InputError(
+            "bad-layer-data",
+            "It has {found:,} cells, but {width} × {height} needs {needed:,}.",
+            found=gids.size,
+            width=width,
+            height=height,
+            needed=count,
+        )
+    return gids.reshape(height, width)
 
 
 def _is_gid(number: float) -> bool:
@@ -42,11 +50,20 @@ def _is_gid(number: float) -> bool:
 def _from_csv(text: str) -> NDArray[np.uint32]:
     if wrong := re.search(r"[^0-9,\s]|[0-9]{11}", text, re.ASCII):
         row = text.lstrip().count("\n", 0, wrong.start() - len(text) + len(text.lstrip())) + 1
-        raise InputError(f"Row {row} of its data has {reprlib.repr(wrong[0])}: not a tile number.")
+        raise InputError(
+            "bad-layer-data",
+            "Row {row} of its data has {value:short}: not a tile number.",
+            row=row,
+            value=wrong[0],
+        )
     numbers = text.replace(",", " ").strip()
     gids = np.fromstring(numbers, np.int64, sep=" ") if numbers else np.empty(0, np.int64)
     if gids.max(initial=0) >= 2**32:
-        raise InputError(f"Its data has {gids.max()}, which is too large for a tile number.")
+        raise InputError(
+            "bad-layer-data",
+            "Its data has {value}, which is too large for a tile number.",
+            value=int(gids.max()),
+        )
     return gids.astype(np.uint32)
 
 
@@ -54,13 +71,13 @@ def _from_base64(text: str, compression: str, count: int) -> NDArray[np.uint32]:
     try:
         data = base64.b64decode(text.translate(dict.fromkeys(b" \t\r\n")), validate=True)
     except ValueError:
-        raise InputError("Its data is not base64.") from None
+        raise InputError("bad-layer-data", "Its data is not base64.") from None
     if compression == "zstd":
         data = _unzstd(data, 4 * count)
     elif compression:
         data, _ = inflate(data, 4 * count, _ZLIB_OR_GZIP)
     if len(data) % 4:
-        raise InputError("Its data ends in the middle of a cell.")
+        raise InputError("bad-layer-data", "Its data ends in the middle of a cell.")
     return np.frombuffer(data, "<u4")
 
 
@@ -72,13 +89,7 @@ def _unzstd(packed: bytes, limit: int) -> bytes:
             from backports import zstd
     except ImportError:
         raise InputError(
-            "This Python has no zstd. In Tiled's map properties, set the layer format to zlib."
+            "no-zstd",
+            "This Python has no zstd. In Tiled's map properties, set the layer format to zlib.",
         ) from None
-    stream = zstd.ZstdDecompressor()
-    try:
-        data = stream.decompress(packed, limit + 1)
-    except zstd.ZstdError as error:
-        raise InputError(f"The compressed data is damaged ({error}).") from None
-    if len(data) > limit:
-        raise InputError(f"The compressed data unpacks past its limit of {limit:,} bytes.")
-    return data
+    return unpack(zstd.ZstdDecompressor(), zstd.ZstdError, packed, limit)

@@ -6,30 +6,53 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.formats.tiled.geometry import Layout, Shape
-from pathcore.world.cells import Box
+from pathcore.formats.level import Sprite
+from pathcore.formats.shapes import Shape
+from pathcore.formats.tiled.geometry import Layout
+from pathcore.formats.tiled.layer_data import GID_MASK
+from pathcore.world.cells import Box, Point
 
-Properties = dict[str, Any]  # by name, in lower case and with nothing between the words
+Properties = dict[str, Any]
 
-SCENE_PROPERTY = "pathcore"  # of a map that pathcore wrote: the scene's other fields, as JSON
+SCENE_PROPERTY = "pathcore"  # of a map that pathcore wrote: what Tiled has no way to say, as JSON
+
+
+@dataclass
+class WangColour:
+    name: str
+    colour: str
+    properties: Properties
 
 
 @dataclass
 class Tile:
     key: str  # such as "tile:desert:30"
     label: str
-    properties: Properties = field(default_factory=dict)
-    class_name: str = ""
-    has_collision_shape: bool = False
-    terrains: list[str] = field(default_factory=list)  # Wang colours on half of it or more
+    properties: Properties
+    class_name: str
+    wang: WangColour | None  # the colour on most of it
+    shapes: list[Shape]  # for collision, in pixels from its picture's top left
+    size: Point | None  # of its picture, if the file gives it
+    usual_size: Point  # of its tileset's tiles
+    offset: Point
+    alignment: str  # the point by which an object hangs
+    sprite: Sprite | None
+    missing_file: str  # its tileset's, if that could not be read
 
 
 @dataclass
 class MapObject:
-    names: list[str]  # its name and class, and its tile's class
+    name: str
+    class_name: str
     properties: Properties
-    gid: int  # 0 unless it is a tile object
-    shape: Shape
+    tile: Tile | None
+    shapes: list[Shape]
+    spot: NDArray[np.float64]  # where it stands
+    marker: tuple[int, str] | None  # its priority and role, if it marks a start or a goal
+
+    @property
+    def is_point(self) -> bool:
+        return len(self.shapes[0].points) == 1
 
 
 @dataclass
@@ -39,18 +62,19 @@ class Layer:
     label: str
     properties: Properties  # with its groups'
     visible: bool
+    offset: Point  # on the screen
 
 
 @dataclass
 class TileLayer(Layer):
     box: Box  # in the file's cells, which on an infinite map may be negative
-    palette: NDArray[np.uint32]  # the gids in use, with 0 for an empty cell
-    counts: NDArray[np.intp]  # of each of those
-    places: NDArray[np.uint16]  # [y, x]: the index in `palette`
+    palette: NDArray[np.uint32]  # the gids in use, with their flags, and 0 for an empty cell
+    tiles: list[Tile | None]  # for each of those
+    places: NDArray[np.integer]  # [y, x]: the index in `palette`
 
     @property
-    def gids(self) -> NDArray[np.uint32]:
-        return self.palette[self.places]
+    def gids(self) -> Any:
+        return self.palette[self.places] & np.uint32(GID_MASK)
 
 
 @dataclass
@@ -61,8 +85,8 @@ class ObjectLayer(Layer):
 @dataclass
 class TiledMap:
     layout: Layout
-    layers: list[TileLayer | ObjectLayer]  # from the bottom up
-    tiles: dict[int, Tile]  # those in use, by gid
-    tileset_names: list[str]
+    is_infinite: bool
     properties: Properties
-    notes: list[str]
+    layers: list[TileLayer | ObjectLayer] = field(default_factory=list)  # from the bottom up
+    tileset_names: list[str] = field(default_factory=list)
+    notes: list[Any] = field(default_factory=list)

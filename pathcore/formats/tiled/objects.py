@@ -1,76 +1,102 @@
-"""The objects of an object layer, as outlines in pixels."""
+"""The outlines of objects and of tiles' collision shapes, placed as Tiled draws them."""
 
 import math
-from pathlib import PureWindowsPath
-from typing import Any
 
-from pathcore.formats.tiled.geometry import Layout, Shape
-from pathcore.formats.tiled.layer_data import GID_MASK
-from pathcore.formats.tiled.model import MapObject
-from pathcore.formats.tiled.nodes import Node, properties_of
-from pathcore.formats.tiled.tilesets import Files, Tilesets
+import numpy as np
+
+from pathcore.formats.nodes import Node
+from pathcore.formats.shapes import Points, Shape
+from pathcore.formats.tiled.geometry import Layout
+from pathcore.formats.tiled.model import Tile
 from pathcore.world.cells import Point
 
-_CIRCLE = [(math.cos(i * math.tau / 32), math.sin(i * math.tau / 32)) for i in range(32)]
+FLIPS_X, FLIPS_Y, SWAPS_AXES = 1 << 31, 1 << 30, 1 << 29  # bits of a gid
+_SQUARE = np.array([[0.0, 0.0], [1, 0], [1, 1], [0, 1]])
+_ANGLES = (np.arange(32) + 0.5) * math.tau / 32
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) / math.cos(math.pi / 32) ** 0.5
 
 
-def read_object(
-    node: Node, offset: Point, layout: Layout, tilesets: Tilesets, files: Files
-) -> MapObject:
-    properties = properties_of(node)
-    if reference := node.text("template"):
-        inherited: dict[str, Any] = {"name": PureWindowsPath(reference).stem}
-        if template := files.open(reference, "template"):
-            given = template.fields.get("object")
-            original = Node(given) if given else [*template.children("objects"), Node({})][0]
-            inherited, properties = original.fields, properties_of(original) | properties
-            if "gid" in original:
-                gid = tilesets.gid_from_template(template, original.whole("gid"))
-                inherited = inherited | {"gid": gid}
-        node = Node(inherited | node.fields)
+def plain_shape(node: Node, layout: Layout) -> tuple[Shape, Points]:
+    """An object without a picture, and the spot at which it stands."""
+    size = np.array([node.number("width", 0), node.number("height", 0)])
+    corners = node.children("polygon") or node.children("polyline")
+    is_closed = len(corners) > 2 and "polygon" in node if corners else bool(size.all())
+    if corners:
+        points = np.array([(corner.number("x"), corner.number("y")) for corner in corners])
+    elif node.flag("point") or not size.any():
+        points, is_closed = np.zeros((1, 2)), False
+    elif not is_closed:
+        points = _SQUARE[::2] * size
+    elif node.flag("ellipse"):
+        points = (_CIRCLE + 1) * size / 2
+    elif node.flag("capsule"):
+        radius = abs(size).min() / 2
+        points = _CIRCLE * radius + np.sign(_CIRCLE) * (abs(size) / 2 - radius) + size / 2
+    else:
+        points = _SQUARE * size
+    # A marker larger than a cell stands in its first cell.
+    spot = np.minimum(size, layout.cell_size) / 2 if is_closed and not corners else points[0]
+    placed = _placed(np.vstack([points, spot]) @ layout.to_screen, node, layout)
+    return Shape(placed[:-1], is_closed), placed[-1]
 
-    names = [node.text("name"), node.text("type"), node.text("class")]
-    alignment = ""
-    if gid := node.whole("gid", 0) & GID_MASK:
-        names.append(tilesets.use(gid).class_name)
-        alignment = tilesets.set_of(gid).node.text("objectalignment", "unspecified")
-    shape = _shape(node, alignment, offset, layout)
-    return MapObject(list(filter(None, names)), properties, gid, shape)
+
+def tile_object(node: Node, tile: Tile, gid: int, layout: Layout) -> tuple[list[Shape], Points]:
+    """A tile object's collision shapes or else its outline, and the spot at which it stands."""
+    given = node.number("width", 0), node.number("height", 0)
+    own = tile.size or (given if all(given) else tile.usual_size)
+    size = np.array([given[0] or own[0], given[1] or own[1]])
+    is_upright = layout.orientation == "isometric"
+    usual = "bottom" if is_upright else "bottomleft"
+    alignment = usual if tile.alignment == "unspecified" else tile.alignment
+    hangs_by = (
+        0 if "left" in alignment else 1 if "right" in alignment else 0.5,
+        0 if "top" in alignment else 1 if "bottom" in alignment else 0.5,
+    )
+    scale = size / own
+    corner = scale * tile.offset - size * hangs_by
+
+    # A tall picture stands on its feet, and in a side view takes up only the cell there.
+    inset = np.minimum(size, (layout.tile_width, layout.tile_height)) / 2
+    foot = corner + np.array([size[0] / 2 if is_upright else inset[0], size[1] - inset[1]])
+    if tile.shapes:
+        shapes = [
+            Shape(corner + scale * _flipped(p, own, gid), closed) for p, closed in tile.shapes
+        ]
+    elif is_upright or layout.is_staggered:
+        shapes = [Shape(foot + (_SQUARE - 0.5) * inset / 4, True)]
+    else:
+        shapes = [Shape(corner + _SQUARE * size, True)]
+    placed = [Shape(_placed(points, node, layout), closed) for points, closed in shapes]
+    return placed, _placed(foot, node, layout)
 
 
-def _shape(node: Node, alignment: str, offset: Point, layout: Layout) -> Shape:
-    """`alignment` is the point by which a tile object hangs, and empty for any other."""
-    x, y = node.number("x", 0) + offset[0], node.number("y", 0) + offset[1]
+def shapes_in_cell(tile: Tile, gid: int, layout: Layout) -> list[Shape]:
+    """A tile's collision shapes, in pixels from the centre of the cell that it is painted in.
+
+    Its picture's bottom left is at the cell's, so a large one reaches up and to the right.
+    """
+    size = tile.size or tile.usual_size
+    on_screen = layout.cell_size if layout.is_staggered else (layout.tile_width, layout.tile_height)
+    cell_corner = np.array([-0.5, 0.5]) * on_screen
+    if layout.orientation == "oblique":
+        cell_corner = cell_corner @ layout.to_screen
+    height = size[0] if gid & SWAPS_AXES else size[1]
+    corner = cell_corner + tile.offset - np.array([0, height])
+    return [
+        Shape((corner + _flipped(points, size, gid)) @ layout.from_screen, is_closed)
+        for points, is_closed in tile.shapes
+    ]
+
+
+def _flipped(points: Points, size: Point, gid: int) -> Points:
+    if gid & SWAPS_AXES:
+        points, size = points[:, ::-1], size[::-1]
+    return np.where([bool(gid & FLIPS_X), bool(gid & FLIPS_Y)], size - points, points)
+
+
+def _placed(on_screen: Points, node: Node, layout: Layout) -> Points:
+    """The map's pixels for points given from an object's position, which turn on the screen."""
     angle = math.radians(node.number("rotation", 0))
     cos, sin = round(math.cos(angle), 12), round(math.sin(angle), 12)
-
-    def placed(dx: float, dy: float) -> Point:
-        return x + dx * cos - dy * sin, y + dx * sin + dy * cos
-
-    for name in ("polygon", "polyline"):
-        if points := [placed(p.number("x"), p.number("y")) for p in node.children(name)]:
-            return Shape("area" if name == "polygon" else "line", points, points[0])
-
-    tile_width, tile_height = layout.tile_size
-    width, height = node.number("width", 0), node.number("height", 0)
-    left = top = 0.0
-    if alignment and layout.orientation == "isometric":  # a picture standing on its cell's tip
-        width, height = tile_width, tile_height
-        left, top = -width, -height
-    elif alignment:
-        width, height = width or tile_width, height or tile_height
-        alignment = "bottomleft" if alignment == "unspecified" else alignment
-        left = -width * (0 if "left" in alignment else 1 if "right" in alignment else 0.5)
-        top = -height * (0 if "top" in alignment else 1 if "bottom" in alignment else 0.5)
-    elif node.flag("point") or not (width or height):
-        return Shape("point", [(x, y)], (x, y))
-
-    # A marker larger than a cell stands in its first cell, and a tall picture on its feet.
-    inset = min(height, tile_height) / 2
-    spot = placed(left + min(width, tile_width) / 2, top + (height - inset if alignment else inset))
-    unit = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
-    outline = [
-        placed(left + width * (1 + dx) / 2, top + height * (1 + dy) / 2)
-        for dx, dy in (_CIRCLE if node.flag("ellipse") else unit)
-    ]
-    return Shape("area", outline, spot)
+    turned: Points = on_screen @ np.array([[cos, sin], [-sin, cos]]) @ layout.from_screen
+    return turned.round(6) + np.array([node.number("x", 0), node.number("y", 0)])

@@ -4,20 +4,26 @@ import base64
 import json
 import struct
 import zlib
+from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pathcore.errors import InputError
-from pathcore.formats import fields
+from pathcore.formats.notes import printable
 from pathcore.formats.scene import Scene
+from pathcore.formats.tiled import saved
 from pathcore.formats.tiled.geometry import Layout
 from pathcore.formats.tiled.model import SCENE_PROPERTY
 from pathcore.formats.tiled.tilesets import MAX_TILES
 from pathcore.world.grid import Grid
+from pathcore.world.step_rules import Fence
 from pathcore.world.terrain import BLOCKED, PLAIN
 
-TILE = 16  # pixels
+TILE = 16  # pixels to the side of a square or a hexagon
+HEXAGON = 28, 32  # across its sides, and across its corners
+MOST_LINES = 10_000
 _COLOURS = ("e8e2d0", "c9a66b", "8d8174", "6b8f5a", "5b9bd5", "33373d", "d9b48f")  # by kind
 _OTHER_COLOUR = "a67fb5"
 
@@ -25,29 +31,32 @@ _OTHER_COLOUR = "a67fb5"
 def write_tmx(scene: Scene) -> str:
     """A map that `load` opens as the same scene."""
     grid, layout = scene.grid, _layout(scene.grid)
-    root = _element(None, "map", version="1.10", orientation=layout.orientation)
-    _set(root, width=grid.width, height=grid.height, tilewidth=TILE, tileheight=TILE, infinite=0)
+    root = _element(None, "map", version="1.10", orientation=layout.orientation, infinite=0)
+    _set(root, width=grid.width, height=grid.height)
+    _set(root, tilewidth=layout.tile_width, tileheight=layout.tile_height)
     if layout.is_staggered:
-        _set(root, hexsidelength=TILE // 2, staggeraxis="x" if layout.stagger_x else "y")
+        _set(root, hexsidelength=TILE, staggeraxis="x" if layout.stagger_x else "y")
         _set(root, staggerindex="odd" if layout.stagger_odd else "even")
-    _set(root, nextlayerid=3, nextobjectid=len(scene.goals) + 2)
 
-    saved = {"algorithm": scene.algorithm} | fields.write_scene(scene)
-    for name in ("start", "goal", "more_goals", "tiling"):  # Tiled has its own way to say these
-        saved.pop(name, None)
-    _properties(root, {SCENE_PROPERTY: json.dumps(saved)})
+    fences = sorted(grid.fences, key=lambda fence: fence.one_way)
+    drawn = [fence for fence in fences[:MOST_LINES] if not fence.one_way]
+    _set(root, nextlayerid=4, nextobjectid=len(scene.goals) + len(drawn) + 2)
+    _properties(root, {SCENE_PROPERTY: saved.write(scene, fences[len(drawn) :])})
 
     plain = grid.kinds == PLAIN
     costs, places = np.unique(grid.costs[plain], return_inverse=True)
     if len(grid.terrains) + costs.size > MAX_TILES:
         raise InputError(
-            f"This map has {costs.size:,} different costs, and each needs a tile. The limit is "
-            f"{MAX_TILES:,} tiles: round the costs, or use CSV."
+            "too-many-costs",
+            "This map has {count:,} different costs, and each needs a tile. The limit is "
+            "{limit:,} tiles: round the costs, or use CSV.",
+            count=costs.size,
+            limit=MAX_TILES,
         )
     gids = grid.kinds.astype("<u4") + 1
     gids[plain] = len(grid.terrains) + 1 + places
     tiles = [(kind, terrain.cost) for kind, terrain in enumerate(grid.terrains)]
-    _tileset(root, grid, tiles + [(PLAIN, cost) for cost in costs.tolist()])
+    _tileset(root, grid, layout, tiles + [(PLAIN, cost) for cost in costs.tolist()])
 
     layer = _element(root, "layer", id=1, name="Terrain", width=grid.width, height=grid.height)
     data = _element(layer, "data", encoding="base64", compression="zlib")
@@ -55,9 +64,14 @@ def write_tmx(scene: Scene) -> str:
 
     markers = _element(root, "objectgroup", id=2, name="Markers")
     for number, cell in enumerate([scene.start, *scene.goals], 1):
-        x, y = layout.centres(*cell)
+        x, y = layout.placement.to_world(cell)
         name = "start" if number == 1 else "goal"
         _element(_element(markers, "object", id=number, name=name, x=x, y=y), "point")
+    if drawn:
+        lines = _element(root, "objectgroup", id=3, name="Fences", color="#a0522d")
+        _properties(lines, {"collides": True})
+        for number, fence in enumerate(drawn, len(scene.goals) + 2):
+            _line(_element(lines, "object", id=number), fence, layout)
     indent(root, " ")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
 
@@ -66,31 +80,46 @@ def _layout(grid: Grid) -> Layout:
     if grid.tiling == "square":
         return Layout("orthogonal", TILE, TILE)
     is_flat, is_odd = grid.tiling.startswith("flat"), grid.tiling.endswith("odd")
-    return Layout("hexagonal", TILE, TILE, grid.bounds, is_flat, is_odd, TILE // 2)
+    width, height = HEXAGON[::-1] if is_flat else HEXAGON
+    return Layout("hexagonal", width, height, grid.bounds, is_flat, is_odd, TILE)
 
 
-def _tileset(root: Element, grid: Grid, tiles: list[tuple[int, float]]) -> None:
-    tileset = _element(root, "tileset", firstgid=1, name="pathcore", tilewidth=TILE)
-    _set(tileset, tileheight=TILE, tilecount=len(tiles), columns=0)
-    swatches = [_swatch(colour) for colour in (*_COLOURS, _OTHER_COLOUR)]
+def _line(item: Element, fence: Fence, layout: Layout) -> None:
+    """Make an object the side between the fence's two cells."""
+    a, b = (np.array(layout.placement.to_world(cell)) for cell in (fence.a, fence.b))
+    along = (b - a)[::-1] * [1, -1] * (TILE / np.hypot(*(b - a)))
+    x, y = ((a + b - along) / 2).round(2).tolist()
+    _set(item, x=x, y=y)
+    _element(item, "polyline", points="0,0 {:.4g},{:.4g}".format(*along + 0))
+
+
+def _tileset(root: Element, grid: Grid, layout: Layout, tiles: list[tuple[int, float]]) -> None:
+    width, height = int(layout.tile_width), int(layout.tile_height)
+    tileset = _element(root, "tileset", firstgid=1, name="pathcore", tilewidth=width)
+    _set(tileset, tileheight=height, tilecount=len(tiles), columns=0)
+    # A tile's picture has the shape of its cell.
+    xs, ys = replace(layout, stagger_odd=True).placement.cells(*np.indices((width, height)) + 0.5)
+    outline = ((xs == 0) & (ys == 0)).T
+    swatches = [_swatch(colour, outline) for colour in (*_COLOURS, _OTHER_COLOUR)]
     for number, (kind, cost) in enumerate(tiles):
         terrain = grid.terrains[kind]
         tile = _element(tileset, "tile", id=number)
         price = {"cost": cost} if cost < BLOCKED else {"walkable": False}
-        name = terrain.name if terrain.name.isprintable() else terrain.symbol
+        name = terrain.name if terrain.name == printable(terrain.name) else terrain.symbol
         _properties(tile, {"terrain": name, **price})
-        image = _element(tile, "image", format="png", width=TILE, height=TILE)
+        image = _element(tile, "image", format="png", width=width, height=height)
         _element(image, "data", encoding="base64").text = swatches[min(kind, len(_COLOURS))]
 
 
-def _swatch(colour: str) -> str:
-    """A PNG of one colour, in base64."""
+def _swatch(colour: str, outline: NDArray[np.bool_]) -> str:
+    """A PNG of one colour, transparent outside the outline, in base64."""
 
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(f">I4s{len(data)}sI", len(data), kind, data, zlib.crc32(kind + data))
 
-    header = chunk(b"IHDR", struct.pack(">IIBBBBB", TILE, TILE, 8, 2, 0, 0, 0))
-    pixels = chunk(b"IDAT", zlib.compress((b"\0" + bytes.fromhex(colour) * TILE) * TILE))
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", *outline.shape[::-1], 8, 6, 0, 0, 0))
+    rgba = outline[..., None] * np.frombuffer(bytes.fromhex(colour + "ff"), np.uint8)
+    pixels = chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row.tobytes() for row in rgba)))
     return base64.b64encode(b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")).decode()
 
 

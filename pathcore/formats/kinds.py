@@ -1,0 +1,105 @@
+"""Tell a file's format from its content, and say plainly what a file is if it is no map."""
+
+import re
+from pathlib import PureWindowsPath
+
+from pathcore.errors import InputError
+from pathcore.formats.guarded import as_text, check_bytes
+
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|P[1-7]\s+(#.*\s+)*(\d+\s+\d|WIDTH)"
+    rb"|/\* XPM|#define \w+width",
+    re.DOTALL,
+)
+_NOT_READ = {  # by how a file begins
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a spreadsheet or an archive: save it as CSV, or unpack it",
+    rb"\x1f\x8b|BZh\d|\xfd7zXZ|7z\xbc": "compressed: unpack it first",
+    rb"%PDF|%!PS": "a PDF or PostScript document: save the map as a PNG picture",
+}
+_NOT_READ_TEXT = {  # by suffix, or by what is near the beginning
+    (".svg", r"<svg\b"): "an SVG drawing, which pathcore does not read: save it as a PNG picture",
+    (".html .htm", r"<!doctype html|<html\b|<body\b|<table\b"): (
+        "an HTML page, and not a map: download the file that it shows"
+    ),
+    (
+        ".asc",
+        r"\An(cols|rows)\s+\d",
+    ): "an ESRI raster, which pathcore does not read: save its cells as CSV",
+    (".yaml .yml", r"\A(#.*\s+)*(%yaml|---\s+\w+:|(\w+:(\s.*)?\s*[\r\n]+\s*(- )?){2})"): (
+        "YAML, which pathcore does not read: for a robot's map, open the picture that it names"
+    ),
+    (".tscn .tres", r"\A\[gd_(scene|resource)"): "a Godot scene, which pathcore does not read",
+    (".py", r"(?!)"): "a Python program, and not a map",
+    (".tsx .tsj .tx .tj", r"\A(<\?.*?\?>\s*)?<(tileset|template)\b"): (
+        "a Tiled tileset or template: open the map that uses it"
+    ),
+}
+
+
+def kind_of(name: str, data: bytes) -> str:
+    """One of: link, scene, tiled, ldtk, movingai, scenarios, picture, array, table, text."""
+    check_bytes(len(data))
+    if data.startswith(b"\x93NUMPY"):
+        return "array"
+    if _PICTURE.match(data[:1000]):
+        return "picture"
+    for signature, what in _NOT_READ.items():
+        if re.match(signature, data):
+            raise _not_read(what)
+    text, suffix = as_text(data), PureWindowsPath(name).suffix.lower()
+    head = text[:4096].lstrip().lower()
+    if not head and not text.strip():
+        raise InputError("empty-file", "This is empty: there is no map in it.")
+    if "\0" in head:
+        return "picture"  # of some rarer format, if it is anything
+
+    is_xml = re.match(r"<[?!]|<(map|tileset|template|svg|html|body|table)\b", head)
+    if is_xml and re.search(r"<map\b", head) and "<html" not in head:
+        return "tiled"
+    if re.search(r"(^|[\r\n])[ \t]*(type[ \t]+octile|height[ \t]+\d+\s+(width|map)\b)", head):
+        return "movingai"
+    if re.match(r'\{\s*("|\}|$)|\[\s*[\[{"0-9]', head) or suffix in (
+        ".json",
+        ".tmj",
+        ".ldtk",
+        ".ldtkl",
+    ):
+        return _kind_of_json(text)
+    if suffix != ".py" and holds_link(text):
+        return "link"
+    for (suffixes, pattern), what in _NOT_READ_TEXT.items():
+        if suffix in suffixes.split() or re.search(pattern, head):
+            raise _not_read(what)
+    if is_xml or suffix == ".tmx":
+        return "tiled"
+    if suffix == ".scen" or re.match(r"version[ \t][\d.]+\s+\d+\s+\S+\.map\s", head):
+        return "scenarios"
+
+    from pathcore.formats.table import separator_in
+
+    return "table" if suffix in (".csv", ".tsv") or separator_in(text) is not None else "text"
+
+
+def holds_link(text: str) -> bool:
+    """Whether this is an address or a link's code, or has a link somewhere in it."""
+    if re.match(
+        r"""[\s<("']*(\w{2,20}://|([^\s#]*#)?v\d+\.(?!\S{,12}\s+\S)[\w-])""", text, re.IGNORECASE
+    ):
+        return True
+    return re.search(r"(#|%23|\s\W?)v\d+\.[\w-]{12}", text[:100_000], re.IGNORECASE) is not None
+
+
+def _kind_of_json(text: str) -> str:
+    if '"pathcore-scene"' in text:
+        return "scene"
+    if '"layerInstances"' in text or '"LDtk' in text[:1000]:
+        return "ldtk"
+    if '"layers"' in text:
+        return "tiled"
+    if '"tilewidth"' in text and '"map"' not in text:
+        raise _not_read(list(_NOT_READ_TEXT.values())[-1])
+    return "scene"
+
+
+def _not_read(what: str) -> InputError:
+    return InputError("format-not-read", "This is {what}.", what=what)

@@ -1,0 +1,289 @@
+"""What a reader found: the distinct things in a file, where they lie, and what it says of each.
+
+Every reader fills in a Level, and none decides a doubt. The user's mapping overrules the file.
+What neither settles is undecided, and a Level with anything undecided gives no scene.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.errors import InputError, Message
+from pathcore.formats.endpoints import scene_on
+from pathcore.formats.mapping import (
+    GOAL,
+    IGNORE,
+    OTHER,
+    START,
+    Answers,
+    Meaning,
+    meaning_of,
+    undecided_error,
+)
+from pathcore.formats.placement import Placement
+from pathcore.formats.scene import Scene
+from pathcore.limits import MAX_SIDE
+from pathcore.world.cells import Box, Cell
+from pathcore.world.grid import Grid
+from pathcore.world.terrain import BLOCKED, PLAIN
+
+MAX_GOALS = 1000
+OWN_COST = "plain"  # a meaning: each cell costs what `Level.plain_costs` says
+BY_USER = "your mapping"
+
+
+class Clue(NamedTuple):
+    """What something is taken as, and why."""
+
+    meaning: Meaning
+    why: str
+    doubt: str = ""  # the key to ask about. If there is one, `meaning` is only a suggestion.
+    covers_walls: bool = False
+
+
+class Part(NamedTuple):
+    """Cells that are read alike, such as those with one tile on one layer."""
+
+    keys: tuple[str, ...]  # the things that they belong to, the most particular first
+    clue: Clue
+
+
+@dataclass
+class Sheet:
+    """Parts laid on the grid, over the sheets before."""
+
+    parts: Sequence[Part | None]
+    places: NDArray[np.integer]  # an index into `parts` for each cell of `grid[where]`
+    where: Any = np.s_[:, :]  # two slices, or arrays of ys and xs
+    fences: Sequence[tuple[Cell, Cell]] = ()  # which stand if the first part is impassable
+
+    def counts(self) -> Iterator[tuple[Part, int]]:
+        counts = np.bincount(self.places.ravel(), minlength=len(self.parts)).tolist()
+        yield from ((part, count) for part, count in zip(self.parts, counts, strict=True) if part)
+
+
+class Sprite(NamedTuple):
+    image: str  # the file's name
+    box: Box | None  # in pixels, or None for the whole image
+
+
+@dataclass(frozen=True)
+class Thing:
+    """A row of the mapping step, and of `pathcore inspect`."""
+
+    key: str
+    label: str = ""
+    colour: str = ""  # as #rrggbb, if the file gives it one
+    sprite: Sprite | None = None
+    choices: tuple[str, ...] = ()  # if it is a question of how to read the file, and has no cells
+    cells: int = 0
+    taken_as: Meaning | None = None  # None if its cells differ
+    why: str = ""
+    is_undecided: bool = False  # then `taken_as` is a suggestion
+
+
+@dataclass
+class Level:
+    answers: Answers = field(default_factory=lambda: Answers({}))
+    max_side: int = MAX_SIDE
+    zero_is: str | None = None
+
+    shape: tuple[int, int] = (0, 0)  # the grid's height and width
+    sheets: list[Sheet] = field(default_factory=list)
+    described: dict[str, Thing] = field(default_factory=dict)
+    families: list[str] = field(default_factory=list)  # beginnings of keys that need not occur
+    legend: Grid = field(default_factory=lambda: Grid(1, 1))  # holds the terrains
+    plain_costs: NDArray[Any] | None = None
+    tiling: str = "square"
+    placement: Placement = field(default_factory=Placement)
+    title: str = ""
+    notes: list[Any] = field(default_factory=list)
+    level_names: list[str] = field(default_factory=list)  # if the file holds several
+    likely_ends: list[Cell] = field(default_factory=list)  # for a map that marks none
+    has_settings: bool = False  # whether `finish` sets an algorithm and options
+    finish: Callable[[Scene], None] = lambda _: None
+
+    # For readers
+
+    def describe(self, key: str, label: str = "", **looks: Any) -> None:
+        self.described.setdefault(key, Thing(key, label, **looks))
+
+    def choose(self, key: str, label: str, choices: tuple[str, ...], clue: Clue) -> Meaning:
+        """Settle a question of how to read the file. A doubt may get the value of "other"."""
+        if key in self.answers:
+            clue = Clue(str(self.answers[key]).lower(), BY_USER)
+            if clue.meaning not in choices:
+                raise InputError(
+                    "bad-choice",
+                    "The mapping for {key!r} must be {choices:or}.",
+                    key=key,
+                    choices=choices,
+                )
+        elif clue.doubt and OTHER in self.answers:
+            clue = Clue(self.answers.meaning(OTHER, self.legend), BY_USER)
+        self.described[key] = Thing(
+            key,
+            label,
+            choices=choices,
+            taken_as=clue.meaning,
+            why=clue.why,
+            is_undecided=bool(clue.doubt),
+        )
+        return clue.meaning
+
+    def decide(self, part: Part) -> Clue:
+        """What a part is, once the mapping has had its say."""
+        mapped = [key for key in part.keys if key in self.answers]
+        meanings = [self.answers.meaning(key, self.legend) for key in mapped]
+        if meanings:
+            is_left_out = mapped[-1].startswith("layer:") and meanings[-1] == IGNORE
+            return Clue(IGNORE if is_left_out else meanings[0], BY_USER, covers_walls=True)
+        if part.clue.doubt and OTHER in self.answers:
+            return Clue(self.answers.meaning(OTHER, self.legend), BY_USER)
+        return part.clue
+
+    def cost_of(self, meaning: Meaning) -> float:
+        """NaN for a meaning that paints nothing."""
+        if isinstance(meaning, str):
+            return next(
+                (t.cost for t in self.legend.terrains if meaning_of(t) == meaning), math.nan
+            )
+        return meaning
+
+    # What was found
+
+    def things(self) -> list[Thing]:
+        """Each thing with what it was taken as: the undecided first, then in the file's order."""
+        tallies: dict[str, Counter[Clue]] = defaultdict(
+            Counter, {k: Counter() for k in self.described}
+        )
+        for sheet in self.sheets:
+            for part, count in sheet.counts():
+                clue = self.decide(part)
+                for key in reversed(part.keys):
+                    tallies[key][clue] += count
+        things = (self._thing(key, tally) for key, tally in tallies.items())
+        return sorted(things, key=lambda thing: not thing.is_undecided)
+
+    def _thing(self, key: str, tally: Counter[Clue]) -> Thing:
+        kind, _, name = key.partition(":")
+        thing = self.described.get(key, Thing(key))
+        thing = replace(
+            thing, label=thing.label or f"{kind.capitalize()} {name}", cells=tally.total()
+        )
+        if not tally:
+            return thing
+        clues = [clue for clue in tally if clue.doubt == key] or list(tally)
+        if clues[0].doubt != key and len({clue.meaning for clue in clues}) > 1:
+            return replace(thing, why="its cells are taken one by one")
+        why = f"as {clues[0].doubt} is" if clues[0].doubt not in ("", key) else clues[0].why
+        return replace(
+            thing, taken_as=clues[0].meaning, why=why, is_undecided=clues[0].doubt == key
+        )
+
+    def cells_of(self, key: str) -> NDArray[np.bool_]:
+        cells = np.zeros(self.shape, bool)
+        for sheet in self.sheets:
+            belongs = np.array([bool(part and key in part.keys) for part in sheet.parts])
+            if belongs.any():
+                cells[sheet.where] |= belongs[sheet.places]
+        return cells
+
+    def check_keys(self) -> None:
+        parts = (part for sheet in self.sheets for part in sheet.parts if part)
+        keys = dict.fromkeys([*self.described, *(key for part in parts for key in part.keys)])
+        self.answers.check_keys(keys, self.families)
+        if OTHER in self.answers:
+            self.answers.meaning(OTHER, self.legend)
+
+    # The map
+
+    def scene(self) -> Scene:
+        """The map, or an UndecidedError."""
+        self.check_settled()
+        return self.suggested_scene()
+
+    def check_settled(self) -> None:
+        parts = (part for sheet in self.sheets for part in sheet.parts if part)
+        asked = any(thing.is_undecided for thing in self.described.values())
+        if asked or any(self.decide(part).doubt for part in parts):
+            things = [thing for thing in self.things() if thing.is_undecided]
+            raise undecided_error(
+                {thing.key: thing.taken_as or IGNORE for thing in things},
+                {thing.key: thing.why for thing in things},
+            )
+
+    def suggested_scene(self) -> Scene:
+        """The map with the suggestion for each doubt, to show to someone who is being asked."""
+        notes, starts, goals = list(self.notes), self._marked(START), self._marked(GOAL)
+        if len(goals) > MAX_GOALS:
+            raise InputError(
+                "too-many-goals", "This map passes the limit of {limit:,} goals.", limit=MAX_GOALS
+            )
+        if len(starts) > 1:
+            sentence = "{count} cells mark a start. The first, {cell}, was taken."
+            notes.append(Message("several-starts", sentence, count=len(starts), cell=starts[0]))
+        if self.likely_ends and not (starts or goals):
+            starts, goals = self.likely_ends[:1], self.likely_ends[1:]
+        scene = scene_on(self.suggested_grid(), starts[0] if starts else None, goals)
+        scene.title, scene.placement, scene.notes = self.title, self.placement, notes + scene.notes
+        self.finish(scene)
+        return scene
+
+    def suggested_grid(self) -> Grid:
+        kinds, costs = np.zeros(self.shape, np.uint8), np.ones(self.shape)
+        is_wall = np.zeros(self.shape, bool)
+        kind_of: dict[Meaning, int] = {
+            meaning_of(t): kind for kind, t in enumerate(self.legend.terrains)
+        }
+        fences: list[tuple[Cell, Cell]] = []
+        for sheet in self.sheets:
+            clues = [self.decide(part) if part else Clue(IGNORE, "") for part in sheet.parts]
+            new_costs = np.array([self.cost_of(clue.meaning) for clue in clues])
+            if np.isnan(new_costs).all():
+                continue
+            new_kinds = np.array([kind_of.get(clue.meaning, PLAIN) for clue in clues], np.uint8)
+            is_solid = [self.legend.terrains[kind].solid or kind == PLAIN for kind in new_kinds]
+            walls = (new_costs == BLOCKED) & is_solid
+            covers = walls | [clue.covers_walls for clue in clues]
+
+            where, places = sheet.where, sheet.places
+            painted = ~np.isnan(new_costs)[places] & (covers[places] | ~is_wall[where])
+            for array, values in ((kinds, new_kinds), (costs, new_costs), (is_wall, walls)):
+                array[where] = np.where(painted, values[places], array[where])
+            if self.plain_costs is not None:
+                has_own = np.array([clue.meaning == OWN_COST for clue in clues])[places]
+                np.copyto(costs, self.plain_costs, where=has_own)
+            fences += sheet.fences if new_costs[0] == BLOCKED else ()
+        grid = Grid.from_kinds(kinds, self.legend.terrains, costs, self.tiling)
+        if fences:
+            grid.set_fences(fences)
+        return grid
+
+    def _marked(self, role: str) -> list[Cell]:
+        cells: list[Cell] = []
+        for sheet in self.sheets:
+            clues = [self.decide(part) if part else Clue(IGNORE, "") for part in sheet.parts]
+            if marks := [clue for clue in clues if clue.meaning == role]:
+                is_mark = np.array([clue.meaning == role for clue in clues])[sheet.places]
+                ys, xs = (
+                    np.broadcast_to(axis, self.shape)[sheet.where][is_mark]
+                    for axis in np.indices(self.shape, sparse=True)
+                )
+                if marks[0].why == BY_USER and ys.size > 1:
+                    ys, xs = _one_of_each_patch(ys, xs)
+                cells += zip(xs[: MAX_GOALS + 1].tolist(), ys.tolist(), strict=False)
+        return cells
+
+
+def _one_of_each_patch(ys: Any, xs: Any) -> tuple[Any, Any]:
+    """The cells that touch none before them in reading order, so a dot of paint is one mark."""
+    row = int(xs.max()) + 2
+    indices = ys * row + xs
+    touches = np.isin(indices - np.array([[1], [row - 1], [row], [row + 1]]), indices).any(axis=0)
+    return ys[~touches], xs[~touches]

@@ -1,0 +1,167 @@
+"""What surrounds the map in a table: titles, column names, row numbers and empty margins."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from pathcore.errors import InputError
+from pathcore.formats.cells import KNOWN
+from pathcore.formats.level import Level
+from pathcore.formats.mapping import IGNORE
+from pathcore.formats.text import KEEP, MAX_TITLE_LINES, is_left_out
+
+SAMPLE = 200  # rows that are looked at, to learn what the map's cells are like
+_INDEX_NAMES = ("", "y", "row", "index", "id", "y/x", "y\\x", "x/y", "unnamed: 0", "...1", "x")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in map(str.strip, self.cells) if cell]
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Where its filled cells begin and end."""
+        count = len(self.cells)
+        start = next((i for i in range(count) if self.cells[i].strip()), count)
+        return start, next((i for i in range(count, start, -1) if self.cells[i - 1].strip()), 0)
+
+
+def without_headings(rows: list[Row], level: Level) -> list[Row]:
+    """The rows of the map itself. A line or a column that may be part of it is a doubt."""
+    rows = _trimmed(_without_titles(rows, level))
+    _refuse_a_list_of_cells(rows)
+    if len(rows) < 2:
+        return rows
+    head, body = rows[0], rows[1:]
+    names = [cell.strip() for cell in head.cells]
+    if len(names) == len(body[0].cells) - 1 and all(map(_is_word, names)):
+        names = ["", *names]  # R and pandas may write nothing at all above the row names
+    firsts = [row.cells[0] for row in body]
+    has_corner = names[0].lower() in _INDEX_NAMES and len(names) > 1 and all(names[1:])
+    has_index = has_corner and (_counts_up(firsts) or (not names[0] and _are_distinct(firsts)))
+
+    key, label = f"line:{head.line}", f"Line {head.line}"
+    if _counts_up(names[has_index:]) and (has_index or len(names) >= 3 + (names[0] != "0")):
+        has_head = is_left_out(level, key, label, "it counts up, as column numbers do", has_index)
+    elif _are_names(names[has_corner and not names[0] :], body):
+        is_plain = has_index or _are_numbered(names[has_corner:]) or not _words_in(body)
+        is_plain &= has_index or any(len(name) > 1 for name in names) or _are_numbered(names)
+        why = "it names the columns" if is_plain else "it may be the columns' names, or a row"
+        has_head = is_left_out(level, key, label, why, is_plain, IGNORE if is_plain else KEEP)
+    else:
+        has_head = has_index = False
+
+    rows = body if has_head else rows
+    firsts = [row.cells[0].strip() for row in rows]
+    is_long = len(rows) >= (2 if has_head else 3) + (firsts[0] != "0") * (2 if has_head else 1)
+    if len(rows[0].cells) > 1 and ((has_head and has_index) or (is_long and _counts_up(firsts))):
+        why = "it names the rows" if has_index else "it counts up, as row numbers do"
+        if is_left_out(level, "column:1", "The first column", why, has_head and has_index):
+            rows = [Row(line, cells[1:]) for line, cells in rows]
+    return rows
+
+
+def _without_titles(rows: list[Row], level: Level) -> list[Row]:
+    """A title is words at the start of a line that is shorter than the rows."""
+    filled = [row for row in rows if row.span[1]]
+    if not filled:
+        raise InputError("empty-file", "This table is empty: there is no map in it.")
+    body = filled[MAX_TITLE_LINES:SAMPLE] or filled[-1:]
+    width, in_body = max(len(row.filled) for row in body), _words_in(body)
+    has_gaps = any(len(row.filled) < row.span[1] - row.span[0] for row in body)
+    first = 0
+    for row in filled[: min(MAX_TITLE_LINES, len(filled) - 1)]:
+        cells = row.filled[row.filled[0] == "#" and len(row.filled) > 1 :]
+        words = [cell for cell in cells if _is_word(cell) and cell not in in_body]
+        is_lone_word = len(cells) == 1 and len(cells[0]) > 2 and cells[0].isalpha()
+        is_header = len(words) == len(row.filled) == width - 1 > 1 or len(row.filled) == width
+        is_prose = cells[0] in words and len("".join(words)) > 2
+        if is_header or not (is_prose or (is_lone_word and width > 1)):
+            break
+        is_sure = is_prose or not has_gaps
+        if not is_left_out(
+            level, f"line:{row.line}", f"Line {row.line}", "it reads as a title", is_sure
+        ):
+            break
+        level.title, first = level.title or " ".join(cells).strip("#=/ "), row.line
+    return [row for row in rows if row.line > first]
+
+
+def _trimmed(rows: list[Row]) -> list[Row]:
+    """Empty rows and columns are margins, unless the map itself leaves cells empty."""
+    filled = [row for row in rows if row.span[1]]
+    spans = [row.span for row in filled]
+    left, right = min(start for start, _ in spans), max(end for _, end in spans)
+    widest = max(len(row.cells) for row in filled)
+    has_gaps = any(
+        not all(map(str.strip, row.cells[left:right])) for row in filled[len(filled) > 1 : SAMPLE]
+    )
+    if has_gaps:
+        return [row for row in rows if row.span[1] or len(row.cells) == widest]
+    return [Row(line, cells[left:right]) for line, cells in filled]
+
+
+def _refuse_a_list_of_cells(rows: list[Row]) -> None:
+    names = {cell.strip().lower() for cell in rows[0].cells}
+    is_list = len(rows) > 1 and any(
+        pair <= names for pair in ({"x", "y"}, {"row", "col"}, {"row", "column"})
+    )
+    is_list = is_list and sum(not _is_word(cell) for cell in rows[1].filled) >= 2
+    if len(rows) >= 4 and all(len(row.cells) == 3 for row in rows):
+        xs, ys = ([row.cells[axis].strip() for row in rows] for axis in (0, 1))
+        is_product = len(set(zip(xs, ys, strict=True))) == len(rows) == len(set(xs)) * len(set(ys))
+        is_list |= (
+            is_product
+            and all(
+                len(set(axis)) > 1 and _counts_up(list(dict.fromkeys(axis))) for axis in (xs, ys)
+            )
+            and len(rows) >= 6
+        )
+    if is_list:
+        raise InputError(
+            "list-of-cells",
+            "This table is a list of cells, with x and y in columns of their own. "
+            "Pivot it, so that each row of the table is a row of the map.",
+        )
+
+
+def _is_word(cell: str) -> bool:
+    """Whether a cell has letters, and is neither a number nor a terrain."""
+    is_number = re.fullmatch(r"[-+]?(inf|infinity|[\d.,]+e[-+]?\d+)", cell, re.IGNORECASE)
+    return any(map(str.isalpha, cell)) and cell.lower() not in KNOWN and not is_number
+
+
+def _words_in(rows: list[Row]) -> set[str]:
+    """Those that are unknown or spelled out. A map with any may have others in its first row."""
+    spellings = {cell for row in rows[:SAMPLE] for cell in row.filled}
+    return {s for s in spellings if _is_word(s) or (len(s) > 1 and s.lower() in KNOWN)}
+
+
+def _are_names(names: list[str], body: list[Row]) -> bool:
+    is_lettered = len(names) > 2 and _are_numbered(names)  # G, S and W are among A to Z
+    is_new = all(map(_is_word, names)) and _words_in(body).isdisjoint(names)
+    return _are_distinct(names) and (is_lettered or is_new)
+
+
+def _are_distinct(cells: list[str]) -> bool:
+    return all(map(str.strip, cells)) and len(set(cells)) == len(cells)
+
+
+def _are_numbered(names: list[str]) -> bool:
+    """As V1, V2, V3 are, or a spreadsheet's A, B, C."""
+    if len(names) > 1 and "".join(names[:26]).lower() == "abcdefghijklmnopqrstuvwxyz"[: len(names)]:
+        return True
+    found = [re.fullmatch(r"(\D+)(\d{1,9})", name) for name in names]
+    return len({each and each[1] for each in found}) == 1 and _counts_up([f[2] for f in found if f])
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """From 0 or 1, by one."""
+    found = [re.fullmatch(r"(\d{1,9})([.,]0+)?", cell.strip(), re.ASCII) for cell in cells]
+    numbers = [int(each[1]) for each in found if each]
+    is_whole = len(numbers) == len(cells) > 0 and numbers[0] in (0, 1)
+    return is_whole and all(after == before + 1 for before, after in pairwise(numbers))
