@@ -5,9 +5,9 @@ from typing import Any
 
 import js
 
-from workbench.dom import Events, by_id, element, set_text
-from workbench.model.search import wording
-from workbench.model.search.replay import Replay, place
+from workbench.dom import Events, button, by_id, element, icon, set_text
+from workbench.model.search import inspecting
+from workbench.model.search.shown import ShownSearch
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
@@ -25,20 +25,21 @@ class Inspector(Panel):
         events.on(
             "click",
             play=lambda _: session.searches.toggle_playing(),
-            seek=lambda control: session.searches.seek(
-                session.searches.playback.step + float(control.value)
-            ),
+            seek=lambda control: session.searches.move(float(control.value)),
         )
         events.on("input", scrub=self._scrub)
         events.on("change", scrub=self._scrub, speed=self._set_speed)
+        label = element("span", "Step through its code")
+        by_id("sentence").after(
+            button("code:show_code", icon("code"), label, id="step-code", class_="outlined")
+        )
 
     def _scrub(self, control: Any) -> None:
         self.session.searches.seek(int(float(control.value or 0)))
         control.value = self.session.searches.playback.step
 
     def _set_speed(self, control: Any) -> None:
-        self.session.searches.playback.speed = int(control.value)
-        self.session.touch("step")
+        self.session.searches.set_speed(int(control.value))
 
     def refresh(self, changed: set[Topic]) -> None:
         session, playback = self.session, self.session.searches.playback
@@ -48,7 +49,7 @@ class Inspector(Panel):
         elif changed & {"step", "answer"}:
             self._worded_at = time.monotonic()
             self._show_transport()
-            self._show_step(session.searches.active.replay if session.searches.active else None)
+            self._show_step(session.searches.active)
             self._show_cell()
         elif "hover" in changed:
             self._show_cell()
@@ -57,7 +58,7 @@ class Inspector(Panel):
         session, chip = self.session, by_id("cell")
         chip.hidden = session.tools.hover is None
         if session.tools.hover:
-            heading, facts = wording.cell_facts(session, session.tools.hover)
+            heading, facts = inspecting.cell_facts(session, session.tools.hover)
             set_text("cell-name", heading)
             set_text("cell-facts", facts)
             # It gets out of the way of the cell that it describes.
@@ -73,20 +74,18 @@ class Inspector(Panel):
         set_text("steps", str(playback.steps))
         set_text("rate", f"{playback.rate:,.{int(playback.rate < 1)}f} steps/s")
 
-    def _show_step(self, replay: Replay | None) -> None:
-        sentence = replay.sentence() if replay else ""
-        if replay and replay.recording.is_cut:
-            sentence += f" The replay is cut after step {replay.recording.steps:,}."
-            sentence += " The figures above are for the whole run."
+    def _show_step(self, shown: ShownSearch | None) -> None:
+        session, replay = self.session, shown.replay if shown else None
+        sentence = inspecting.step_sentence(shown) if shown else ""
         set_text("sentence", sentence)
-        by_id("sentence").parentElement.hidden = (
-            not sentence and self.session.searches.active is not None
-        )
+        by_id("sentence").parentElement.hidden = not sentence and shown is not None
+        is_paused = replay and not replay.is_finished and not session.searches.playback.is_playing
+        by_id("step-code").hidden = not is_paused or session.code.is_open
         head, length = replay.queue(QUEUE_ROWS) if replay else ([], 0)
-        by_id("queue").hidden = not length
-        rows = [[place(n.position), *map(wording.number, (n.g, n.h, n.f))] for n in head]
+        by_id("queue").hidden = not head
+        rows = [inspecting.queue_row(facts, session.scene.grid.tiling) for facts in head]
         rows += [["\N{NO-BREAK SPACE}"] * 4] * (QUEUE_ROWS - len(rows))
         for cells, texts in zip(self._cells, rows, strict=True):
             for cell, text in zip(cells, texts, strict=True):
                 cell.textContent = text
-        set_text("queue-caption", f"{length:,} in the queue")
+        set_text("queue-caption", inspecting.queue_caption(shown, length) if shown else "")

@@ -5,21 +5,35 @@ import gc
 import time
 import traceback
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from polyscript import xworker
 from pyodide.ffi import create_proxy, to_js
 
-from workbench.model.search.messages import Done, Reply, Searched, Working, pack, unpack
+from pathcore.errors import Message
+from workbench.model.search.messages import Done, Searched, Working, pack, unpack
 from workbench.worker.engine import Engine
+from workbench.worker.host import Host
 
 TURN = 0.015  # seconds
 REPORT_EVERY = 0.2
 
+# Python cannot do this itself, as it runs inside the allocator. A refusal becomes a MemoryError.
+MEMORY_LIMITER = """
+const { grow } = WebAssembly.Memory.prototype;
+let most = Infinity;
+WebAssembly.Memory.prototype.grow = function (pages) {
+  if (this.buffer.byteLength + pages * 65536 > most) throw new RangeError("Over the limit");
+  return grow.call(this, pages);
+};
+(bytes) => { most = bytes ?? Infinity; }
+"""
 
-class Listener:
+
+class Listener(Host):
     def __init__(self, port: Any) -> None:
-        self.port, self.engine, self.newest = port, Engine(), 0
+        self.port, self.engine, self.newest = port, Engine(self), 0
         self.loop = asyncio.get_event_loop()
         self.reported, self.last_sent = 0, 0.0
         port.onmessage = create_proxy(self.hear)
@@ -28,31 +42,44 @@ class Listener:
         self.newest, request = unpack(event.data.to_bytes())
         self.work(self.newest, self.engine.run(request))
 
-    def work(self, number: int, replies: Iterator[Reply | None]) -> None:
+    def work(self, number: int, replies: Iterator[object]) -> None:
         if number != self.newest:
             return
         until = time.monotonic() + TURN
         try:
             for reply in replies:
                 if reply is not None:
-                    self.send(number, reply)
+                    self.send(reply)
                 # After an answer, what is left can wait for news of a newer request.
                 if isinstance(reply, Searched) or time.monotonic() > until:
-                    if number != self.reported or time.monotonic() > self.last_sent + REPORT_EVERY:
-                        self.send(number, Working(self.engine.stats.expanded))
+                    self.pulse()
                     self.loop.call_soon(self.work, number, replies)
                     return
         except Exception as error:
             traceback.print_exc()
-            self.engine = Engine()
-            self.send(number, Done(str(error) or type(error).__name__))
+            self.engine = Engine(self)
+            cause = str(error) or type(error).__name__
+            self.send(Done(Message("crashed", "The search failed: {cause}", cause=cause)))
         else:
-            self.send(number, Done())
+            self.send(Done())
 
-    def send(self, number: int, reply: Reply) -> None:
-        data = to_js(pack(number, reply))
+    def pulse(self) -> None:
+        if self.newest != self.reported or time.monotonic() > self.last_sent + REPORT_EVERY:
+            self.send(Working(self.stats.expanded))
+
+    def limit_memory(self, most: int | None) -> None:
+        self._limiter(most)
+
+    @cached_property
+    def _limiter(self) -> Any:
+        from pyodide.code import run_js
+
+        return run_js(MEMORY_LIMITER)
+
+    def send(self, reply: object) -> None:
+        data = to_js(pack(self.newest, reply))
         self.port.postMessage(data, to_js([data.buffer]))
-        self.reported, self.last_sent = number, time.monotonic()
+        self.reported, self.last_sent = self.newest, time.monotonic()
 
 
 gc.freeze()  # or each full collection walks all the modules, in the middle of a timed search

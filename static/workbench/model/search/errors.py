@@ -1,9 +1,11 @@
 """The library's errors and reasons in the page's words, made from their code and fields."""
 
+from dataclasses import replace
 from typing import Any
 
-from pathcore import ALGORITHMS, OPTIONS
+from pathcore import ALGORITHMS, OPTIONS, Scene
 from pathcore.errors import Message
+from workbench.model.notice import Notice
 
 VALUE_LABELS = {
     "never": "Never",
@@ -15,7 +17,20 @@ VALUE_LABELS = {
 # Where the library speaks of arguments, the page speaks of its own controls.
 TEMPLATES = {
     "bad-option-value": "{option} must be {wanted}.",
+    "one-goal-only": "{algorithm} takes one goal, and this scene has more.",
+    "hexagons-unsupported": "{algorithm} works on square cells only.",
+    "diagonals-unsupported": "{algorithm} cannot search with diagonals set to “{rule}”.",
+    "mixed-costs-unsupported": "{algorithm} needs all passable cells to cost the same, and this "
+    "map mixes costs.",
+    "step-rule-unsupported": "{algorithm} cannot allow for this map's {rule}.",
+    "option-unsupported": "{algorithm} cannot allow for {option}.",
 }
+MARKS = {"blocked": "blocked cells", "extra_costs": "guards or costlier cells"}
+# These show beside the code that caused them, and not over the map.
+CODE_ERRORS = (
+    *("code-error", "runaway", "no-search", "not-run", "not-a-route", "illegal-route"),
+    "heuristic-error",
+)
 
 
 def worded(message: str) -> str:
@@ -23,7 +38,36 @@ def worded(message: str) -> str:
     if not isinstance(message, Message):
         return message
     fields = {name: _labelled(name, value) for name, value in message.fields.items()}
+    if message.code == "diagonals-unsupported":
+        fields["rule"] = value_label(fields["rule"])
     return str(Message(message.code, TEMPLATES.get(message.code, message.template), **fields))
+
+
+def error_notice(error: Message | None) -> Notice | None:
+    """Why there is no search, with a button that fixes it."""
+    if error is None or error.code in CODE_ERRORS:
+        return None
+    remedy = "Search again", "search_again", ""
+    if error.code == "one-goal-only" or error.fields.get("option") in MARKS:
+        remedy = "Remove them", "unmark", ""
+    elif error.code == "mixed-costs-unsupported":
+        remedy = "Turn all passable cells to ground", "flatten", ""
+    elif able := error.fields.get("able"):
+        name = "astar" if "astar" in able else able[0]
+        remedy = f"Use {ALGORITHMS[name].title}", "use_algorithm", name
+    return Notice(worded(error), is_error=True, offer=remedy, is_refusal=True)
+
+
+def without_unsupported(scene: Scene, algorithm: str) -> Scene:
+    """The scene without those of its marks that the algorithm cannot honour, and with the rest."""
+    entry, bare = ALGORITHMS[algorithm], replace(scene, grid=scene.grid.copy())
+    if not entry.many_goals:
+        bare.more_goals = []
+    if "blocked" not in entry.options:
+        bare.blocked = []
+    if "extra_costs" not in entry.options:
+        bare.extra_costs, bare.guards = {}, []
+    return bare
 
 
 def value_label(value: Any) -> str:
@@ -37,7 +81,7 @@ def _labelled(field: str, value: Any) -> Any:
     if isinstance(value, Message):
         return worded(value)
     if field == "option" and value in OPTIONS:
-        return f"“{OPTIONS[value].label}”"
+        return MARKS.get(value) or f"“{OPTIONS[value].label}”"
     if field == "algorithm" and value in ALGORITHMS:
         return ALGORITHMS[value].title
     if field == "able":

@@ -3,98 +3,153 @@
 import copyreg
 import gc
 import pickle
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore import Grid, Result, Terrain
-from pathcore.api.comparison import Row
+from pathcore import Grid, Result, Stats, Terrain
 from pathcore.errors import Message
-from pathcore.formats.scene import Pane, Scene
+from pathcore.formats.scene import Scene
 from pathcore.world.terrain import PLAIN
 from workbench.model.search.recording import Recording
 
 
 class Program(NamedTuple):
+    """A user's own search, as it stood when they last asked for it to run."""
+
     name: str
     text: str
-    held: Message | None = None
+    held: Message | None = None  # why it is not to run until they ask again
 
 
-@dataclass
-class Solve:
+class Setup(NamedTuple):
+    """What one pane runs. Its code is no part of the scene, and so never of a link."""
+
+    algorithm: str
+    options: dict[str, Any]
+    expression: str = ""  # a typed heuristic
+    program: Program | None = None  # which runs in place of `algorithm`
+
+    @property
+    def has_code(self) -> bool:
+        return bool(self.expression or self.program)
+
+
+# Requests
+
+
+class Request(Protocol):
+    @property
+    def has_code(self) -> bool:
+        """Whether it runs the user's code, which is then the likely cause of any silence."""
+
+
+class Solve(NamedTuple):
     scene: Scene
-    panes: list[Pane]
-    expressions: dict[int, str] = field(default_factory=dict)  # typed heuristics, by pane
+    setups: list[Setup]  # a pane each
     traced: bool = True
     wants_field: bool = False
-    wants_rival: bool = False  # what A* would expand from buffers
+    is_walking: bool = False
     is_new: bool = False  # nothing worked out before has any bearing on it
     repairs: bool = False  # an algorithm that learns may build on its last search
 
+    @property
+    def has_code(self) -> bool:
+        return any(setup.has_code for setup in self.setups)
 
-@dataclass
-class Tabulate:
+
+class Time(NamedTuple):
+    """Time a search that was too long to run a second time unasked."""
+
     scene: Scene
+    setup: Setup
+
+    @property
+    def has_code(self) -> bool:
+        return self.setup.has_code
 
 
-@dataclass
-class Generate:
+class Animate(NamedTuple):
+    """Draw a search from its first step to its last. It gives the file's bytes."""
+
+    scene: Scene
+    setup: Setup
+    kind: str  # "gif" or "svg"
+
+    @property
+    def has_code(self) -> bool:
+        return self.setup.has_code
+
+
+class Tabulate(NamedTuple):
+    scene: Scene
+    setups: list[Setup]  # a row each
+
+    @property
+    def has_code(self) -> bool:
+        return any(setup.has_code for setup in self.setups)
+
+
+class Generate(NamedTuple):
     name: str
     width: int
     height: int
     seed: int
     tiling: str
 
+    @property
+    def has_code(self) -> bool:
+        return False
 
-Request = Solve | Tabulate | Generate | None  # None asks the worker to stop
+
+# Replies
 
 
-@dataclass
-class Working:
+class Working(NamedTuple):
     """The worker has heard the request, and is alive."""
 
     expanded: int = 0
 
 
-@dataclass
-class Searched:
+class Searched(NamedTuple):
+    """What one run of a pane's search gave. After an error there may still be a recording."""
+
     pane: int
     result: Result | None = None
     recording: Recording | None = None
     reachable: NDArray[np.bool_] | None = None  # where there is no path
-    refusal: str = ""
-    heuristic_error: str = ""
+    error: Message | None = None
+    printed: str = ""
+    is_repair: bool = False  # it built on an earlier search
+    is_long: bool = False  # too long to be timed unasked
 
 
-@dataclass
-class Assessment:
-    """What takes further searches to learn, sent after the answer so as not to delay it."""
+class Assessment(NamedTuple):
+    """What takes further searches to learn. It follows Searched, and is sent again as it grows."""
 
     pane: int
-    seconds: float  # of an untraced run
     optimum: float
-    rival_expanded: int | None = None
+    untraced: Stats | None = None  # of a whole search, such as a link's recipient would run
+    rival_expanded: int | None = None  # by A*, for a walking unit's plan
     overestimates: NDArray[np.bool_] | None = None
 
 
-@dataclass
-class Field:
+class Refusals(NamedTuple):
+    by_algorithm: dict[str, Message]  # those that cannot search this map
+
+
+class Field(NamedTuple):
     costs: NDArray[np.float32]
     directions: NDArray[np.int8]
 
 
-@dataclass
-class Done:
-    error: str = ""
+class Done(NamedTuple):
+    error: Message | None = None
+    value: Any = None  # of a request that has just one thing to give
 
 
-Reply = Working | Searched | Assessment | Field | Row | Scene | Done
-
-
-def pack(number: int, message: Request | Reply) -> bytes:
+def pack(number: int, message: object) -> bytes:
     return pickle.dumps((number, message), pickle.HIGHEST_PROTOCOL)
 
 

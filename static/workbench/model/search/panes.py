@@ -3,23 +3,58 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from pathcore import OPTIONS
+from pathcore import ALGORITHMS, OPTIONS
+from pathcore.core.options import SQUARE_HEURISTICS
 from pathcore.formats.scene import Pane
-from workbench.model.storage.remaking import fitted
+from workbench.model.search.messages import Setup
 
 if TYPE_CHECKING:
+    from workbench.model.code.own_search import OwnSearch
     from workbench.model.session import Session
 
 MAX_PANES = 4
+PANE_LETTERS = "ABCD"
 FIRST_RIVALS = ("dijkstra", "astar", "greedy", "bfs")
+STAND_IN = "astar"  # what the scene, and so a link, has in place of a user's own search
+FOR_SQUARES = ("diagonals", "diagonal_cost", "size", "smooth", "radius")
+FOR_DIAGONALS = ("diagonal_cost", "smooth")
+
+
+def applies(option: str, pane: Pane, tiling: str) -> bool:
+    """Whether an option means anything to this algorithm, beside the others that are set."""
+    entry, options = ALGORITHMS[pane.algorithm], pane.options
+    if option not in entry.options or (tiling != "square" and option in FOR_SQUARES):
+        return False
+    if option in FOR_DIAGONALS and "never" in entry.rules:
+        return options.get("diagonals") != "never"
+    if option == "radius":
+        return entry.keeps_radius or ("smooth" in options and applies("smooth", pane, tiling))
+    return option != "in_sight" or "within" in options
+
+
+def fitted(pane: Pane, tiling: str) -> Pane:
+    """The pane with only those options that apply to it on this tiling."""
+    options = {name: value for name, value in pane.options.items() if applies(name, pane, tiling)}
+    if tiling != "square" and options.get("heuristic") in SQUARE_HEURISTICS:
+        del options["heuristic"]
+    if options.get("diagonals", "clear") not in ALGORITHMS[pane.algorithm].rules:
+        del options["diagonals"]
+    return Pane(pane.algorithm, options)
+
+
+class _Unshared:
+    """What a pane has that the scene does not."""
+
+    def __init__(self) -> None:
+        self.set_aside: dict[str, Any] = {}  # options that wait for an algorithm that takes them
+        self.expression: str | None = None  # a typed heuristic, which waits likewise
+        self.own: OwnSearch | None = None
 
 
 class Panes:
     def __init__(self, session: "Session") -> None:
         self._session = session
-        self.active = 0  # the pane that the side panel describes
-        self.expressions: dict[int, str] = {}  # typed heuristics: never part of the scene
-        self._set_aside: dict[int, dict[str, Any]] = {}  # options of earlier algorithms, by pane
+        self.reset()
 
     def __iter__(self) -> Iterator[Pane]:
         scene = self._session.scene
@@ -36,33 +71,65 @@ class Panes:
     def current(self) -> Pane:
         return self[self.active]
 
+    def expression(self, index: int) -> str | None:
+        """The pane's typed heuristic, if its algorithm takes one."""
+        takes_one = "heuristic" in ALGORITHMS[self[index].algorithm].options
+        return self._unshared[index].expression if takes_one else None
+
+    def own(self, index: int) -> "OwnSearch | None":
+        """The user's search, if the pane runs one."""
+        return self._unshared[index].own
+
+    def setup(self, index: int) -> Setup:
+        pane, own = self[index], self.own(index)
+        setup = Setup(pane.algorithm, dict(pane.options), (self.expression(index) or "").strip())
+        if own:
+            return setup._replace(options=own.defaults | pane.options, program=own.program)
+        return setup
+
+    @property
+    def setups(self) -> list[Setup]:
+        return list(map(self.setup, range(len(self))))
+
+    def script_parts(self) -> tuple[dict[str, Any], str | None, str | None]:
+        """For Copy as Python: the active pane's options, its typed heuristic and its own code."""
+        _, options, expression, program = self.setup(self.active)
+        return options, expression or None, program.text if program else None
+
+    expressions = property(
+        lambda self: {i: s.expression for i, s in enumerate(self.setups) if s.expression}
+    )
+
     def reset(self) -> None:
-        self.active, self.expressions, self._set_aside = 0, {}, {}
+        self.active = 0  # the pane that the side panel describes
+        self._unshared = [_Unshared() for _ in range(MAX_PANES)]
 
     def keep_active_in_range(self) -> None:
         self.active = min(self.active, len(self) - 1)
 
     def activate(self, index: int) -> None:
         self.active = index
-        self._session.searches.tell_of_refusal()
-        self._session.touch("scene", "answer")
+        self._session.searches.turn_to_pane()
+        self._session.touch("scene")
 
     def choose_algorithm(self, name: str) -> None:
-        """Options that it does not take are set aside, for the next algorithm that does."""
-        options = self._set_aside.get(self.active, {}) | self.current.options
-        self._set_aside[self.active] = options
-        self.expressions.pop(self.active, None)
-        self._put(Pane(name, options))
+        self._choose(name, None)
+
+    def choose_own(self, own: "OwnSearch") -> None:
+        self._choose(STAND_IN, own)
+
+    def drop_own(self, own: "OwnSearch") -> None:
+        for unshared in self._unshared:
+            unshared.own = None if unshared.own is own else unshared.own
         self._search_again()
 
     def set_option(self, name: str, value: object, is_final: bool = True) -> None:
         """A slider that is still being dragged is not final."""
-        option, session = OPTIONS[name], self._session
-        options = {key: old for key, old in self.current.options.items() if key != name}
+        option, session, options = OPTIONS[name], self._session, self._all_options
+        options.pop(name, None)
         if value is not None and option.check(value) != option.default:
             options[name] = value
-        self._set_aside.get(self.active, {}).pop(name, None)
-        self._put(Pane(self.current.algorithm, options))
+        self._put(self.current.algorithm, options)
         session.edited()
         if is_final:
             session.say("")
@@ -70,10 +137,7 @@ class Panes:
 
     def set_expression(self, text: str | None) -> None:
         """The active pane's typed heuristic, or None for a built-in one."""
-        if text is None:
-            self.expressions.pop(self.active, None)
-        else:
-            self.expressions[self.active] = text
+        self._unshared[self.active].expression = text
         self._session.edited()
 
     def add(self) -> None:
@@ -90,18 +154,27 @@ class Panes:
         scene, gone = self._session.scene, self.active
         first, *scene.panes = [pane for index, pane in enumerate(self) if index != gone]
         scene.algorithm, scene.options = first.algorithm, first.options
-        typed = self.expressions.items()
-        self.expressions = {index - (index > gone): text for index, text in typed if index != gone}
-        self._set_aside = {}
+        self._unshared = [*self._unshared[:gone], *self._unshared[gone + 1 :], _Unshared()]
+        self._search_again()
+
+    @property
+    def _all_options(self) -> dict[str, Any]:
+        return self._unshared[self.active].set_aside | self.current.options
+
+    def _choose(self, algorithm: str, own: "OwnSearch | None") -> None:
+        self._unshared[self.active].own = own
+        self._put(algorithm, self._all_options)
         self._search_again()
 
     def _search_again(self) -> None:
         self._session.start_over()
         self._session.commit(is_edit=False)
 
-    def _put(self, pane: Pane) -> None:
+    def _put(self, algorithm: str, options: dict[str, Any]) -> None:
         scene = self._session.scene
-        pane = fitted(pane, scene.grid.tiling)
+        pane = fitted(Pane(algorithm, options), scene.grid.tiling)
+        unused = options.keys() - pane.options.keys()
+        self._unshared[self.active].set_aside = {name: options[name] for name in unused}
         if self.active:
             scene.panes[self.active - 1] = pane
         else:

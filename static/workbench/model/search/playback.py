@@ -27,6 +27,11 @@ class Playback:
         return self.step == self.steps
 
     @property
+    def is_part_way(self) -> bool:
+        """Whether line stepping has gone on from this step towards the next."""
+        return any(replay.is_part_way for replay in self._replays)
+
+    @property
     def rate(self) -> float:
         """Steps a second."""
         normal = max(self.steps / SECONDS_FOR_A_RUN, SLOWEST_NORMAL_RATE)

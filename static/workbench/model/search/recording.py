@@ -1,5 +1,6 @@
 """A trace, indexed for replay. The worker builds it, so that the page need only slice arrays."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -18,18 +19,23 @@ from pathcore.core.trace import (
     SIGHT,
     Shape,
 )
+from pathcore.world.cells import Cell
 
 # What a cell can be painted. Expanded cells run through SHADES from first to last.
 SHADES = 24
 UNSEEN, SCANNED, QUEUED, FIRST_SHADE = range(4)
 FIRST_BACKWARD_SHADE = FIRST_SHADE + SHADES
+HEADINGS = 9  # eight, and none
 MAX_SCANNED_CELLS = 3_000_000
 
 
 class Recording:
     """Step k shows the first `ends[k]` events. Each step begins with an expansion or a phase."""
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(
+        self, trace: Trace, queue_order: str, portals: Iterable[tuple[Cell, Cell]] = ()
+    ) -> None:
+        """`queue_order` is the catalogue's word for which node goes next."""
         events = trace.events
         self.width, self.points, self.is_cut = trace.width, trace.points, trace.is_cut
         self.shapes, self.phases = trace.shapes, trace.phases
@@ -37,6 +43,12 @@ class Recording:
         self.is_backward = events["kind"] >= BACKWARD
         self.node, self.parent, self.f = (events[name].copy() for name in ("node", "parent", "f"))
         self.g, self.h = (events[name].astype(np.float32) for name in ("g", "h"))
+
+        self.heading = events["heading"].copy()
+        self.entry, self.parent_entry = self._entries(events["parent_heading"])
+        # A user's search that gave our queue its priorities can be shown in that order.
+        has_keys = np.isfinite(self.f[self.kind <= RELAX]).any()
+        self.queue_order = "lowest f" if queue_order == "own" and has_keys else queue_order
 
         begins_step = (self.kind == EXPAND) | (self.kind == PHASE)
         self.ends = np.append(np.flatnonzero(begins_step), len(events))
@@ -46,6 +58,12 @@ class Recording:
         self.leaves_queue_at = self._next_event_of_same_node()
 
         linked = np.flatnonzero(self.has_values & (self.parent != NO_PARENT))
+        if ends := [(x + y * self.width, u + v * self.width) for (x, y), (u, v) in portals]:
+            # A step through a portal is still a step, and does not make this a search by jumps.
+            sources, targets = zip(*ends, *map(reversed, ends), strict=True)
+            linked = linked[
+                ~(np.isin(self.parent[linked], sources) & np.isin(self.node[linked], targets))
+            ]
         reach = abs(self.positions(self.node[linked]) - self.positions(self.parent[linked]))
         self.has_long_links = self.points is not None or bool((reach > 1).any())
         # Jump points and graph nodes are few and far between, and are drawn as dots.
@@ -74,11 +92,21 @@ class Recording:
             return np.take(self.points, nodes, axis=0)
         return np.column_stack([nodes % self.width, nodes // self.width])
 
+    def _entries(self, parent_heading: NDArray[np.uint8]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """What each event queues, and from what: a node, with its heading under a turn cost."""
+        if not self.heading.any():
+            return self.node, self.parent
+        both = np.append(
+            self.node * HEADINGS + self.heading, self.parent * HEADINGS + parent_heading
+        )
+        own, parents = np.unique(both, return_inverse=True)[1].reshape(2, -1)
+        return own, np.where(self.parent == NO_PARENT, NO_PARENT, parents)
+
     def _next_event_of_same_node(self) -> NDArray[np.int32]:
         """For each event that queues a node, the event that takes that entry out again."""
         following = np.full(len(self.kind), len(self.kind), np.int32)
         moves = np.flatnonzero(self.kind <= DROP)
-        keys = self.node[moves] * 2 + self.is_backward[moves]
+        keys = self.entry[moves] * 2 + self.is_backward[moves]
         order = np.argsort(keys, kind="stable")
         same = keys[order[1:]] == keys[order[:-1]]
         following[moves[order[:-1][same]]] = moves[order[1:][same]]

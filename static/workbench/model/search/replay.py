@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +22,11 @@ from workbench.model.search.recording import Recording
 
 UNKNOWN = -1
 MAX_TRAIL = 1500
+LOOK_AHEAD = 400  # steps
+TIE = 1e-9  # the share by which two values of f can differ through rounding alone
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     """What the search knew of one node."""
 
     position: Point
@@ -34,32 +34,54 @@ class Facts:
     h: float
     f: float
     parent: Point | None
+    heading: int  # under a turn cost, 1 + an index into DIRECTIONS; otherwise 0
 
 
 class Replay:
-    def __init__(self, recording: Recording, cell_count: int, queue_order: str) -> None:
-        self.recording, self.queue_order = recording, queue_order
+    def __init__(self, recording: Recording, cell_count: int) -> None:
+        self.recording = recording
         nodes = cell_count if recording.points is None else len(recording.points)
         self.latest = np.full(nodes, UNKNOWN, np.int32)  # each node's last event with values
+        self._latest_of_entry = self.latest
+        if recording.heading.any():
+            self._latest_of_entry = np.full(2 * len(recording.kind), UNKNOWN, np.int32)
         self.step = 0
         self.begin = self.end = 0  # the events in force; `begin` moves when a search starts over
+        self.is_part_way = False  # line stepping has left one step for the next
 
     @property
     def is_finished(self) -> bool:
-        return self.step == self.recording.steps
+        return self.step == self.recording.steps and not self.is_part_way
 
     def wind(self, step: int) -> None:
+        self.step, self.is_part_way = min(step, self.recording.steps), False
+        self._apply(int(self.recording.ends[self.step]))
+
+    def wind_part_way(self, events: int) -> None:
+        """Show just so many events, though that may be the middle of a step."""
+        events = min(events, len(self.recording.kind))
+        self.step, self.is_part_way = int(np.searchsorted(self.recording.ends, events)), True
+        self._apply(events)
+
+    def _apply(self, end: int) -> None:
         recording = self.recording
-        self.step = min(step, recording.steps)
-        end = int(recording.ends[self.step])
         phases = zip(recording.phase_starts.tolist(), recording.phases, strict=True)
         begin = max((at for at, phase in phases if phase.fresh and at < end), default=0)
         applied = self.end
         if end < applied or begin != self.begin:
-            self.latest[:], applied = UNKNOWN, begin
+            self.latest[:] = self._latest_of_entry[:] = UNKNOWN
+            applied = begin
         told = np.flatnonzero(recording.has_values[applied:end]) + applied
         self.latest[recording.node[told]] = told  # of several for one node, the last stays
+        if self._latest_of_entry is not self.latest:
+            self._latest_of_entry[recording.entry[told]] = told
         self.begin, self.end = begin, end
+
+    @property
+    def phase(self) -> int | None:
+        """The index of the phase under way."""
+        begun = int(np.searchsorted(self.recording.phase_starts, self.end))
+        return begun - 1 if begun else None
 
     @property
     def events_of_step(self) -> slice:
@@ -77,8 +99,11 @@ class Replay:
         """The route as the last finished phase left it."""
         recording = self.recording
         begun = int(np.searchsorted(recording.phase_starts, self.end))
-        is_under_way = not self.is_finished and int(recording.kind[self.end]) != PHASE
+        is_under_way = self.end < len(recording.kind) and int(recording.kind[self.end]) != PHASE
         return recording.phases[begun - is_under_way - 1].path if begun > is_under_way else ()
+
+    def position_of(self, node: int) -> Any:
+        return tuple(self.recording.positions(np.array([node]))[0].tolist())
 
     def node_at(self, cell: Cell) -> int | None:
         points = self.recording.points
@@ -103,65 +128,92 @@ class Replay:
         return np.flatnonzero(waiting) + self.begin
 
     def queue(self, count: int) -> tuple[list[Facts], int]:
-        """The head of the queue in the order in which it would be taken, and its length."""
+        """The head of the open list in the order in which it would be taken, and its length."""
         recording, events = self.recording, self.queued_events()
-        length = len(events)
-        if not self.is_finished:  # of two searches, show the one whose turn it is
-            events = events[recording.is_backward[events] == recording.is_backward[self.end]]
-        if self.queue_order != "oldest":
+        length, order = len(events), recording.queue_order
+        if order == "none":
+            return [], 0
+        coming = recording.ends[self.step : -1][:LOOK_AHEAD]
+        if order == "own":
+            return list(map(self._facts_of, self._taken_next(coming)[:count])), length
+        if coming.size:  # of two searches, show the one whose turn it is
+            events = events[recording.is_backward[events] == recording.is_backward[coming[0]]]
+        if order != "oldest":
             events = events[::-1]
-        if self.queue_order == "lowest f":
+        if order == "lowest f":
             events = events[np.argsort(recording.f[events], kind="stable")]
-        return [self._facts_of(event) for event in events[:count].tolist()], length
+        if order == "lowest f" and events.size and coming.size:
+            # A trace has f but no second key, such as D* Lite's. What happened settles a tie.
+            is_tied = recording.f[events] <= recording.f[events[0]] + TIE * abs(
+                recording.f[events[0]]
+            )
+            is_next = is_tied & (recording.entry[events] == recording.entry[coming[0]])
+            events = np.append(events[is_next], events[~is_next][:count])
+        return list(map(self._facts_of, events[:count].tolist())), length
+
+    def _taken_next(self, coming: NDArray[Any]) -> list[int]:
+        """A user's own queue is hidden, but the recording knows what comes out of it."""
+        recording = self.recording
+        coming = coming[recording.kind[coming] == EXPAND]
+        known = self._latest_of_entry[recording.entry[coming]]
+        if known.size and known[0] == UNKNOWN:
+            known[0] = coming[0]
+        return list(dict.fromkeys(known[known != UNKNOWN].tolist()))
 
     def trail(self) -> NDArray[Any]:
         """The way back from the node being expanded."""
-        recording, node = self.recording, self.current
-        nodes: list[int] = []
-        if (
-            node is not None
-            and self.queue_order == "none"
-            and math.isnan(recording.g[self.end - 1])
-        ):
-            walked = recording.node[max(self.end - MAX_TRAIL, 0) : self.end]  # a walker's own steps
-            return recording.positions(walked)
-        latest, parent = self.latest.data, recording.parent.data
-        while node is not None and node != NO_PARENT and len(nodes) < MAX_TRAIL:
-            nodes.append(node)
-            node = None if latest[node] == UNKNOWN else parent[latest[node]]
+        recording, nodes = self.recording, []
+        if self.current is not None:
+            if recording.queue_order == "none" and math.isnan(recording.g[self.end - 1]):
+                # A walker has no parents, only its own steps.
+                return recording.positions(recording.node[max(self.end - MAX_TRAIL, 0) : self.end])
+            latest, parent = self._latest_of_entry.data, recording.parent_entry.data
+            nodes.append(self.current)
+            event = latest[recording.entry[self.events_of_step.start]]
+            while event != UNKNOWN and parent[event] != NO_PARENT and len(nodes) < MAX_TRAIL:
+                nodes.append(recording.parent.item(event))
+                event = latest[parent[event]]
         return recording.positions(np.array(nodes, np.intp))
 
     def sentence(self) -> str:
         """What this step did."""
-        recording, span = self.recording, self.events_of_step
+        recording, span, order = self.recording, self.events_of_step, self.recording.queue_order
         kinds = recording.kind[span]
         if not self.step:
-            return "Nothing has been expanded yet." + " The first cell waits in the queue." * (
-                len(kinds) == 1
-            )
+            waiting = " The first cell waits in the open list." * (len(kinds) == 1)
+            return "Nothing has been expanded yet." + waiting
         if kinds[0] == PHASE:
             return recording.phases[int(recording.node[span.start])].caption
-        node = int(recording.node[span.start])
-        where = place(recording.positions(np.array([node]))[0].tolist())
-        if self.queue_order == "none":
+        where = place(self._facts_of(span.start).position)
+        if order == "none":
             return f"Stepped onto {where}."
-        why = {"oldest": "the oldest in the queue", "newest": "the newest on the stack"}
-        facts = self.facts(node)
-        lowest = f"which had the lowest f ({facts.f:.2f})" if facts else "the best in the queue"
+        why = {"oldest": ", the oldest in the queue,", "newest": ", the newest on the stack,"}
+        if (f := self._key_when_taken(span.start)) is not None:
+            why["lowest f"] = f", which had the lowest f ({f:.2f}),"
         counts = np.bincount(kinds, minlength=PHASE).tolist()
         did = [
             text.format(count, "s" * (count != 1))
             for text, count in (
                 ("made {} scan{}", counts[SCAN]),
                 ("checked {} line{} of sight", counts[SIGHT] + counts[NO_SIGHT]),
-                ("queued {} new node{}", counts[GENERATE]),
+                (
+                    "was offered {} new node{}" if order == "own" else "queued {} new node{}",
+                    counts[GENERATE],
+                ),
                 ("found a cheaper way to {} other{}", counts[RELAX]),
             )
             if count
         ]
         ended = self.is_finished and not recording.is_cut
         rest = " and ".join(did) or ("ended the search" if ended else "found nothing new")
-        return f"Expanded {where}, {why.get(self.queue_order, lowest)}, and {rest}."
+        so_far = " so far" * (self.end < int(recording.ends[self.step]))
+        return f"Expanded {where}{why.get(order, '')} and {rest}{so_far}."
+
+    def _key_when_taken(self, expansion: int) -> float | None:
+        recording = self.recording
+        queued = np.flatnonzero(recording.leaves_queue_at[self.begin : expansion] == expansion)
+        f = float(recording.f[queued[-1] + self.begin if queued.size else expansion])
+        return None if math.isnan(f) else f
 
     def _facts_of(self, event: int) -> Facts:
         recording = self.recording
@@ -170,7 +222,8 @@ class Replay:
             tuple, recording.positions(np.array([node, max(parent, 0)])).tolist()
         )
         g, h, f = (float(column[event]) for column in (recording.g, recording.h, recording.f))
-        return Facts(position, g, h, f, None if parent == NO_PARENT else came_from)
+        heading = int(recording.heading[event])
+        return Facts(position, g, h, f, None if parent == NO_PARENT else came_from, heading)
 
 
 def place(point: Any) -> str:

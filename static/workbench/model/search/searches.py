@@ -1,44 +1,54 @@
 """The searches of the open scene: what is asked of the worker, and what it has answered."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-from pathcore.api.comparison import Row
-from pathcore.formats.scene import Pane, Scene
+from pathcore.errors import Message
+from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
+from workbench.model.search.errors import error_notice, worded
 from workbench.model.search.messages import (
+    Animate,
     Assessment,
     Done,
     Field,
     Generate,
-    Reply,
-    Request,
+    Refusals,
     Searched,
     Solve,
-    Tabulate,
-    Working,
+    Time,
 )
 from workbench.model.search.playback import END, Playback
-from workbench.model.search.refusals import refusal_notice
 from workbench.model.search.replay import place
 from workbench.model.search.shown import ShownSearch
-from workbench.model.search.solver import Solver, Worker
-from workbench.model.search.walking_unit import WalkingUnit
+from workbench.model.search.solver import Job, Solver, Worker
 from workbench.model.storage import remaking
 
 if TYPE_CHECKING:
+    from workbench.model.search.walking_unit import WalkingUnit
     from workbench.model.session import Session
+
+ERRANDS = {
+    "time": "Timing…",
+    "table": "Comparing…",
+    "check": "Checking…",
+    "lines": "Stepping…",
+    "animation": "Drawing…",
+}
 
 
 class Searches:
     def __init__(self, session: "Session", worker: Worker) -> None:
-        self._session, self.solver = session, Solver(worker, self._receive)
+        self._session, self.solver = session, Solver(worker)
         self.shown: dict[int, ShownSearch] = {}  # by pane
+        self.refusals: dict[str, Message] = {}  # by the algorithms that cannot search this map
         self.field: Field | None = None
-        self.table: list[Row] = []
-        self.progress, self.is_generating = 0, False
+        self.is_generating = False
         self.playback = Playback()
         self.walking_unit: WalkingUnit | None = None
         self._stroke: object = None
+        self._asked: Solve | None = None  # while it is still about the scene as it stands
+        self._answered: set[int] = set()  # the panes that have answered it
 
     @property
     def active(self) -> ShownSearch | None:
@@ -46,13 +56,30 @@ class Searches:
 
     outcome = property(lambda self: self.active)
     outcomes = property(lambda self: self.shown)
+    progress = property(lambda self: self.solver.progress)
+
+    @property
+    def doing(self) -> str:
+        """What the worker is busy with."""
+        if self.is_generating:
+            return "Generating…"
+        count = f" {self.solver.progress:,} expanded" * bool(self.solver.progress)
+        return ERRANDS.get(self.solver.errand, f"Searching…{count}")
+
+    @property
+    def step_to_share(self) -> int | None:
+        """The step at which playback is paused, if a link's recipient would see the same there."""
+        playback = self.playback
+        is_own = any(setup.has_code for setup in self._session.panes.setups)
+        is_repair = any(shown.searched.is_repair for shown in self.shown.values())
+        differs = is_own or is_repair or self.walking_unit
+        return None if differs or playback.is_playing or playback.is_at_end else playback.step
+
+    # Asking
 
     def forget(self) -> None:
         self._show({})
         self.field, self.walking_unit = None, None
-
-    def cancel_generating(self) -> None:
-        self.is_generating = False
 
     def follow_edit(self, stroke: object) -> None:
         self._stroke = stroke
@@ -61,7 +88,52 @@ class Searches:
         self.playback.expect(END)
         self.reroute()
 
+    def reroute(self) -> None:
+        if self.is_generating:  # the map that it brings will be searched
+            return
+        self.solver.cell_count = self._session.scene.grid.kinds.size
+        self._asked, self._answered = None, set()
+        self.solver.drop_errand("time")
+        self.solver.ask(Job(self._solve_request, self._receive))
+
+    def replay_whole_search(self) -> None:
+        """In place of a repair."""
+        self._session.start_over()
+
+    def time_active(self) -> None:
+        session, shown = self._session, self.active
+
+        def receive(_: Time, done: Done) -> None:
+            if done.value and shown and shown.assessment:
+                shown.assessment = shown.assessment._replace(untraced=done.value)
+                session.touch("measures")
+
+        request = Time(session.scene, session.panes.setup(session.panes.active))
+        self.solver.add_errand("time", Job(lambda: request, receive))
+
+    def animate(self, kind: str, deliver: Callable[[bytes], object]) -> None:
+        """Have the active pane's search drawn, as a "gif" or an "svg"."""
+        session = self._session
+
+        def receive(_: Animate, done: Done) -> None:
+            if not done.error:
+                deliver(done.value)
+            elif done.error.code != "stopped":
+                session.say(worded(done.error), is_error=True)
+
+        request = Animate(session.scene, session.panes.setup(session.panes.active), kind)
+        self.solver.add_errand("animation", Job(lambda: request, receive))
+
+    def generate(self, request: Generate) -> None:
+        self.is_generating, self.solver.cell_count = True, request.width * request.height
+        self.solver.ask(Job(lambda: request, self._receive))
+
+    def cancel_generating(self) -> None:
+        self.is_generating = False
+
     def start_walking(self) -> None:
+        from workbench.model.search.walking_unit import WalkingUnit
+
         self.walking_unit = WalkingUnit(self._session.scene)
         self._session.edited()
         self._session.touch("scene")
@@ -70,111 +142,113 @@ class Searches:
         if self.walking_unit:
             self._session.start_over(play=False)
 
-    def reroute(self) -> None:
-        if self.is_generating:  # the map that it brings will be searched
-            return
-        self.progress, self.solver.cell_count = 0, self._session.scene.grid.kinds.size
-        self.solver.ask(self._solve_request)
-
-    def tabulate(self) -> None:
-        self.table, self.is_generating = [], False
-        self.solver.ask(lambda: Tabulate(self._session.scene))
-        self._session.touch("table")
-
-    def generate(self, request: Generate) -> None:
-        self.is_generating, self.solver.cell_count = True, request.width * request.height
-        self.solver.ask(lambda: request)
-
     def stop(self) -> None:
         self.solver.stop()
-        self._fail("Stopped. Any change searches again.")
 
     def _solve_request(self) -> Solve:
-        scene, panes = self._session.scene, list(self._session.panes)
-        if self.walking_unit:
-            scene = self.walking_unit.question(scene)
-            panes = [Pane(scene.algorithm, scene.options)]
-        return Solve(
+        session, unit = self._session, self.walking_unit
+        scene, setups = session.scene, session.panes.setups
+        if unit:
+            scene = unit.question(scene)
+            setups = [setups[0]._replace(options=scene.options)]
+        # The Code view runs a search again to step through it, and a repair cannot be run again.
+        is_stroke = self._stroke is not None and not session.code.is_open
+        self._asked = Solve(
             scene,
-            panes,
-            {
-                index: text
-                for index, text in self._session.panes.expressions.items()
-                if text.strip()
-            },
+            setups,
             traced=scene.mode != "tactics",
-            wants_field=scene.show_field or self._session.tactics.wants_crowd,
-            wants_rival=self.walking_unit is not None,
+            wants_field=scene.show_field,
+            is_walking=unit is not None,
             is_new=not self.shown,
-            repairs=self.walking_unit.has_planned
-            if self.walking_unit
-            else self._stroke is not None,
+            repairs=unit.has_planned if unit else is_stroke,
         )
+        return self._asked
 
-    def _receive(self, request: Request, reply: Reply) -> None:
+    # Hearing
+
+    def _receive(self, request: Any, reply: object) -> None:
+        session = self._session
         match reply:
-            case Working(expanded):
-                self.progress = expanded
-            case Searched() if isinstance(request, Solve) and self._is_current(request, reply.pane):
-                self._take(reply)
-            case Assessment() if shown := self.shown.get(reply.pane):
-                shown.assessment = reply
-                if self.walking_unit and shown.result and reply.rival_expanded is not None:
-                    self.walking_unit.tally(shown.result.stats.expanded, reply.rival_expanded)
-                self._session.touch("measures")
-                if reply.overestimates is not None:
-                    self._session.touch("map")
-            case Field() if reply.costs.shape == self._session.scene.grid.kinds.shape:
+            case Searched() if self._is_current(request, reply.pane):
+                self._take(request, reply)
+            case Assessment() if self._is_current(request, reply.pane):
+                self._assess(reply)
+            case Refusals(by_algorithm) if by_algorithm != self.refusals:
+                self.refusals = by_algorithm
+                session.touch("measures")
+            case Field() if reply.costs.shape == session.scene.grid.kinds.shape:
                 self.field = reply
-                self._session.tactics.follow(reply, self._session.scene)
-                self._session.touch("map", "marks", "hover")
-            case Row():
-                self.table.append(reply)
-                self._session.touch("table")
+                session.touch("map", "marks", "hover")
             case Scene():
-                self._session.remake(
-                    remaking.generated(self._session.scene, reply), keep=False, play=True
-                )
+                session.adopt(remaking.generated(session.scene, reply), keep=False)
             case Done(error) if error:
                 self._fail(error)
 
-    def _is_current(self, request: Solve, index: int) -> bool:
+    def _is_current(self, request: Solve, pane: int) -> bool:
         """An answer that is one edit behind is still worth showing; another map's is not."""
+        panes = self._session.panes
         return (
             request.scene.grid.bounds == self._session.scene.grid.bounds
-            and index < len(self._session.panes)
-            and request.panes[index].algorithm == self._session.panes[index].algorithm
+            and pane < len(panes)
+            and request.setups[pane].algorithm == panes[pane].algorithm
+            and request.setups[pane].program == panes.setup(pane).program
         )
 
-    def _take(self, answer: Searched) -> None:
-        shown = ShownSearch(answer, self._session.scene.grid.kinds.size, self._stroke)
-        if earlier := self.shown.get(answer.pane):
-            shown.succeed(earlier)
-        self._show(self.shown | {answer.pane: shown})
-        if self.walking_unit and answer.result and not self.walking_unit.follow(answer.result):
+    def _take(self, request: Solve, searched: Searched) -> None:
+        session, pane, unit = self._session, searched.pane, self.walking_unit
+        shown = ShownSearch(searched, request.setups[pane], request.scene.grid.kinds.size)
+        shown.succeed(self.shown.get(pane), self._stroke)
+        if request is self._asked:
+            self._answered.add(pane)
+        if searched.error and searched.error.code == "runaway":
+            session.code.hold(pane, searched.error)
+        self._show(self.shown | {pane: shown})
+        plan = searched.result if request.is_walking else None
+        if unit and plan is not None and not unit.follow(plan):
             self.reroute()
 
-    def _fail(self, reason: str) -> None:
-        self.is_generating = False
-        self._show(
-            {
-                pane: ShownSearch(Searched(pane, refusal=reason))
-                for pane in range(len(self._session.panes))
-            }
-        )
+    def _assess(self, assessment: Assessment) -> None:
+        shown, unit = self.shown.get(assessment.pane), self.walking_unit
+        if not shown or shown.result is None:
+            return
+        shown.assessment = assessment
+        if unit and assessment.rival_expanded is not None:
+            unit.tally(shown.result.stats.expanded, assessment.rival_expanded)
+        self._session.touch("measures")
+        if assessment.overestimates is not None:
+            self._session.touch("map")
 
-    def _show(self, searches: dict[int, ShownSearch]) -> None:
-        self.shown = searches
-        self.playback.load([shown.replay for shown in searches.values() if shown.replay])
-        self._session.touch("answer", "step", "map")
-        self.tell_of_refusal()
+    def _fail(self, error: Message) -> None:
+        session = self._session
+        if self.is_generating:
+            self.is_generating = False
+            self.reroute()
+            return session.say(error, is_error=True)
+        shown = {}
+        for pane, setup in enumerate(session.panes.setups):
+            if error.code == "stuck":
+                session.code.hold(pane, error)
+            is_kept = error.code == "stopped" and pane in self._answered and pane in self.shown
+            shown[pane] = (
+                self.shown[pane] if is_kept else ShownSearch(Searched(pane, error=error), setup)
+            )
+        return self._show(shown)
 
-    def tell_of_refusal(self) -> None:
-        session, refusal = self._session, self.active.searched.refusal if self.active else ""
+    def _show(self, shown: dict[int, ShownSearch]) -> None:
+        self.shown = shown
+        self.playback.load([search.replay for search in shown.values() if search.replay])
+        self.turn_to_pane()
+
+    def turn_to_pane(self) -> None:
+        """The active pane has another search, or another pane is active."""
+        session, shown = self._session, self.active
         if session.notice.is_refusal:
             session.say("")
-        if refusal and not session.notice.is_error:
-            session.show(refusal_notice(session.scene, session.panes.current.algorithm, refusal))
+        notice = error_notice(shown.searched.error) if shown else None
+        if notice and not session.notice.is_error:
+            session.show(notice)
+        session.touch("answer")
+        self._moved()
 
     # Time
 
@@ -183,22 +257,35 @@ class Searches:
         self.playback.seek(step)
         if session.notice.offer and not session.notice.is_error:  # it may name the last step shown
             session.say("")
-        session.touch("step", "map")
+        self._moved()
+
+    def move(self, steps: float) -> None:
+        """From part-way through an expansion, one step back is its beginning."""
+        is_part_way = self.playback.is_part_way and steps < 0
+        self.seek(self.playback.step + steps + is_part_way)
 
     def run_to(self, cell: Cell, pane: int) -> None:
         """Go to the cell's next expansion, or else to its first."""
-        shown = self.shown.get(pane)
-        if not (shown and shown.replay and self._session.scene.grid.contains(cell)):
-            return
+        session, shown = self._session, self.shown.get(pane)
+        if not (shown and shown.replay and session.scene.grid.contains(cell)):
+            return None
         node = shown.replay.node_at(cell)
-        if steps := [] if node is None else shown.replay.expansion_steps(node):
-            self.seek(next((step for step in steps if step > self.playback.step), steps[0]))
-        else:
-            self._session.say(f"This search never expands {place(cell)}.")
+        steps = [] if node is None else shown.replay.expansion_steps(node)
+        if not steps:
+            return session.say(f"This search never expands {place(cell)}.")
+        reached = self.playback.step + self.playback.is_part_way
+        step = next((step for step in steps if step > reached), steps[0])
+        if session.code.is_open and pane == session.panes.active:
+            return session.code.stepper.enter(step)
+        return self.seek(step)
 
     def toggle_playing(self) -> None:
         self.playback.toggle()
-        self._session.touch("step", "map")
+        self._moved()
+
+    def set_speed(self, doublings: int) -> None:
+        self.playback.speed = doublings
+        self._session.touch("step")
 
     @property
     def is_moving(self) -> bool:
@@ -208,7 +295,7 @@ class Searches:
         scene, touch = self._session.scene, self._session.touch
         if self.playback.is_playing:
             self.playback.advance(seconds)
-            touch("step", "map")
+            self._moved()
         if (unit := self.walking_unit) and unit.is_moving:
             cell = unit.cell
             if unit.advance(scene, seconds):
@@ -218,3 +305,8 @@ class Searches:
                 touch("marks")
             if not unit.is_moving:
                 touch("answer")
+
+    def _moved(self) -> None:
+        self._session.touch("step", "map")
+        if self._session.code.is_open:
+            self._session.code.stepper.follow()

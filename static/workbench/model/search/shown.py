@@ -5,20 +5,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore import ALGORITHMS, Result
-from workbench.model.search.messages import Assessment, Searched
+from pathcore import Result
+from workbench.model.search.messages import Assessment, Searched, Setup
 from workbench.model.search.replay import Replay
 
 
 class ShownSearch:
-    def __init__(self, searched: Searched, cell_count: int = 0, stroke: object = None) -> None:
-        """`stroke` is the gesture that led to this search, if one did."""
-        self.searched, self.stroke = searched, stroke
+    def __init__(self, searched: Searched, setup: Setup, cell_count: int = 0) -> None:
+        self.searched, self.setup = searched, setup
         self.assessment: Assessment | None = None  # it comes later
-        self.replay: Replay | None = None
-        if searched.result and searched.recording:
-            queue_order = ALGORITHMS[searched.result.algorithm].queue
-            self.replay = Replay(searched.recording, cell_count, queue_order)
+        self.replay = Replay(searched.recording, cell_count) if searched.recording else None
+        self._stroke: object = None
 
     @property
     def result(self) -> Result | None:
@@ -34,6 +31,14 @@ class ShownSearch:
         """The cells at which a typed heuristic is not admissible."""
         return self.assessment.overestimates if self.assessment else None
 
+    @property
+    def expanded(self) -> int | None:
+        """By the whole search. After a repair, that is known only once the assessment has it."""
+        if not self.searched.is_repair:
+            return None if self.result is None else self.result.stats.expanded
+        whole = self.assessment.untraced if self.assessment else None
+        return whole.expanded if whole else None
+
     answer = property(lambda self: self.searched)
     measures = property(lambda self: self.assessment)
 
@@ -42,7 +47,8 @@ class ShownSearch:
         """As an array, made once: a wanderer's route has tens of thousands."""
         return np.array(self.result.waypoints if self.result is not None else (), np.float64)
 
-    def succeed(self, earlier: "ShownSearch") -> None:
+    def succeed(self, earlier: "ShownSearch | None", stroke: object) -> None:
         """A stroke is many searches, and what they all changed is shown together."""
-        if self.stroke and self.stroke is earlier.stroke and self.replay and earlier.replay:
+        self._stroke = stroke
+        if stroke and earlier and stroke is earlier._stroke and self.replay and earlier.replay:
             self.replay.recording.carry_changes_from(earlier.replay.recording)

@@ -1,14 +1,22 @@
-"""The page's end of the line to the worker. The newest request wins."""
+"""The page's end of the line to the worker, which does one thing at a time.
+
+The newest search wins. Errands, such as the table, wait for it, and begin again if it cuts in.
+"""
 
 import time
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
-from workbench.model.search.messages import Done, Reply, Request, Solve, pack, unpack
+from pathcore.errors import Message
+from workbench.model.search.messages import Done, Request, Working, pack, unpack
 
-PATIENCE = 8.0  # seconds of silence after which a worker is taken for dead
-PATIENCE_PER_CELL = 5e-6
-PATIENCE_TO_STOP = 1.0
+SILENCE = 8.0  # seconds after which a worker is taken for dead
+SILENCE_PER_CELL = 5e-6
+SILENCE_TO_STOP = 1.0
+
+STUCK = Message("stuck", "Your code never came back, so it was stopped.")
+CRASHED = Message("crashed", "This search crashed twice, perhaps for lack of memory.")
+STOPPED = Message("stopped", "Stopped. Any change searches again.")
 
 
 class Worker(Protocol):
@@ -19,38 +27,62 @@ class Worker(Protocol):
     def replace(self) -> None: ...
 
 
+class Job(NamedTuple):
+    request: Callable[[], Request | None]  # called only when the request can be sent
+    receive: Callable[[Any, Any], None]  # is given the request, and each reply
+
+
+# Both only end what the worker is doing. It is the user who stops, and they are not kept waiting.
+_STOP, _DROP = (Job(lambda: None, lambda request, reply: None) for _ in range(2))
+
+
 class Solver:
-    def __init__(
-        self,
-        worker: Worker,
-        receive: Callable[[Request, Reply], None],
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
-        self._worker, self._receive, self._clock = worker, receive, clock
-        self._request: Request = None
-        self._waiting: Callable[[], Request] | None = None
+    def __init__(self, worker: Worker, clock: Callable[[], float] = time.monotonic) -> None:
+        self._worker, self._clock = worker, clock
+        self._next: Job | None = None
+        self._errands: dict[str, Job] = {}  # each stays until it is done
+        self._job, self._request = _STOP, _STOP.request()  # what the worker was last sent
         self._number = 0
         self._is_heard = self._is_done = True
-        self._is_retry = self._is_stopping = False
+        self._retried: Job | None = None
         self._last_word = clock()
         self.cell_count = 0  # large maps get longer to answer
+        self.progress = 0  # expansions so far
 
     @property
     def is_busy(self) -> bool:
-        return not self._is_stopping and (self._waiting is not None or not self._is_done)
+        job = self._next or (None if self._is_done else self._job)
+        return bool(self._errands) or job not in (None, _STOP, _DROP)
 
-    def ask(self, request: Callable[[], Request]) -> None:
-        """Replace whatever was asked before. The request is only built when it can be sent."""
-        self._waiting, self._is_retry, self._is_stopping = request, False, False
+    @property
+    def errand(self) -> str:
+        """The name of the errand under way, if one is."""
+        return next((name for name, job in self._errands.items() if job is self._job), "")
+
+    def ask(self, job: Job) -> None:
+        self._next, self.progress = job, 0
+
+    def add_errand(self, name: str, job: Job) -> None:
+        self.drop_errand(name)
+        self._errands[name] = job
+
+    def drop_errand(self, name: str) -> None:
+        if self._errands.pop(name, None) is self._job and not self._is_done:
+            self._job, self._next = _DROP, self._next or _DROP
 
     def stop(self) -> None:
-        self.ask(lambda: None)
-        self._is_stopping, self._last_word = True, self._clock()
+        """Each job that was under way or waiting hears that it was stopped."""
+        unfinished = [self._next, None if self._is_done else self._job, *self._errands.values()]
+        self._errands, self._job, self._next = {}, _STOP, _STOP
+        self._last_word = self._clock()
+        for job in dict.fromkeys(filter(None, unfinished)):
+            job.receive(None, Done(STOPPED))
 
     def flush(self) -> None:
-        """Send the newest request, once the worker has heard the one before."""
-        if self._waiting and self._is_heard and self._worker.is_ready:
-            self._request, self._waiting = self._waiting(), None
+        """Send what is next, once the worker has heard the request before."""
+        job = self._next or (next(iter(self._errands.values()), None) if self._is_done else None)
+        if job and self._is_heard and self._worker.is_ready:
+            self._job, self._next, self._request = job, None, job.request()
             self._number += 1
             self._is_heard = self._is_done = False
             self._last_word = self._clock()
@@ -59,27 +91,32 @@ class Solver:
     def hear(self, data: bytes) -> None:
         number, reply = unpack(data)
         self._last_word = self._clock()
-        if number == self._number:
-            self._is_heard, self._is_done = True, isinstance(reply, Done)
-            if not self._is_stopping:
-                self._receive(self._request, reply)
+        if number == self._number and not self._is_done:
+            self._is_heard = True
+            self._take(reply)
 
     def check_pulse(self) -> None:
         """Replace a worker that has died, or that is stuck in code that never yields."""
-        request = self._request
-        runs_user_code = isinstance(request, Solve) and bool(request.expressions)
-        patience = PATIENCE + PATIENCE_PER_CELL * self.cell_count
-        if self._is_stopping:
-            patience = PATIENCE_TO_STOP
-        if self._is_done or self._clock() - self._last_word < patience:
+        limit = SILENCE + SILENCE_PER_CELL * self.cell_count
+        if self._job is _STOP:
+            limit = SILENCE_TO_STOP
+        if self._is_done or self._clock() - self._last_word < limit:
             return
         self._worker.replace()
-        self._is_heard = self._is_done = True
-        if self._waiting or self._is_stopping:
-            return
-        if runs_user_code:
-            self._receive(request, Done("Your heuristic never came back, so it was stopped."))
-        elif self._is_retry:
-            self._receive(request, Done("This search crashed twice, perhaps for lack of memory."))
+        self._is_heard = True
+        if self._request and self._request.has_code:
+            self._take(Done(STUCK))
+        elif self._retried is self._job:
+            self._take(Done(CRASHED))
         else:
-            self._waiting, self._is_retry = lambda: request, True
+            self._is_done, self._retried = True, self._job
+            self._next = self._next or self._job
+
+    def _take(self, reply: object) -> None:
+        if isinstance(reply, Working):
+            self.progress = reply.expanded
+            return
+        if isinstance(reply, Done):
+            self._is_done, self.progress = True, 0
+            self._errands.pop(self.errand, None)
+        self._job.receive(self._request, reply)

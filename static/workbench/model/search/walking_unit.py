@@ -4,16 +4,18 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pathcore import Grid, Guard, Result, Walk, watched_cells
+from pathcore import Grid, Pathfinder, Result, Walk
 from pathcore.formats.scene import Scene
-from pathcore.world.cells import Box, Cell, Point
-from pathcore.world.graph import GridGraph, graph_for
-from pathcore.world.rules import centre, rule_for
-from pathcore.world.terrain import MovementType, movement_type
+from pathcore.geometry.vision import visible_cells
+from pathcore.world.cells import Cell, Point
+from pathcore.world.rules import centre
+from pathcore.world.terrain import GROUND, PLAIN
 
 SIGHT = 5.5  # cells
 SLOWEST, SECONDS_TO_CROSS = 4.0, 14.0
+ANY_ANGLE = ("smooth", "radius")  # it goes from cell to cell, so it plans that way too
 
 
 class WalkingUnit:
@@ -25,11 +27,11 @@ class WalkingUnit:
         self.repaired = self.from_scratch = 0  # expansions over all the replans
         self.has_planned = False
         self.replans, self.last_repair = -1, (0, 0)
+        self._paid: list[float] = []  # for each step, at the time
+        self._end: Cell | None = None  # of the last plan that reached the goal
         self._walk = Walk([centre(grid.tiling, *scene.start)], self.speed)
-        # In fog it takes every cell that it has not seen for ground.
-        self.seen = np.zeros(grid.kinds.shape, np.bool_) if scene.fog else None
-        self.known = Grid(grid.width, grid.height, grid.tiling)
-        self._look(scene)
+        self._fog = Fog(grid) if scene.fog else None
+        self.notice_edit(scene)
 
     @property
     def cell(self) -> Cell:
@@ -43,32 +45,43 @@ class WalkingUnit:
     def is_moving(self) -> bool:
         return bool(self.ahead) or not self._walk.done
 
-    def cost_so_far(self, scene: Scene) -> float:
-        """Of the cells walked, at what they cost now."""
-        graph = _graph(scene)
-        return graph.path_cost([graph.index(cell) for cell in self.walked])
+    @property
+    def has_arrived(self) -> bool:
+        return self.cell == self._end
+
+    @property
+    def cost_so_far(self) -> float:
+        return sum(self._paid)
+
+    @property
+    def seen(self) -> NDArray[np.bool_] | None:
+        return self._fog.seen if self._fog else None
+
+    def unseen_gaps(self, scene: Scene) -> int:
+        """How many cells have been opened out of its sight, where it still remembers a barrier."""
+        return self._fog.gaps_in(scene.grid) if self._fog else 0
 
     def question(self, scene: Scene) -> Scene:
         """The scene as the unit knows it, starting where the unit is."""
-        if self.seen is None:
-            return replace(scene, start=self.cell)
-        # What it knows is already priced for its way of moving.
-        options = {name: value for name, value in scene.options.items() if name != "movement"}
-        return replace(scene, start=self.cell, grid=self.known, options=options)
+        options = {name: value for name, value in scene.options.items() if name not in ANY_ANGLE}
+        grid = self._fog.known if self._fog else scene.grid
+        return replace(scene, start=self.cell, grid=grid, options=options)
 
     def notice_edit(self, scene: Scene) -> None:
-        """If the cell being stepped onto is now blocked, turn back at once."""
-        self._look(scene)
-        graph = _graph(scene)
-        is_blocked = graph.cost[graph.index(self.cell)] == math.inf
-        if is_blocked and not self._walk.done and len(self.walked) > 1:
-            self.walked.pop()
+        """If the step that it is taking has become illegal, turn back at once."""
+        options = replace(self.question(scene), grid=scene.grid).search_options()
+        self._graph = Pathfinder(scene.grid, **options).current_graph()
+        if not self._walk.done and self._paid and self._cost(*self.walked[-2:]) == math.inf:
+            del self.walked[-1], self._paid[-1]
             self.ahead = []
-            self._step(scene)
+            self._head_for_cell(scene)
+        if self._fog:
+            self._fog.follow(scene.grid)
+        self._look(scene)
 
     def follow(self, result: Result) -> bool:
         """Take up a plan made a moment ago. Says False if the unit has since stepped off it."""
-        self.has_planned = True
+        self.has_planned, self._end = True, result.cells[-1] if result.found else None
         is_on_it = self.cell in result.cells
         self.ahead = result.cells[result.cells.index(self.cell) + 1 :] if is_on_it else []
         return is_on_it or not result.cells
@@ -82,52 +95,79 @@ class WalkingUnit:
             self.from_scratch += from_scratch
 
     def advance(self, scene: Scene, seconds: float) -> bool:
-        """Walk on, and say whether it saw something that calls for a new plan."""
+        """Walk on, and say whether it met something that calls for a new plan."""
         while True:
             to_cell = math.dist(self.position, centre(scene.grid.tiling, *self.cell)) / self.speed
             self._walk.advance(seconds)
             seconds -= to_cell
             if seconds <= 0 or not self.ahead:
                 return False
-            if not self._can_step(scene, self.ahead[0]):
-                self.ahead = []  # it waits here for the plan that the edit asked for
-                return False
-            self.walked.append(self.ahead.pop(0))
-            self._step(scene)
+            here, there = self.cell, self.ahead.pop(0)
+            if (cost := self._cost(here, there)) == math.inf:
+                self.ahead = []  # it waits for the plan that an edit, or this surprise, asks for
+                return self._look(scene, there)
+            self.walked.append(there)
+            self._paid.append(cost)
+            if (here, there) in scene.grid.portal_steps:
+                self._walk = Walk([centre(scene.grid.tiling, *there)], self.speed)
+            self._head_for_cell(scene)
             # It looks from the cell ahead, so the new plan is ready by the time it is there.
             if self._look(scene):
                 self._walk.advance(seconds)
                 return True
 
-    def _step(self, scene: Scene) -> None:
+    def _head_for_cell(self, scene: Scene) -> None:
         self._walk = Walk([self.position, centre(scene.grid.tiling, *self.cell)], self.speed)
 
-    def _can_step(self, scene: Scene, to: Cell) -> bool:
-        graph = _graph(scene)
-        here, there = graph.index(self.cell), graph.index(to)
-        return any(here + offset == there for offset, _, _ in graph.move_table[graph.moves[here]])
+    def _cost(self, here: Cell, there: Cell) -> float:
+        return self._graph.step_cost(self._graph.index(here), self._graph.index(there))
 
-    def _look(self, scene: Scene) -> bool:
-        """Learn the cells in sight and the walls that border them. Says if any was a surprise."""
-        if self.seen is None:
+    def _look(self, scene: Scene, bumped: Cell | None = None) -> bool:
+        """Learn what is in sight, and what it can touch. Says if any of that was a surprise."""
+        if not self._fog:
             return False
-        grid, version = scene.grid, self.known.version
-        reach = min(SIGHT + scene.options.get("size", 1) - 1, 30)
-        in_sight = watched_cells(grid, Guard(self.cell, spread=360, reach=reach))
-        around = {(x + dx, y + dy) for x, y in in_sight for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
-        box = Box(*self.cell, *self.cell).grown(math.ceil(reach) + 2, grid.width, grid.height)
-        costs = grid.costs_for(_movement(scene), box)
-        for x, y in filter(grid.contains, around):
+        size, (x, y) = scene.options.get("size", 1), bumped or self.cell
+        cells = {(x + dx, y + dy) for dx in range(-1, size + 1) for dy in range(-1, size + 1)}
+        cells |= visible_cells(scene.grid, self.cell, min(SIGHT + size - 1, 30))
+        return self._fog.learn(scene.grid, cells)
+
+
+class Fog:
+    """The map as a unit knows it: heights and portals, and ground wherever it has not looked."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.seen = np.zeros(grid.kinds.shape, np.bool_)
+        ground = np.full(grid.kinds.shape, GROUND, np.uint8)
+        self.known = Grid.from_kinds(ground, grid.terrains, tiling=grid.tiling)
+
+    def follow(self, grid: Grid) -> None:
+        """Take in the edits that need no looking."""
+        if grid.terrains != self.known.terrains:
+            kinds = np.where(self.seen, grid.kinds, GROUND).astype(np.uint8)
+            self.known = Grid.from_kinds(kinds, grid.terrains, grid.costs, grid.tiling)
+        self.known.set_heights(grid.heights if grid.has_heights else None)
+        self.known.set_portals(grid.portals)
+
+    def learn(self, grid: Grid, cells: set[Cell]) -> bool:
+        known, version = self.known, self.known.version
+        for x, y in filter(grid.contains, cells):
             self.seen[y, x] = True
-            if (cost := float(costs[y - box.top, x - box.left])) != self.known.costs[y, x]:
-                self.known.paint((x, y), cost)
-        return self.known.version != version
+            kind, cost = grid.kinds.item(y, x), grid.costs.item(y, x)
+            if (kind, cost) != (known.kinds.item(y, x), known.costs.item(y, x)):
+                known.paint((x, y), cost if kind == PLAIN else grid.terrains[kind].name)
+        if grid.has_fences or known.has_fences:
+            self._learn_fences(grid, set(filter(grid.contains, cells)))
+        return known.version != version
 
+    def gaps_in(self, grid: Grid) -> int:
+        opened = (self.known.costs == math.inf) & (grid.costs < math.inf)
+        if self.known.has_fences:
+            opened |= self.known.fence_masks & ~grid.fence_masks != 0
+        return int(opened.sum())
 
-def _movement(scene: Scene) -> MovementType:
-    return movement_type(scene.options.get("movement", "walker"))
-
-
-def _graph(scene: Scene) -> GridGraph:
-    rule = rule_for(scene.grid.tiling, scene.options.get("diagonals"))
-    return graph_for(scene.grid, rule, scene.options.get("size", 1), _movement(scene))
+    def _learn_fences(self, grid: Grid, cells: set[Cell]) -> None:
+        masks, truth = self.known.fence_masks.copy(), grid.fence_masks
+        for x, y in cells:
+            masks[y, x] = truth[y, x]
+        if (masks != self.known.fence_masks).any():
+            self.known.set_fences(masks)

@@ -1,18 +1,20 @@
 """Results as the page words them."""
 
 import math
+from typing import TYPE_CHECKING
 
-from pathcore import ALGORITHMS, OPTIONS, Result, Scene, Status
+from pathcore import ALGORITHMS, OPTIONS, Result, Status
 from pathcore.api.comparison import gap_percent
 from pathcore.formats.scene import Pane
-from pathcore.world.cells import Cell
-from workbench.model.search.replay import place
+from workbench.model.search.errors import value_label, worded
+from workbench.model.search.messages import Setup
+from workbench.model.search.panes import PANE_LETTERS
 from workbench.model.search.shown import ShownSearch
-from workbench.model.search.walking_unit import WalkingUnit
-from workbench.model.session import Session
+
+if TYPE_CHECKING:
+    from workbench.model.session import Session
 
 NOTHING = "–"
-PANE_LETTERS = "ABCD"
 
 
 def number(value: float) -> str:
@@ -37,39 +39,95 @@ def percent(gap: float | None) -> str:
 
 
 def gap_of(shown: ShownSearch) -> float | None:
-    result, assessment = shown.result, shown.assessment
-    return gap_percent(result.cost, assessment.optimum) if result and assessment else None
+    if shown.result is None or shown.assessment is None:
+        return None
+    return gap_percent(shown.result.cost, shown.assessment.optimum)
 
 
 def cost_of(result: Result | None) -> str:
     if result is None or result.cells:
-        return number(result.cost if result else math.inf)
+        return NOTHING if result is None else number(result.cost)
     return "Gave up" if result.status is Status.GAVE_UP else "No path"
 
 
-def verdict(shown: ShownSearch, is_walking: bool = False) -> str:
-    """Why there is no route, or less of one than was asked for. Empty if all is well."""
-    result, assessment = shown.result, shown.assessment
-    if result is None:
+def title_of(setup: Setup) -> str:
+    return setup.program.name if setup.program else ALGORITHMS[setup.algorithm].title
+
+
+def settings_of(setup: Setup) -> str:
+    """The options that are set, as their controls show them."""
+    parts = []
+    for name, value in setup.options.items():
+        label = OPTIONS[name].label.lower()
+        if isinstance(value, bool):
+            parts.append(label if value else f"{label}: off")
+        else:
+            parts.append(f"{label}{':' * isinstance(value, str)} {value_label(value).lower()}")
+    return ", ".join(parts + ["your heuristic"] * bool(setup.expression))
+
+
+def pane_heading(index: int, pane: Pane, shown: ShownSearch | None) -> tuple[str, str]:
+    """What a pane runs, and how it did."""
+    setup = shown.setup if shown else Setup(pane.algorithm, pane.options)
+    title = ", ".join(filter(None, (title_of(setup), settings_of(setup))))
+    title = f"{PANE_LETTERS[index]} · {title}"
+    if shown is None:
+        return title, "…"
+    if error := shown.searched.error:
+        status = {"not-run": "not run yet", "stopped": "stopped"}.get(error.code)
+        return title, status or ("has an error" if setup.has_code else "cannot search this scene")
+    gap = gap_of(shown)
+    cost = cost_of(shown.result) + f" ({percent(gap)})" * bool(gap)
+    return title, cost + ("" if shown.expanded is None else f" · {shown.expanded:,} expanded")
+
+
+def verdict(session: "Session") -> str:
+    """Why the active pane has no route, or less of one than was asked for. Empty if all is well."""
+    shown, unit = session.searches.active, session.searches.walking_unit
+    if shown is None:
         return ""
-    text = result.reason
+    if shown.result is None:
+        error = shown.searched.error
+        return worded(error) if error and shown.setup.program and not session.code.is_open else ""
+    result, text = shown.result, worded(shown.result.reason)
+    optimum = shown.assessment.optimum if shown.assessment else None
     if result.status is Status.START_BLOCKED:
-        text = "The unit is walled over." if is_walking else f"{text} Drag it to open ground."
-    if result.status is Status.GAVE_UP and assessment:
-        known = f"There is a path, costing {assessment.optimum:.2f}."
-        text = text.replace("A path may still exist.", "")
-        text += " " + (known if assessment.optimum < math.inf else "In fact there is no path.")
-    if shown.searched.reachable is not None:
-        text += f" The {shown.searched.reachable.sum():,} cells tinted green can be reached."
+        text = "The unit is walled over." if unit else f"{text} Drag it to open ground."
+    elif shown.setup.program and result.status is Status.UNREACHABLE:
+        text = "Your search found no route."
+        if optimum is not None:
+            is_right = optimum == math.inf
+            text += " There is none." if is_right else f" There is one, costing {optimum:.2f}."
+    elif result.status is Status.GAVE_UP and optimum is not None:
+        is_none = optimum == math.inf
+        text += " In fact there is none." if is_none else f" In fact one costs {optimum:.2f}."
+    elif text and unit and session.scene.fog:
+        text += " That is as far as the unit knows."
+    if shown.reachable is not None:
+        # The field's colours hide the tint, and a replay shows it only at its end.
+        is_tinted = not (session.scene.show_field or shown.overestimates is not None)
+        is_tinted &= not shown.replay or shown.replay.is_finished
+        count = int(shown.reachable.sum())
+        cells = f"{count:,} cell{'s' * (count != 1)}"
+        text += (
+            f" The {cells} tinted green can be reached."
+            if is_tinted
+            else f" Only {cells} can be reached."
+        )
     return text
 
 
 def details(shown: ShownSearch, cell_count: int) -> dict[str, str]:
     """The counts that are particular to this run, the most telling first."""
-    if not (result := shown.result):
+    if (result := shown.result) is None:
         return {}
-    stats = result.stats
-    lines = {"method chosen": result.method} if result.method != result.algorithm else {}
+    stats, lines = result.stats, {}
+    if shown.searched.is_repair and ALGORITHMS[result.algorithm].textbook:
+        lines["expanded by the repair"] = f"{stats.expanded:,}"
+    elif shown.expanded not in (None, stats.expanded):
+        lines["expanded with tables kept"] = f"{stats.expanded:,}"
+    if result.method != result.algorithm:
+        lines["method chosen"] = result.method
     counts = {"cells scanned": stats.scanned, "sight checks": stats.sight_checks}
     counts = {label: count for label, count in counts.items() if count} | stats.details
     if shown.replay and (changes := shown.replay.recording.changes):
@@ -83,73 +141,50 @@ def details(shown: ShownSearch, cell_count: int) -> dict[str, str]:
     return lines
 
 
-def pane_heading(index: int, pane: Pane, shown: ShownSearch | None) -> tuple[str, str]:
-    """What a pane runs, and how it did."""
-    title = f"{PANE_LETTERS[index]} · {ALGORITHMS[pane.algorithm].title}"
-    for name, value in pane.options.items():
-        shown = f"{value:g}" if isinstance(value, float) else getattr(value, "name", value)
-        title += f", {OPTIONS[name].label.lower()}" + f" {shown}" * (value is not True)
-    if not shown or not shown.result:
-        return title, "cannot search this scene" if shown else "…"
-    gap = gap_of(shown)
-    cost = cost_of(shown.result) + f" ({percent(gap)})" * bool(gap)
-    return title, f"{cost} · {shown.result.stats.expanded:,} expanded"
-
-
 def heuristic_note(shown: ShownSearch | None) -> tuple[str, bool]:
     """What there is to say of a typed heuristic, and whether it is bad news."""
-    if shown and shown.searched.heuristic_error:
-        return shown.searched.heuristic_error, True
-    if not shown or not shown.assessment or shown.assessment.overestimates is None:
+    if shown and (error := shown.searched.error) and error.code == "heuristic-error":
+        return error, True
+    if not shown or shown.overestimates is None:
         return "A Python expression in dx and dy, the distances to the goal on each axis.", False
-    count, gap = int(shown.assessment.overestimates.sum()), gap_of(shown)
-    text = f"It overestimates at {count:,} flagged cell{'s' * (count != 1)}."
-    text = text if count else "It never overestimates on this map."
-    if gap is not None:
-        optimal = f"The path is {'still ' * bool(count)}optimal."
-        text += " " + (f"The path is not optimal: {percent(gap)}." if gap > 0 else optimal)
+    count, gap = int(shown.overestimates.sum()), gap_of(shown)
+    text = "It never overestimates on this map, so it is admissible here."
+    if count:
+        cells = f"{count:,} flagged cell{'s' * (count != 1)}"
+        text = f"It overestimates at {cells}, so it is not admissible."
+    weight = shown.setup.options.get("weight", 1)
+    if gap is not None and gap > 0:
+        text += f" The path is not optimal: {percent(gap)}."
+        text += f" The weight of {weight:g} is the cause." * (weight > 1 and not count)
+    elif gap is not None:
+        text += f" The path is {'still ' * bool(count)}optimal."
     return text, bool(count)
 
 
-def journey_note(walking_unit: WalkingUnit | None, shown: ShownSearch | None, scene: Scene) -> str:
-    if walking_unit is None:
-        return "Send a unit along the route, and paint walls in its way."
+def walk_note(session: "Session") -> str:
+    unit, shown, scene = session.searches.walking_unit, session.searches.active, session.scene
+    unsmoothed = " It walks from cell to cell, without smoothing." * ("smooth" in scene.options)
+    if unit is None:
+        return "Send a unit along the route, and paint walls in its way." + unsmoothed
     state = "Walking."
-    if walking_unit.cell in scene.goals:
-        cost = walking_unit.cost_so_far(scene)  # inf if its trail has since been walled over
-        state = f"Arrived, at a cost of {cost:.2f}." if cost < math.inf else "Arrived."
-    elif shown and shown.result and not shown.result.cells:
+    if unit.has_arrived:
+        state = f"Arrived, at a cost of {unit.cost_so_far:.2f}."
+    elif shown and shown.searched.error:
+        state = "Halted: it has no plan."
+    elif shown and shown.result is not None and not shown.result.found and not unit.is_moving:
         state = "Cut off: it waits for a gap."
-    if walking_unit.replans < 1:
-        return f"{state} Nothing has needed repair yet."
-    last, rival = walking_unit.last_repair
+    if not unit.has_arrived and unit.unseen_gaps(scene):
+        state += " A gap has opened out of its sight, and it cannot know until it sees it."
+    if unit.replans < 1:
+        return f"{state}{unsmoothed} Nothing has needed repair yet."
+    last, rival = unit.last_repair
     return (
-        f"{state} The last repair expanded {last:,} cells, where A* from buffers would expand "
-        f"{rival:,}. In all: {walking_unit.repaired:,} against {walking_unit.from_scratch:,}."
+        f"{state}{unsmoothed} The last repair expanded {last:,} cells, where A* from scratch would "
+        f"expand {rival:,}. In all: {unit.repaired:,} against {unit.from_scratch:,}."
     )
 
 
-def cell_facts(session: Session, cell: Cell) -> tuple[str, str]:
-    """A heading for the cell pointed at, and what is known of it at this step."""
-    grid = session.scene.grid
-    cost = grid.cost_at(cell)
-    price = "impassable" if cost == math.inf else f"cost {cost:g}"
-    facts = []
-    shown = session.searches.shown.get(session.tools.hovered_pane)
-    replay = shown.replay if shown else None
-    if replay and (node := replay.node_at(cell)) is not None:
-        if known := replay.facts(node):
-            values = zip("ghf", (known.g, known.h, known.f), strict=True)
-            facts.append(", ".join(f"{name} = {v:.2f}" for name, v in values if math.isfinite(v)))
-            facts.append(f"Parent {place(known.parent)}" if known.parent else "")
-        steps = [step for step in replay.expansion_steps(node) if step <= replay.step]
-        waiting = "In the queue" if known else "Not reached" + " yet" * (not replay.is_finished)
-        waiting *= bool(known) or cost < math.inf
-        facts.append(f"Expanded at step {steps[-1]}" if steps else waiting)
-    if session.scene.show_field and session.searches.field:
-        to_goal = float(session.searches.field.costs[cell[1], cell[0]])
-        facts.append(f"{to_goal:.2f} to the goal" if to_goal < math.inf else "No route to the goal")
-    if session.tactics.range and cell in session.tactics.range:
-        facts.append(f"Costs the selected unit {session.tactics.range[cell]:g} to reach")
-    heading = f"{place(cell)} {grid.terrain_at(cell)}, {price}."
-    return heading, " ".join(f"{fact}." for fact in facts if fact)
+def cell_facts(session: "Session", cell: tuple[int, int]) -> tuple[str, str]:
+    from workbench.model.search import inspecting
+
+    return inspecting.cell_facts(session, cell)

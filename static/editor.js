@@ -1,0 +1,83 @@
+// CodeMirror, from PyScript's own bundle, behind the few calls that the Code view makes.
+
+const { codemirror: parts } = await import(document.querySelector("script[type=module]").src);
+const [{ basicSetup, minimalSetup }, state, view, language, { python }, { indentWithTab }] =
+  await Promise.all([parts.core, parts.state, parts.view, parts.language, parts.python, parts.commands]);
+const { EditorView, Decoration, ViewPlugin, keymap, lineNumbers } = view;
+const { EditorState, Prec, StateEffect, StateField } = state;
+
+// Colours are by class, so that code.css can give them for light and dark.
+function classOf({ name, node }) {
+  if (name === "Comment" || name === "TypeDef") return "faint";
+  if (name.endsWith("String")) return node.parent.name === "ExpressionStatement" ? "faint" : "string";
+  if (["Number", "Boolean", "None"].includes(name)) return "constant";
+  if (/^[a-z]+$/.test(name)) return "keyword";
+  if (name === "VariableName" && node.parent.name.endsWith("Definition")) return "defined";
+  const callee = name === "PropertyName" ? node.parent : name === "VariableName" ? node : null;
+  return callee?.nextSibling?.name === "ArgList" ? "called" : "";
+}
+
+function decorate({ state: { doc }, state: whole, viewport: { from, to } }) {
+  const marks = [];
+  language.syntaxTree(whole).iterate({ from, to, enter(cursor) {
+    const name = cursor.to > cursor.from && classOf(cursor);
+    if (name) marks.push(Decoration.mark({ class: `py-${name}` }).range(cursor.from, cursor.to));
+    return !name;
+  } });
+  // A line that wraps goes on beneath its own indentation.
+  for (let line; from <= to; from = line.to + 1) {
+    line = doc.lineAt(from);
+    const style = `--indent:${line.text.search(/[^ ]|$/)}ch`;
+    marks.push(Decoration.line({ attributes: { style } }).range(line.from));
+  }
+  return Decoration.set(marks, true);
+}
+
+const colours = ViewPlugin.define(
+  (editor) => ({ marks: decorate(editor), update(change) { this.marks = decorate(change.view); } }),
+  { decorations: (plugin) => plugin.marks },
+);
+
+const setMark = StateEffect.define();
+const markedLine = StateField.define({
+  create: () => Decoration.none,
+  update: (mark, change) => change.effects.find((effect) => effect.is(setMark))?.value ?? mark.map(change.changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+// `parent` hears "typed", with the whole text, and "run".
+export function mount(parent) {
+  const tell = (type, detail) => parent.dispatchEvent(new CustomEvent(type, { detail }));
+  const editor = new EditorView({ parent });
+  const common = [
+    python(), colours, markedLine, EditorView.lineWrapping,
+    language.syntaxHighlighting(language.HighlightStyle.define([])), // in place of the default one
+  ];
+  const reading = [
+    minimalSetup, lineNumbers(), EditorState.readOnly.of(true), EditorView.editable.of(false),
+    EditorView.contentAttributes.of({ "aria-label": "The algorithm's code", tabindex: "0" }),
+  ];
+  const writing = [
+    basicSetup, language.indentUnit.of("    "),
+    Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => tell("run") }])),
+    keymap.of([indentWithTab]),
+    EditorView.contentAttributes.of({ "aria-label": "Your code. Escape and then Tab leaves it." }),
+    EditorView.updateListener.of((change) => {
+      if (change.docChanged) tell("typed", change.state.doc.toString());
+    }),
+  ];
+  const startOf = (line) => editor.state.doc.line(Math.min(line, editor.state.doc.lines)).from;
+  return {
+    text: () => editor.state.doc.toString(),
+    show(doc, isEditable, topLine) {
+      editor.setState(EditorState.create({ doc, extensions: [common, isEditable ? writing : reading] }));
+      editor.dispatch({ effects: EditorView.scrollIntoView(startOf(topLine), { y: "start", yMargin: 24 }) });
+    },
+    // Line 0 clears the mark.
+    mark(line, kind) {
+      const marks = line ? [Decoration.line({ class: `line-${kind}` }).range(startOf(line))] : [];
+      const scroll = line ? [EditorView.scrollIntoView(startOf(line), { yMargin: 44 })] : [];
+      editor.dispatch({ effects: [setMark.of(Decoration.set(marks)), ...scroll] });
+    },
+  };
+}

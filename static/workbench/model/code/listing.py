@@ -1,0 +1,130 @@
+"""What the Code view shows at this moment: which text, which line, and what to say beneath it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from pathcore.world.cells import Cell
+from workbench.model.code import sources
+from workbench.model.code.messages import Variables
+from workbench.model.search.errors import CODE_ERRORS, worded
+from workbench.model.search.replay import Replay
+
+if TYPE_CHECKING:
+    from workbench.model.session import Session
+
+
+class Listing(NamedTuple):
+    file: str  # inside the library, or empty for the user's own
+    text: str
+    top_line: int  # where to begin reading
+    line: int = 0  # the marked one, if any is
+    mark: Literal["running", "phase", "error"] = "running"
+    variables: Variables = ()
+
+
+class Report(NamedTuple):
+    tone: Literal["good", "bad", "plain"]
+    heading: str
+    text: str
+
+
+class PhaseShown(NamedTuple):
+    name: str
+    function: str
+    step: int  # that begins it
+    is_current: bool
+
+
+def listing(session: "Session") -> Listing:
+    own, shown, moment = session.code.own, session.searches.active, session.code.stepper.moment
+    if own:
+        page = Listing("", own.text, 1)
+        error = shown.searched.error if shown else None
+        if own.is_edited:
+            return page
+        if error and "line" in error.fields and not session.code.stepper.place:
+            variables = error.fields.get("variables", ())
+            return page._replace(line=error.fields["line"], mark="error", variables=variables)
+    elif moment:
+        page = Listing(moment.file, sources.library_text(moment.file), max(moment.line - 3, 1))
+    else:
+        phase = None
+        if shown and shown.replay and shown.replay.phase is not None:
+            phase = shown.replay.recording.phases[shown.replay.phase].function
+        file, line = sources.place_of(phase or sources.entry_point(session.panes.current.algorithm))
+        return Listing(file, sources.library_text(file), line, line * bool(phase), "phase")
+    return page._replace(line=moment.line, variables=moment.variables) if moment else page
+
+
+def phases(replay: Replay) -> list[PhaseShown]:
+    recording = replay.recording
+    steps = recording.ends.searchsorted(recording.phase_starts).tolist()
+    return [
+        PhaseShown(
+            phase.name.capitalize(), phase.function.partition(":")[2], step + 1, at == replay.phase
+        )
+        for at, (phase, step) in enumerate(zip(recording.phases, steps, strict=True))
+    ]
+
+
+def position(session: "Session") -> str:
+    """Where stepping has got to."""
+    stepper, own = session.code.stepper, session.code.own
+    if own and own.is_edited:
+        return "Press Run to step through this code."
+    if session.searches.walking_unit:
+        return "Stop the walk to step through the code."
+    if not stepper.place:
+        is_playing = session.searches.playback.is_playing
+        return (
+            ""
+            if not stepper.replay
+            else "Playing."
+            if is_playing
+            else "Next line starts from the top."
+        )
+    step, index = stepper.place
+    if not (stepper.lines and stepper.moment):
+        return f"Step {step + 1}"
+    count = f"{len(stepper.lines.moments):,}{' or more' * stepper.lines.is_cut}"
+    calls = " › ".join(stepper.moment.calls[-3:]) * (len(stepper.moment.calls) > 1)
+    return " · ".join(filter(None, (f"Step {step + 1}, line {index + 1} of {count}", calls)))
+
+
+def reports(session: "Session") -> list[Report]:
+    """The verdict of Check, and what went wrong in the last run."""
+    own, shown, checker = session.code.own, session.searches.active, session.code.checker
+    if not own:
+        return []
+    said, checked = [], checker.checked
+    error = shown.searched.error if shown else None
+    if error and error.code not in (*CODE_ERRORS, "stuck"):
+        error = None
+    if checker.is_checking:
+        said.append(
+            Report("plain", "Checking…", "It is being run on small maps, beside the truth.")
+        )
+    elif checked and not (error and checked.message == error):
+        tone, heading = ("good", "Passed") if checked.passed else ("bad", "Not yet")
+        said.append(Report(tone, heading, worded(checked.message)))  # type: ignore[arg-type]
+    if error and error.code == "not-run":
+        said.append(Report("plain", "", error))
+    elif error:
+        line = error.fields.get("line")
+        heading = (
+            f"Line {line}" if line else "Illegal route" if "route" in error.fields else "Error"
+        )
+        said.append(Report("bad", heading, worded(error)))
+    return said
+
+
+def illegal_route(session: "Session") -> tuple[Sequence[Cell], int | None]:
+    """The route that the active pane's code gave, and the cell that its first bad step leaves."""
+    shown = session.searches.active
+    error = shown.searched.error if shown else None
+    if not (shown and error and error.code == "illegal-route"):
+        return (), None
+    if shown.replay and not shown.replay.is_finished:
+        return (), None
+    cells, step = error.fields["route"], error.fields["step"]
+    return cells, step if error.fields["fault"] == "wrong-end" else max(step - 1, 0)

@@ -1,0 +1,68 @@
+"""What the Code view asks of the worker, and the replies."""
+
+from typing import NamedTuple
+
+from pathcore import Scene
+from pathcore.errors import Message
+from pathcore.world.cells import Cell
+from workbench.model.search.messages import Program, Setup
+
+OWN_FILE = "<your code>"  # what Python calls the file of a user's program
+
+
+class Variable(NamedTuple):
+    name: str
+    value: str  # in a few words
+    entry: str = ""  # what a table holds for the neighbour under study
+
+    def differs_from(self, before: "Variable | None") -> bool:
+        if before is None or before.value != self.value:
+            return True
+        return bool(self.entry and before.entry) and self.entry != before.entry
+
+
+Variables = tuple[Variable, ...]
+
+
+class Watch(NamedTuple):
+    """Run a search again, for the lines that it runs from one step of its replay to the next."""
+
+    scene: Scene
+    setup: Setup
+    first_event: int | None  # how many events the trace has at the first step; None is the start
+    last_event: int | None  # and at the next; None is the end
+
+    @property
+    def has_code(self) -> bool:
+        return self.setup.has_code
+
+
+class Moment(NamedTuple):
+    """A line that is about to run."""
+
+    file: str
+    line: int
+    calls: tuple[str, ...]  # the functions under way, outermost first
+    events: int  # in the trace so far
+    variables: Variables
+    neighbour: Cell | None  # the cell that an enclosing loop has reached
+
+
+class Lines(NamedTuple):
+    moments: list[Moment]
+    is_cut: bool  # there were too many to send
+
+
+class Check(NamedTuple):
+    program: Program
+    aim: str  # a key of AIMS
+    guided_on: Scene | None = None  # where it must also expand clearly less than Dijkstra
+
+    has_code = True
+
+
+class Checked(NamedTuple):
+    passed: bool
+    message: Message
+    counterexample: Scene | None = None
+    best: tuple[Cell, ...] = ()

@@ -1,0 +1,104 @@
+"""What the inspector says of a cell, of a step, and of the open list."""
+
+import math
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from pathcore import Grid, Guard
+from pathcore.world.cells import Box, Cell
+from pathcore.world.terrain import movement_type
+from workbench.model.editing.facts import ground_facts
+from workbench.model.search.replay import Facts, place
+from workbench.model.search.shown import ShownSearch
+from workbench.model.search.wording import number
+
+if TYPE_CHECKING:
+    from workbench.model.session import Session
+
+ARROWS = " ↑↗→↘↓↙←↖"  # by heading
+
+
+def cell_facts(session: "Session", cell: Cell) -> tuple[str, str]:
+    """A heading for the cell pointed at, and what is known of it at this step."""
+    pane = min(session.tools.hovered_pane, len(session.panes) - 1)
+    price, is_passable = _price(session, cell, pane)
+    facts = []
+    shown = session.searches.shown.get(pane)
+    replay = shown.replay if shown else None
+    if replay and (node := replay.node_at(cell)) is not None:
+        if known := replay.facts(node):
+            values = zip("ghf", (known.g, known.h, known.f), strict=True)
+            facts.append(", ".join(f"{name} = {v:.2f}" for name, v in values if math.isfinite(v)))
+            facts.append(f"Parent {place(known.parent)}" if known.parent else "")
+        if steps := [step for step in replay.expansion_steps(node) if step <= replay.step]:
+            facts.append(f"Expanded at step {steps[-1]}")
+        elif known:
+            facts.append("In the open list")
+        elif is_passable and shown and shown.searched.is_repair:
+            facts.append("Left alone by the repair")
+        elif is_passable:
+            facts.append("Not reached" + " yet" * (not replay.is_finished))
+    if session.scene.show_field and session.searches.field:
+        to_goal = float(session.searches.field.costs[cell[1], cell[0]])
+        facts.append(f"{to_goal:.2f} to the goal" if to_goal < math.inf else "No route to the goal")
+    facts += ground_facts(session, cell)
+    heading = f"{place(cell)} {session.scene.grid.terrain_at(cell)}, {price}."
+    return heading, " ".join(f"{fact}." for fact in facts if fact)
+
+
+def _price(session: "Session", cell: Cell, pane: int) -> tuple[str, bool]:
+    """What this pane's search pays to enter the cell, and whether it can."""
+    scene, (x, y) = session.scene, cell
+    movement = movement_type(session.panes[pane].options.get("movement", "walker"))
+    cost = scene.grid.costs_for(movement, Box(x, y, x + 1, y + 1)).item()
+    whose = f" for a {movement.name}" * (cost != scene.grid.cost_at(cell))
+    if cost == math.inf:
+        return f"impassable{whose}", False
+    if cell in scene.blocked:
+        return "blocked for this search", False
+    is_watched = cell in _watched(scene.grid, scene.grid.version, tuple(scene.guards))
+    extras = {
+        "marked costlier": scene.extra_costs.get(cell, 0),
+        "watched": scene.seen_cost * is_watched,
+    }
+    added = ", ".join(f"+{extra:g} as it is {why}" for why, extra in extras.items() if extra)
+    return f"cost {cost + sum(extras.values()):g}{whose}" + f" ({added})" * bool(added), True
+
+
+@lru_cache(maxsize=1)
+def _watched(grid: Grid, version: int, guards: tuple[Guard, ...]) -> set[Cell]:
+    from pathcore.tactics.stealth import watched_cells
+
+    return {cell for guard in guards for cell in watched_cells(grid, guard)}
+
+
+def step_sentence(shown: ShownSearch) -> str:
+    if not (replay := shown.replay):
+        return ""
+    recording = replay.recording
+    if shown.searched.is_repair and not recording.steps:
+        return "The last search still holds, so the repair had nothing to expand."
+    sentence = replay.sentence()
+    if recording.is_cut:
+        sentence += f" The replay is cut after step {recording.steps:,}."
+        sentence += " The figures above are for the whole run."
+    return sentence
+
+
+def queue_row(facts: Facts, tiling: str) -> list[str]:
+    arrow = ARROWS[facts.heading] if tiling == "square" else ""
+    return [f"{place(facts.position)} {arrow}".strip(), *map(number, (facts.g, facts.h, facts.f))]
+
+
+def queue_caption(shown: ShownSearch, length: int) -> str:
+    if shown.replay and shown.replay.recording.queue_order == "own":
+        return f"{length:,} offered and not expanded, in the order that your code goes on to take"
+    caption = f"{length:,} in the open list"
+    if shown.replay and shown.replay.recording.heading.any():
+        caption += ". With a turn cost, a cell waits once for each way of entering it"
+    if shown.setup.algorithm == "bidirectional":
+        caption += (
+            ". Here h is the average potential: half of the estimate to where a search is going, "
+            "less half of that to where it began. It is negative past halfway"
+        )
+    return caption

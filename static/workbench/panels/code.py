@@ -1,0 +1,243 @@
+"""The Code view: the running algorithm's source, stepping through it, and the editor."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+import js
+from pyodide.ffi import JsException
+
+from pathcore import InputError
+from workbench.canvas.highlights import Highlights
+from workbench.dom import Events, by_id, choices, download, fill, set_text
+from workbench.model.code import listing, sources
+from workbench.model.code.messages import Variable, Variables
+from workbench.model.code.own_search import AIMS
+from workbench.model.topics import Topic
+from workbench.panels import code_markup
+from workbench.panels.algorithm import OPEN_CODE
+from workbench.panels.panel import Panel
+
+MOST_PHASES = 8  # more than this are passes of one loop, and are not listed
+
+
+class CodePanel(Panel):
+    def bind(self, events: Events) -> None:
+        session, code = self.session, self.session.code
+        self._editor: Any = None
+        self._loading: asyncio.Future[None] | None = None
+        self._drawn: dict[str, object] = {}  # what each part was last drawn from
+        self._variables: dict[str, Variable] = {}
+        by_id("code").append(*code_markup.parts())
+        fill("code-aim", choices(AIMS, None))
+        events.on(
+            "click",
+            show_code=self._show,
+            toggle_code=lambda control: code.hide() if code.is_open else self._show(control),
+            hide_code=lambda _: code.hide(),
+            exercise=self._open_exercise,
+            edit_copy=lambda _: code.edit_copy(),
+            start_blank=lambda _: code.start_blank(),
+            run_code=lambda _: code.run(),
+            check_code=lambda _: code.checker.check(),
+            leave_counterexample=lambda _: code.checker.go_back(),
+            line=lambda control: code.stepper.move(int(control.value)),
+            step_over=lambda _: code.stepper.step_over(),
+            run_to_cell=self._ask_for_cell,
+            phase=lambda control: session.searches.seek(int(control.value)),
+            download_code=self._download,
+            open_code=lambda _: by_id("code-file").click(),
+            delete_code=self._ask_to_delete,
+            really_delete_code=self._delete,
+        )
+        events.on(
+            "change",
+            rename_code=lambda control: code.rename(control.value),
+            aim=lambda control: code.checker.set_aim(control.value),
+            code_file=self._open_file,
+        )
+        events.listen(by_id("code-editor"), "typed", lambda event: code.type(event.detail))
+        events.listen(by_id("code-editor"), "run", lambda _: code.run())
+        events.listen(by_id("code-editor"), "loaded", self._note_loaded)
+        events.listen(js.document, "click", self._close_menu)
+        self._reopen()
+
+    def _reopen(self) -> None:
+        """After a reload, the editor has its code again. That code is not run."""
+        with suppress(JsException, InputError):
+            was_open = js.sessionStorage.getItem(OPEN_CODE)
+            if isinstance(was_open, str) and not self.session.code.is_open:
+                self.session.code.open_draft(was_open) if was_open else self.session.code.show()
+
+    # What the controls do
+
+    def _show(self, _: Any) -> None:
+        self.dialog.close()
+        self.session.code.show()
+
+    def _open_exercise(self, control: Any) -> None:
+        from workbench.model.code.exercises import exercises
+
+        self.dialog.close()
+        exercises()[control.value].open(self.session)
+
+    def _ask_for_cell(self, _: Any) -> None:
+        session = self.session
+
+        def run_to(cell: Any) -> None:
+            session.say("")
+            session.searches.run_to(cell, session.panes.active)
+
+        session.tools.ask_for_cell(run_to)
+        session.say("Pick a cell. The search runs until it expands that cell.")
+
+    def _download(self, _: Any) -> None:
+        if own := self.session.code.own:
+            download(own.file_name, own.text, "text/x-python")
+
+    async def _open_file(self, control: Any) -> None:
+        if file := control.files.item(0):
+            data = (await file.arrayBuffer()).to_bytes()
+            control.value = ""
+            self.session.code.open_file(file.name, data)
+
+    def _ask_to_delete(self, _: Any) -> None:
+        if own := self.session.code.own:
+            self.dialog.show(f"Delete “{own.name}”?", *code_markup.deleting())
+
+    def _delete(self, _: Any) -> None:
+        self.dialog.close()
+        self.session.code.delete()
+
+    def _close_menu(self, event: Any) -> None:
+        if not event.target.closest("#code-more > summary, #code-more label"):
+            by_id("code-more").open = False
+
+    async def _load_editor(self) -> None:
+        with suppress(JsException):
+            self._editor = (await js.pathcore.load("static/editor.js")).mount(by_id("code-editor"))
+        by_id("code-editor").dispatchEvent(js.Event.new("loaded"))
+
+    def _note_loaded(self, _: Any) -> None:
+        self._loading = None
+        self.session.touch("code")
+        if not self._editor:
+            self.session.code.hide()
+            text = "The code editor could not be loaded. Check your connection, and reload."
+            raise InputError("no-editor", text)
+
+    # Drawing
+
+    def _is_new(self, part: str, source: object) -> bool:
+        is_new, self._drawn[part] = self._drawn.get(part, self) != source, source
+        return is_new
+
+    def refresh(self, changed: set[Topic]) -> None:
+        code = self.session.code
+        if not changed & {"code", "scene", "answer", "step", "tool"}:
+            return
+        is_shown = code.is_open and self.session.scene.mode != "tactics"
+        if self._is_new("open", is_shown):
+            by_id("code").hidden = not is_shown
+            js.document.body.toggleAttribute("data-code", is_shown)
+            set_text("show-code-label", "Hide the code" if is_shown else "Show the code")
+            self.stage.highlight(Highlights())
+            if is_shown:
+                js.window.scrollTo(0, 0)
+        if self._is_new(
+            "remembered", id := (code.own.id if code.own else "") if is_shown else None
+        ):
+            with suppress(JsException):
+                storage = js.sessionStorage
+                storage.removeItem(OPEN_CODE) if id is None else storage.setItem(OPEN_CODE, id)
+        if not is_shown:
+            return
+        if not (self._editor or self._loading):
+            self._loading = asyncio.ensure_future(self._load_editor())
+        page = listing.listing(self.session)
+        self._show_head(page)
+        self._show_text(page)
+        self._show_stepping()
+        self._show_variables(page.variables)
+        self._show_reports()
+        self._show_on_map()
+
+    def _show_head(self, page: listing.Listing) -> None:
+        own, algorithm = self.session.code.own, self.session.panes.current.algorithm
+        if not self._is_new(
+            "head", (page.file, algorithm, own and (own.name, own.aim, own.is_edited))
+        ):
+            return
+        by_id("code").toggleAttribute("data-own", own is not None)
+        set_text("code-title", page.file)
+        by_id("edit-copy").hidden = not sources.can_be_copied(algorithm)
+        if own:
+            by_id("code-name").value, by_id("code-aim").value = own.name, own.aim
+            by_id("run-code").className = "primary" if own.is_edited else "outlined"
+            by_id("check-code").className = "outlined" if own.is_edited else "primary"
+
+    def _show_text(self, page: listing.Listing) -> None:
+        if not self._editor:
+            return
+        own = self.session.code.own
+        if self._is_new("document", own or page.file) or (own and self._editor.text() != own.text):
+            self._editor.show(page.text, own is not None, page.top_line)
+            self._drawn.pop("mark", None)
+        if self._is_new("mark", (page.line, page.mark)):
+            self._editor.mark(page.line, page.mark)
+
+    def _show_stepping(self) -> None:
+        session, stepper, own = self.session, self.session.code.stepper, self.session.code.own
+        can_step = stepper.replay is not None and not (own and own.is_edited)
+        has_calls = bool(stepper.lines and any(len(m.calls) > 1 for m in stepper.lines.moments))
+        is_picking = session.tools.on_cell is not None
+        if self._is_new("stepping", (can_step, has_calls, is_picking)):
+            for id in ("line-back", "line-forward", "run-to-cell"):
+                by_id(id).disabled = not can_step
+            by_id("step-over").disabled = not (can_step and has_calls)
+            by_id("run-to-cell").ariaPressed = str(is_picking).lower()
+        if self._is_new("position", position := listing.position(session)):
+            set_text("code-position", position)
+
+        shown = session.searches.active
+        replay = shown.replay if shown else None
+        if self._is_new("phases", replay and (replay, replay.phase)):
+            phases = listing.phases(replay) if replay else []
+            fill("code-phases", map(code_markup.phase, phases * (len(phases) <= MOST_PHASES)))
+
+    def _show_variables(self, variables: Variables) -> None:
+        if self._is_new("variables", variables):
+            before, self._variables = self._variables, {each.name: each for each in variables}
+            rows = [
+                code_markup.variable(
+                    each, bool(before) and each.differs_from(before.get(each.name))
+                )
+                for each in variables
+            ]
+            fill("code-variables", rows)
+
+    def _show_reports(self) -> None:
+        session, shown = self.session, self.session.searches.active
+        reports, can_go_back = listing.reports(session), session.code.checker.can_go_back
+        has_best = bool(session.code.checker.best_route)
+        if self._is_new("reports", (reports, can_go_back, has_best)):
+            cards = list(map(code_markup.report, reports))
+            fill("code-reports", cards + [code_markup.counterexample(has_best)] * can_go_back)
+        if shown and self._is_new("printed", shown.searched.printed):
+            set_text("code-output", shown.searched.printed)
+
+    def _show_on_map(self) -> None:
+        session, moment = self.session, self.session.code.stepper.moment
+        replay, current = session.code.stepper.replay, None
+        if moment and moment.neighbour and replay and replay.current is not None:
+            current = replay.position_of(replay.current)
+        route, bad_step = listing.illegal_route(session)
+        self.stage.highlight(
+            Highlights(
+                current=current,
+                neighbour=moment.neighbour if moment else None,
+                route=route,
+                bad_step=bad_step,
+                best=session.code.checker.best_route,
+            )
+        )

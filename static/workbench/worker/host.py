@@ -1,0 +1,35 @@
+"""What the engine needs of the place that it runs in."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+from pathcore import Stats
+from pathcore.core.query import Slices
+
+T = TypeVar("T")
+
+
+class Host:
+    """The browser's worker overrides these. Anywhere else there is nothing to do."""
+
+    stats = Stats()  # of the search under way, for the page to show its progress
+
+    def pulse(self) -> None:
+        """Called often by code that cannot pause, so that the page can be told that it is alive."""
+
+    def limit_memory(self, most: int | None) -> None:
+        """Make Python raise MemoryError rather than grow past this many bytes."""
+
+
+def each_slice_in(
+    context: Callable[[], AbstractContextManager[None]], work: Slices[T]
+) -> Slices[T]:
+    """The context is left at each pause, when other requests may run."""
+    while True:
+        with context():
+            try:
+                next(work)
+            except StopIteration as end:
+                return end.value  # type: ignore[no-any-return]
+        yield

@@ -1,0 +1,155 @@
+"""Line stepping: runs a search again under `sys.settrace`, and notes the lines of one step.
+
+A step of the replay is a count of the trace's events. Several lines run at that count, from the end
+of one expansion into the next, and the step is taken to stand at the head of the loop among them.
+"""
+
+import ast
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from types import FrameType
+from typing import Any
+
+from pathcore import ALGORITHMS, InputError
+from pathcore.core.query import Slices
+from pathcore.world.cells import Cell
+from workbench.model.code.messages import OWN_FILE, Lines, Moment, Watch
+from workbench.model.code.sources import library_text
+from workbench.worker.host import each_slice_in
+from workbench.worker.runs import Run
+from workbench.worker.variables import variables_of
+
+MOST_LINES = 2000
+NOT_CELLS = ("direction", "heading", "dx", "d")  # loop variables that only look like cells
+
+
+class _Enough(BaseException):
+    """Ends the search once the step has been seen."""
+
+
+def lines_of(request: Watch, run: Run) -> Slices[Lines]:
+    search = run.search(run.finder(run.scene.grid.copy()), trace=True)
+    tracer = _Tracer(request, search)
+    with suppress(_Enough, InputError):  # the page has had the error from the first run
+        yield from run.supervised(each_slice_in(tracer.tracing, search.slices))
+    moments = tracer.moments
+    first = 0 if request.first_event is None else _loop_head(moments, request.first_event) or 0
+    last = None if request.last_event is None else _loop_head(moments, request.last_event)
+    return Lines(moments[first:last] or moments[:1], len(moments) >= MOST_LINES)
+
+
+def _loop_head(moments: list[Moment], events: int) -> int | None:
+    between = [index for index, moment in enumerate(moments) if moment.events == events]
+    return min(between, key=lambda i: (len(moments[i].calls), moments[i].line), default=None)
+
+
+class _Tracer:
+    def __init__(self, request: Watch, search: Any) -> None:
+        self.moments: list[Moment] = []
+        self._request, self._search = request, search
+        self._text = request.setup.program.text if request.setup.program else None
+        # Of the library, only the algorithm's own functions are stepped into.
+        is_textbook = ALGORITHMS[request.setup.algorithm].textbook
+        self._folders = ("algorithms/",) if is_textbook else ("algorithms/", "fast/")
+        self._is_near = request.first_event is None
+
+    @contextmanager
+    def tracing(self) -> Iterator[None]:
+        earlier = sys.gettrace()
+        sys.settrace(self._on_call)
+        try:
+            yield
+        finally:
+            sys.settrace(earlier)
+
+    @property
+    def _events(self) -> int:
+        trace = self._search.trace
+        return 0 if trace is None else trace.count
+
+    def _on_call(self, frame: FrameType, *_: object) -> Any:
+        """Until the step is near, only calls are heard, which is many times quicker than lines."""
+        if not self._is_near:
+            # The event that completes the step is recorded inside a call: be ready before it.
+            if self._events < (self._request.first_event or 0) - 8:
+                return None
+            self._is_near = True
+            for caller in self._stack(frame):
+                caller.f_trace = self._on_line
+        return self._on_line if self._is_shown(frame) else None
+
+    def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
+        request, events = self._request, self._events
+        if event == "line" and events >= (request.first_event or 0):
+            stack = self._stack(frame)
+            studied = next(filter(None, map(self._studied, stack)), None)
+            self.moments.append(
+                Moment(
+                    _file_of(frame),
+                    frame.f_lineno,
+                    tuple(caller.f_code.co_name for caller in reversed(stack)),
+                    events,
+                    variables_of(frame, studied),
+                    studied[1][:2] if studied else None,
+                )
+            )
+            is_past = request.last_event is not None and events > request.last_event
+            if is_past or len(self.moments) >= MOST_LINES:
+                raise _Enough
+        return self._on_line
+
+    def _is_shown(self, frame: FrameType) -> bool:
+        if frame.f_code.co_name.startswith("<"):  # a lambda, a comprehension, or a module's body
+            return False
+        file = _file_of(frame)
+        return file == OWN_FILE if self._text is not None else file.startswith(self._folders)
+
+    def _stack(self, frame: FrameType | None) -> list[FrameType]:
+        """Innermost first."""
+        stack = []
+        while frame:
+            stack += [frame] * self._is_shown(frame)
+            frame = frame.f_back
+        return stack
+
+    def _studied(self, frame: FrameType) -> tuple[str, Cell] | None:
+        """The variable, of the innermost `for` round this line, that holds a cell of the map."""
+        text = library_text(_file_of(frame)) if self._text is None else self._text
+        for lines, names in _loops_in(text):
+            if frame.f_lineno in lines:
+                values = tuple(map(frame.f_locals.get, names))
+                node: Any = values[0] if len(values) == 1 else values
+                if self._is_cell(node):
+                    return ", ".join(names), node
+        return None
+
+    def _is_cell(self, node: Any) -> bool:
+        """Under a turn cost, a node has a heading too."""
+        return (
+            isinstance(node, tuple)
+            and len(node) in (2, 3)
+            and all(type(part) is int for part in node)
+            and self._request.scene.grid.contains((node[0], node[1]))
+        )
+
+
+def _file_of(frame: FrameType) -> str:
+    """A path inside the library, such as "algorithms/astar.py"."""
+    return frame.f_code.co_filename.replace("\\", "/").rpartition("pathcore/")[2]
+
+
+@lru_cache(maxsize=32)
+def _loops_in(text: str) -> list[tuple[range, tuple[str, ...]]]:
+    """The lines of each `for` body, innermost first, with names that may make up a cell there."""
+    loops = []
+    for loop in ast.walk(ast.parse(text)):
+        if isinstance(loop, ast.For):
+            lines = range(loop.body[0].lineno, (loop.end_lineno or 0) + 1)
+            parts = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
+            for part in reversed(parts):
+                names = tuple(name.id for name in ast.walk(part) if isinstance(name, ast.Name))
+                if names and names[0] not in NOT_CELLS:
+                    loops.append((lines, names))
+    return loops[::-1]

@@ -1,0 +1,152 @@
+"""Answers a Solve: each pane's search first, and only then what takes further searches."""
+
+from collections.abc import Generator, Iterator
+from typing import Any
+
+from pathcore import Grid, InputError, Pathfinder, Result, Stats, Status
+from pathcore.api.compatibility import refusals
+from pathcore.core.query import Slices
+from pathcore.formats.scene import Pane
+from workbench.model.search.messages import Assessment, Field, Refusals, Searched, Solve
+from workbench.model.search.recording import Recording
+from workbench.worker.host import Host
+from workbench.worker.runs import Run, graph_options
+
+# One pause of the machine would be most of a short run's time, so the best of a few is shown.
+TIMINGS, SHORT = 3, 0.03
+LONG = 0.5  # seconds of a traced search, past which it is timed only on request
+
+
+class Solving:
+    def __init__(self, grid: Grid, host: Host) -> None:
+        self.grid, self._host = grid, host
+        self._finders: dict[int, tuple[object, Pathfinder]] = {}  # by pane, with their settings
+
+    def solve(self, request: Solve) -> Iterator[object]:
+        if request.is_new:
+            self._finders = {}
+        finished = []
+        for pane, setup in enumerate(request.setups):
+            try:
+                run = Run(request.scene, setup, self._host)
+            except InputError as error:
+                yield Searched(pane, error=error.message)
+                continue
+            searched = yield from self._search(request, pane, run)
+            yield searched
+            if searched.result is not None:
+                finished.append((run, searched, searched.result))
+
+        if request.wants_field:
+            yield (yield from self._field(request))
+        for run, searched, result in finished:
+            try:
+                yield from self._assess(request, run, searched, result)
+            except InputError as error:  # the user's code failed where the first run did not go
+                yield searched._replace(result=None, error=error.message)
+        yield _refusals(request)
+
+    def _search(self, request: Solve, pane: int, run: Run) -> Slices[Searched]:
+        search = result = failure = None
+        is_repair = False
+        try:
+            finder, is_repair = self._finder(pane, run, request.repairs)
+            search = run.search(finder, trace=request.traced)
+            result = yield from run.supervised(search.slices)
+            result.trace = None  # it travels as a recording
+        except InputError as error:
+            failure = error.message
+        trace = search.trace if search else None
+        recording = None
+        if trace is not None and (result is not None or trace.count):
+            recording = Recording(trace, run.algorithm.queue, self.grid.portal_steps)
+        return Searched(
+            pane,
+            result,
+            recording,
+            self._reachable(run, result),
+            failure,
+            run.printed,
+            is_repair,
+            is_long=result is not None and result.stats.query_seconds > LONG,
+        )
+
+    def _finder(self, pane: int, run: Run, repairs: bool) -> tuple[Pathfinder, bool]:
+        """The pane's finder, and whether it will build on what its earlier searches learnt.
+
+        One that learns has a grid of its own, so that it can begin with no tables, as a link does.
+        """
+        settings, learns = (run.algorithm, run.fixed_options), not run.algorithm.repeatable
+        kept, finder = self._finders.get(pane, (None, None))
+        if finder and kept == settings and (repairs or not learns):
+            if learns:
+                finder.grid.copy_from(self.grid)
+            return finder, learns
+        finder = run.finder(self.grid.copy() if learns else self.grid)
+        self._finders[pane] = settings, finder
+        return finder, False
+
+    def _assess(
+        self, request: Solve, run: Run, searched: Searched, result: Result
+    ) -> Generator[Assessment | None, None, None]:
+        pane, optimum = searched.pane, result.cost
+        if request.is_walking:
+            rival = yield from self.best(run, "astar")
+            yield Assessment(pane, rival.cost, rival_expanded=rival.stats.expanded)
+            return
+        is_exact = run.algorithm.optimal and run.question == run.options
+        if not is_exact or result.status is Status.GAVE_UP:
+            optimum = (yield from self.best(run)).cost
+        is_whole = not (request.traced or searched.is_repair)
+        assessment = Assessment(pane, optimum, result.stats if is_whole else None)
+        yield assessment
+        if not is_whole and (searched.is_repair or not searched.is_long):
+            assessment = assessment._replace(untraced=(yield from self.untraced(run, pane)))
+            yield assessment
+        if run.setup.expression:
+            from workbench.worker.expressions import overestimates
+
+            yield assessment._replace(overestimates=(yield from overestimates(run)))
+
+    def untraced(self, run: Run, pane: int | None = None) -> Slices[Stats]:
+        """The figures of a whole search that records nothing."""
+        runs: list[Stats] = []
+        while len(runs) < TIMINGS and all(_seconds(stats) < SHORT for stats in runs):
+            if not run.algorithm.repeatable:
+                finder = run.finder(self.grid.copy())
+            else:
+                finder = run.finder(self.grid) if pane is None else self._finders[pane][1]
+            runs.append((yield from run.supervised(run.search(finder).slices)).stats)
+        return min(runs, key=lambda stats: stats.query_seconds)
+
+    def best(self, run: Run, algorithm: str = "auto") -> Slices[Result]:
+        finder = Pathfinder(self.grid, algorithm, **run.question)
+        return finder.search(run.scene.start, run.scene.goals).slices
+
+    def _field(self, request: Solve) -> Slices[Field]:
+        from pathcore.api.field import field_slices
+
+        scene, setup = request.scene, request.setups[0]
+        options = graph_options(scene.search_options(Pane(setup.algorithm, setup.options)))
+        field = yield from field_slices(self.grid, scene.goals, **options)
+        return Field(field.costs.astype("f4"), field.directions)
+
+    def _reachable(self, run: Run, result: Result | None) -> Any:
+        if result is None or result.status not in (Status.UNREACHABLE, Status.GOAL_BLOCKED):
+            return None
+        if run.setup.program:  # which may be wrong that there is no path
+            return None
+        from pathcore.core.components import reachable_from
+
+        graph = Pathfinder(self.grid, **run.graph_options).current_graph()
+        return graph.unframed(reachable_from(graph, graph.index(run.scene.start)))
+
+
+def _refusals(request: Solve) -> Refusals:
+    """For the map and its marks. An option that an algorithm does not take is only set aside."""
+    scene = request.scene
+    return Refusals(refusals(scene.grid, len(scene.goals), scene.search_options(Pane("auto"))))
+
+
+def _seconds(stats: Stats) -> float:
+    return stats.build_seconds + stats.query_seconds

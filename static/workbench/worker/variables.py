@@ -1,0 +1,79 @@
+"""A frame's local variables, each in a few words. It never walks a whole container."""
+
+from collections import deque
+from collections.abc import Mapping, Sized
+from itertools import islice
+from types import FrameType, ModuleType
+from typing import Any
+
+from pathcore.core.problem import Problem
+from workbench.model.code.messages import Variable, Variables
+
+ITEMS_SHOWN, LONGEST = 3, 90
+CONTAINERS = list | tuple | deque | set | frozenset | dict
+
+
+def variables_of(frame: FrameType, studied: tuple[str, Any] | None = None) -> Variables:
+    """`studied` is the name and value of a node, for which each table also gives its entry."""
+    values = dict(frame.f_locals)
+    if hasattr(owner := values.get("self"), "__dict__"):
+        del values["self"]
+        values |= {f"self.{name}": value for name, value in vars(owner).items()}
+    shown = [
+        (name, value)
+        for name, value in values.items()
+        if name.rpartition(".")[2][:1].isalpha()
+        and not (callable(value) or isinstance(value, Problem | ModuleType))
+    ]
+    shown.sort(key=lambda pair: _is_table(pair[1]) or isinstance(pair[1], list | deque))
+    return tuple(_described(name, value, studied) for name, value in shown)
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, dict | set) or type(value).__module__ == "pathcore.core.queues"
+
+
+def _described(name: str, value: Any, studied: tuple[str, Any] | None) -> Variable:
+    try:
+        if not _is_table(value):
+            text = _short(value)
+            return Variable(name, text if len(text) <= LONGEST else text[: LONGEST - 1] + "…")
+        is_small = isinstance(value, dict | set) and len(value) < ITEMS_SHOWN
+        text = _short(value)[:LONGEST] if is_small else _count(value)
+        return Variable(name, text, _entry(value, *studied) if studied else "")
+    except Exception:  # a user's own class may have any fault
+        return Variable(name, f"a {type(value).__name__}")
+
+
+def _count(items: Sized) -> str:
+    return f"{len(items):,} item{'s' * (len(items) != 1)}"
+
+
+def _entry(table: Any, name: str, node: Any) -> str:
+    if node not in table:
+        return f"without {name}"
+    return f"[{name}] = {_short(table[node])}" if isinstance(table, Mapping) else f"with {name}"
+
+
+def _short(value: Any, depth: int = 0) -> str:
+    if isinstance(value, float):
+        return repr(round(value, 2))
+    if not isinstance(value, CONTAINERS):
+        if hasattr(value, "shape") and value.shape:
+            return f"an array of {' × '.join(map(str, value.shape))}"
+        if isinstance(value, Sized) and len(value) > LONGEST:
+            return _count(value)
+        is_plain = type(value).__repr__ is object.__repr__ or hasattr(value, "gi_frame")
+        return f"a {type(value).__name__}" if is_plain else repr(value)
+    if depth > 3 or (isinstance(value, set | frozenset) and not value):
+        return _count(value)
+    shown = 4 if isinstance(value, tuple) else ITEMS_SHOWN
+    items = [_short(item, depth + 1) for item in islice(value, shown)]
+    if isinstance(value, dict):
+        entries = zip(items, value.values(), strict=False)
+        items = [f"{key}: {_short(entry, depth + 1)}" for key, entry in entries]
+    is_list = isinstance(value, list | deque)
+    left, right = "()" if isinstance(value, tuple) else "[]" if is_list else "{}"
+    if len(value) > shown:
+        return f"{_count(value)}: {left}{', '.join(items)}, …{right}"
+    return f"{left}{', '.join(items)}{right}"

@@ -1,0 +1,179 @@
+import csv
+
+import pytest
+from workbench.model.code import listing
+from workbench.model.code.exercises import exercises
+from workbench.model.search import wording
+from workbench.model.search.table import Table
+from workbench.worker import programs
+
+from pathcore import InputError
+from pathcore.formats import link
+from pathcore.formats.script import write_script
+from tests.workbench.bench import Tab, field
+
+DIJKSTRA = exercises()["write-astar"].starter
+ANSWERS = {
+    "write-bfs": (
+        "pass",
+        "if neighbour not in came_from: came_from[neighbour] = current; frontier.append(neighbour)",
+    ),
+    "write-dijkstra": (
+        "pass",
+        "if (g := cost + step_cost) < cost_so_far.get(neighbour, 1e9): came_from[neighbour] = "
+        "current; cost_so_far[neighbour] = g; heapq.heappush(frontier, (g, neighbour))",
+    ),
+    "write-astar": ("(g, neighbour)", "(g + problem.heuristic(neighbour), neighbour)"),
+    "find-the-bug": ("neighbour not in cost_so_far", "g < cost_so_far.get(neighbour, 1e9)"),
+}
+
+
+def running(text, tab=None):
+    tab = tab or Tab(field())
+    tab.session.code.start_blank()
+    tab.session.code.type(text)
+    tab.session.code.run()
+    tab.settle()
+    return tab
+
+
+def check(tab):
+    tab.session.code.checker.check()
+    tab.settle()
+    return tab.session.code.checker.checked
+
+
+def test_it_plays_reroutes_and_has_a_gap():
+    tab = running(DIJKSTRA)
+    tab.drag((4, 1), (4, 3), tool="wall")
+    shown, expected = tab.session.searches.active, tab.scene.solve()
+    assert (shown.result.cost, wording.gap_of(shown)) == (pytest.approx(expected.cost), 0)
+    assert shown.replay.recording.steps == shown.expanded > expected.stats.expanded
+    for step in range(shown.expanded):
+        shown.replay.wind(step)
+        head = shown.replay.queue(1)[0][0].position
+        shown.replay.wind(step + 1)
+        assert head == shown.replay.position_of(shown.replay.current)
+
+
+def test_it_has_a_pane_a_row_and_a_script(capsys):
+    tab = running(DIJKSTRA)
+    tab.session.code.rename("=mine")
+    tab.session.set_mode("compare")
+    table = Table(tab.session)
+    tab.settle()
+    shown = tab.session.searches.shown
+    assert wording.pane_heading(0, tab.session.panes[0], shown[0])[0] == "A · =mine"
+    row = next(csv.DictReader(table.to_csv().splitlines()))
+    assert (row["algorithm"], row["expanded"]) == ("'=mine", str(shown[0].expanded))
+    exec(write_script(tab.scene, tab.result, *tab.session.panes.script_parts()[1:])[0], {})
+    assert capsys.readouterr().out.startswith("found 8.0")
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "said"),
+    [
+        ("x = (", 2, "SyntaxError"),
+        ("x = 1\n    return {}[problem.start]", 3, "KeyError: (0, 2)"),
+        ("return search(problem)", 2, "RecursionError"),
+        ("problem.successors((99, 99))", 2, "outside the map"),
+        ("exit()", 2, "SystemExit"),
+        ("input()", 2, "no keyboard"),
+        ("raise MemoryError", 2, "memory"),
+        ("while True:\n        try: pass\n        except BaseException: pass", 2, "ever end"),
+        ("return [x for x in iter(int, 1) if x]", 2, "ever end"),
+        ("return lambda: 1", 0, "list of cells"),
+    ],
+)
+def test_an_error_shows_at_its_line(body, line, said, monkeypatch):
+    monkeypatch.setattr(programs, "SECONDS", 0.05 if said == "ever end" else 9)
+    tab = running(f"def search(problem):\n    {body}\n")
+    assert listing.listing(tab.session).line == line
+    assert said in listing.reports(tab.session)[0].text
+
+
+def test_code_that_ran_away_waits_for_run(monkeypatch):
+    monkeypatch.setattr(programs, "SECONDS", 0.05)
+    tab = running("def search(problem):\n    print('ran')\n    while True: pass\n")
+    assert tab.session.searches.active.searched.printed == "ran\n"
+    tab.drag((4, 4), tool="wall")
+    searched = tab.session.searches.active.searched
+    assert (searched.printed, searched.error.code) == ("", "runaway")
+
+
+def test_a_search_that_fails_can_be_stepped_up_to_its_error():
+    tab = running(DIJKSTRA.replace("cost_so_far[current] +", "cost_so_far[neighbour] +"))
+    assert ("neighbour", "(0, 1)", "") in listing.listing(tab.session).variables
+    line = listing.listing(tab.session).line
+    tab.session.code.stepper.move(-1)
+    tab.settle()
+    assert listing.listing(tab.session)[3:5] == (line, "running")
+
+
+def test_an_illegal_route_is_shown_with_its_first_bad_step():
+    tab = running("def search(problem):\n    return [(0, 2), (1, 2), (5, 2), (8, 2)]\n")
+    assert listing.illegal_route(tab.session) == ([(0, 2), (1, 2), (5, 2), (8, 2)], 1)
+    assert "not neighbours" in listing.reports(tab.session)[0].text
+
+
+def test_code_is_kept_but_is_in_no_link_and_does_not_run_unasked():
+    text = DIJKSTRA + "print('ran')\n"
+    tab = running(text)
+    assert link.encode(tab.scene) == link.encode(field())
+    tab.reload()
+    (draft,) = tab.session.drafts.all()
+    for open_it in (
+        lambda code: code.open_draft(draft.id),
+        lambda code: code.open_file("other.py", text.replace("\n", "\r\n").encode("utf-8-sig")),
+    ):
+        open_it(tab.session.code)
+        tab.drag((4, 4), tool="wall")
+        searched = tab.session.searches.active.searched
+        assert (tab.session.code.own.text, searched.error.code) == (text, "not-run")
+    tab.session.code.run()
+    tab.settle()
+    assert tab.session.searches.active.searched.printed == "ran\n"
+    with pytest.raises(InputError, match="not Python"):
+        tab.session.code.open_file("picture.py", b"\x89PNG\xff")
+
+
+def test_two_tabs_that_edit_one_search_both_keep_theirs():
+    first = running("# first\n")
+    second = Tab(field(), first.storage)
+    second.session.code.open_draft(first.session.code.own.id)
+    second.session.code.type("# second\n")
+    first.session.code.type("# first, again\n")
+    first.session.code.type("# first, and again\n")
+    texts = {draft.text for draft in second.session.drafts.all()}
+    assert texts == {"# second\n", "# first, and again\n"}
+    assert "Another tab" in first.session.notice.text
+
+
+@pytest.mark.parametrize("name", exercises())
+def test_an_exercises_starter_fails_and_its_answer_passes(name):
+    tab = Tab(field())
+    exercises()[name].open(tab.session)
+    tab.settle()
+    code = tab.session.code
+    assert tab.session.searches.active.searched.error is None
+    assert not check(tab).passed
+    code.type(code.own.text.replace(*ANSWERS[name]))
+    assert check(tab).passed
+    answer = code.own.text
+    exercises()[name].open(tab.session)
+    assert code.own.text == answer
+
+
+def test_check_opens_the_counterexample_and_leads_back():
+    tab = Tab(field())
+    exercises()["find-the-bug"].open(tab.session)
+    tab.drag((0, 0), tool="wall")
+    assert wording.gap_of(tab.session.searches.active) == 0
+    painted, checker = link.encode(tab.scene), tab.session.code.checker
+    check(tab)
+    assert max(tab.scene.grid.width, tab.scene.grid.height) <= 6
+    assert wording.gap_of(tab.session.searches.active) > 0
+    assert list(checker.best_route) != tab.result.cells
+    checker.go_back()
+    assert (link.encode(tab.scene), checker.best_route) == (painted, ())
+    assert tab.session.code.own.name == "find_the_bug"
