@@ -89,9 +89,9 @@ def test_options_costs_and_a_refusal_with_its_remedy(bench):
     bench.choose("#option-diagonals", "never")
     assert bench.cost == 8
     bench.click("#costs")
-    bench.enter("[name=swamp]", -2)
+    bench.enter("#cost-3", -2)
     assert "positive" in bench.text("dialog-error")
-    bench.enter("[name=swamp]", 10)
+    bench.enter("#cost-3", 10)
     bench.page.keyboard.press("Escape")
     assert bench.cost == 15
     bench.choose("#algorithm", "jps")

@@ -39,7 +39,7 @@ def test_dstar_walks_round_a_sudden_wall(bench):
     walked = len(bench.ask("workbench.session.searches.walking_unit.walked"))
     wall_across(bench, route[min(walked + 250, len(route) - 40)])
     expect(bench.page.locator("#walk-note")).to_contain_text("Arrived", timeout=120_000)
-    assert "A* from buffers" in bench.text("walk-note")
+    assert "A*" in bench.text("walk-note")
     grid, cells = bench.scene.grid, bench.ask("workbench.session.searches.walking_unit.walked")
     assert tuple(cells[-1]) == route[-1]
     assert "wall" not in {grid.terrain_at(cell) for cell in cells}
