@@ -87,6 +87,8 @@ def test_the_step_tools_by_keyboard(bench):
             keys.press(name)
         bench.wait()
 
+    take(bench, "@portal")
+    bench.enter("#portal-cost", 1)
     # The cursor begins on the start, at (0, 1).
     press("@fence", "ArrowRight", *["t", "Enter"] * 6)
     assert len(bench.scene.grid.fences) == 6
