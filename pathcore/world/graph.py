@@ -18,7 +18,7 @@ from pathcore.world.grid import Grid
 from pathcore.world.movement import SQRT2, MovementRule
 from pathcore.world.moves import legal_moves, reversed_moves
 from pathcore.world.rules import exactly_summable, step_lengths
-from pathcore.world.terrain import BLOCKED, WALKER, MovementType
+from pathcore.world.terrain import BLOCKED
 
 Move = tuple[int, float, int]  # offset to the neighbour, length of the step, direction
 
@@ -34,11 +34,7 @@ class GridGraph(GraphArrays):
     can step to `index`. `portals_from` and `portals_into` hold the remaining steps.
     """
 
-    def __init__(
-        self, grid: Grid, rule: MovementRule | str, size: int = 1, movement: MovementType = WALKER
-    ):
-        if isinstance(rule, str):
-            rule = MovementRule(rule, size, movement)
+    def __init__(self, grid: Grid, rule: MovementRule) -> None:
         super().__init__(grid, rule)
         self.lengths = step_lengths(self.rule, exactly_summable(rule.diagonal_cost))
         self.move_table = move_table(self.offsets, self.lengths)
@@ -284,12 +280,8 @@ _graphs: WeakKeyDictionary[Grid, dict[MovementRule, GridGraph]] = WeakKeyDiction
 _graphs_lock = threading.RLock()
 
 
-def graph_for(
-    grid: Grid, rule: MovementRule | str, size: int = 1, movement: MovementType = WALKER
-) -> GridGraph:
+def graph_for(grid: Grid, rule: MovementRule) -> GridGraph:
     """The shared graph of this grid for this way of moving, up to date."""
-    if isinstance(rule, str):
-        rule = MovementRule(rule, size, movement)
     with _graphs_lock:
         recent = _graphs.setdefault(grid, {})
         graph = recent[rule] = recent.pop(rule) if rule in recent else GridGraph(grid, rule)

@@ -127,9 +127,3 @@ def steps_apart(rule: str, x: Any, y: Any, to_x: Any, to_y: Any) -> Any:
         return (abs(q - to_q) + abs(r - to_r) + abs(q - to_q + r - to_r)) // 2
     dx, dy = abs(x - to_x), abs(y - to_y)
     return dx + dy if rule == "never" else (dx + dy + abs(dx - dy)) // 2
-
-
-def legal_moves(passable: Any, rule: str) -> Any:
-    from pathcore.world import moves
-
-    return moves.legal_moves(passable, rule)

@@ -203,8 +203,3 @@ def choose(name: str, wanted: str | None, terrains: Sequence[Terrain]) -> str:
             name=name,
         )
     return wanted
-
-
-def read(text: str, terrains: Sequence[Terrain]) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
-    kinds, _, costs = parse(text, terrains)
-    return kinds, costs
