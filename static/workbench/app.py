@@ -13,7 +13,7 @@ from pathcore import InputError
 from workbench import browser
 from workbench.canvas.pointer import Pointer
 from workbench.canvas.stage import Stage
-from workbench.dom import Events, Handler, set_text
+from workbench.dom import Events, Handler, leave_field, set_text
 from workbench.model.editing.tool_controller import ToolController
 from workbench.model.lessons import opening_scene
 from workbench.model.search.errors import worded
@@ -60,7 +60,7 @@ class Workbench:
             self.panels.load(name)
         Pointer(self.stage, self.stage.hand, events)
         events.listen(js.window, "popstate", lambda _: self._follow_address())
-        events.listen(js.window, "pagehide", lambda _: self.stage.hand.release(is_click=False))
+        events.listen(js.window, "pagehide", lambda _: self._finish_input())
         events.listen(js.window, "beforeunload", self._ask_before_leaving)
         events.listen(js.window, "resize", lambda _: self.stage.measure())
         events.listen(
@@ -84,11 +84,17 @@ class Workbench:
 
     def _follow_address(self) -> None:
         address = self.session.document.address_bar.read()
-        self.stage.hand.release(is_click=False)
+        self._finish_input()
         self._dialog.close()
         self.session.follow(address)
 
+    def _finish_input(self) -> None:
+        """Save the stroke or the name that is under way."""
+        self.stage.hand.release(is_click=False)
+        leave_field()
+
     def _ask_before_leaving(self, event: Any) -> None:
+        self._finish_input()
         if self.session.document.has_unsaved_work:
             event.preventDefault()
             event.returnValue = True  # what Safari and Chrome before 119 go by

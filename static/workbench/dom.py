@@ -113,6 +113,12 @@ def fill(id: str, children: Iterable[Any]) -> None:
         by_id(focused_id).focus()
 
 
+def leave_field() -> None:
+    """A field that goes while it is being typed in would never tell of its change."""
+    if (focused := js.document.activeElement) and focused.matches("input, textarea"):
+        focused.blur()
+
+
 def set_text(id: str, text: str) -> None:
     node = by_id(id)
     if node.textContent != text:

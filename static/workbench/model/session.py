@@ -14,6 +14,7 @@ from pathcore.formats.scene import Mode, Scene
 from workbench.model.code.state import CodeState
 from workbench.model.editing.tools import Tools
 from workbench.model.notice import UNSAVED_WARNING, Notice, Offer
+from workbench.model.search.errors import worded
 from workbench.model.search.panes import Panes
 from workbench.model.search.playback import END
 from workbench.model.search.searches import Searches
@@ -144,7 +145,8 @@ class Session:
         self.tactics.deselect()
         self.searches.cancel_generating()
         self.start_over(play)
-        self.say(" ".join(scene.notes), any(isinstance(note, Caution) for note in scene.notes))
+        has_caution = any(isinstance(note, Caution) for note in scene.notes)
+        self.say(" ".join(map(worded, scene.notes)), is_error=has_caution)
         scene.notes = []
         self.touch("opened")
 

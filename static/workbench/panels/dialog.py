@@ -6,7 +6,7 @@ from typing import Any
 import js
 from pyodide.ffi import JsException
 
-from workbench.dom import Events, by_id, element, fill, hint, set_text
+from workbench.dom import Events, by_id, element, fill, hint, leave_field, set_text
 
 
 class Dialog:
@@ -15,7 +15,7 @@ class Dialog:
         self._on_close: Callable[[], object] | None = None
         events.on("click", close=lambda _: self.close())
         events.listen(self._node, "close", lambda _: None if self.is_open else self._closed())
-        events.listen(self._node, "cancel", lambda _: self._leave_field())
+        events.listen(self._node, "cancel", lambda _: leave_field())
         events.listen(self._node, "pointerdown", self._press)
         events.listen(self._node, "keydown", self._key)
 
@@ -56,14 +56,10 @@ class Dialog:
         return True
 
     def close(self) -> None:
-        self._leave_field()
+        if self.is_open:
+            leave_field()
         self._node.close()
         self._closed()
-
-    def _leave_field(self) -> None:
-        """A field that is closed while being typed in would never tell of its change."""
-        if self._node.contains(js.document.activeElement):
-            js.document.activeElement.blur()
 
     def _closed(self) -> None:
         on_close, self._on_close = self._on_close, None
