@@ -141,11 +141,9 @@ class Workbench:
         self.panels.refresh(changed)
         state = "busy" if session.searches.solver.is_busy or self._tasks else "ready"
         if state == "busy":
-            count = f" {session.searches.progress:,} expanded" * bool(session.searches.progress)
-            doing = "Generating…" if session.searches.is_generating else f"Searching…{count}"
+            doing = session.searches.doing
             set_text(
-                "working-text",
-                doing if self._worker.is_ready else "Starting the search worker…",
+                "working-text", doing if self._worker.is_ready else "Starting the search worker…"
             )
         if state != self._state and js.document.body.dataset.state != "failed":
             js.document.body.dataset.state = self._state = state

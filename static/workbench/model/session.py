@@ -125,9 +125,6 @@ class Session:
             self.document.keep()
         self._welcome(play=True)
 
-    def remake(self, scene: Scene, keep: bool = True, play: bool = False) -> None:
-        self.adopt(scene, keep) if play else self.reshape(scene)
-
     def _turn_to(
         self, scene: Scene, id: str = "", revision: str = "", new_entry: bool = True
     ) -> None:

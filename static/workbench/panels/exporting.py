@@ -59,8 +59,9 @@ class Exporting(Panel):
         self._report(f"Saved {name}.", left_out)
 
     async def _copy_script(self, _: Any) -> None:
-        panes = self.session.panes
-        text, left_out = python_script(*self._shown(), panes.expressions.get(panes.active) or None)
+        scene, result = self._shown()
+        options, expression, source = self.session.panes.script_parts()
+        text, left_out = python_script(replace(scene, options=options), result, expression, source)
         is_copied = await self.dialog.copy(text)
         done = "The script is copied." if is_copied else "Copy the script from the box."
         self._report(done, left_out)

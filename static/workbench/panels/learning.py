@@ -19,14 +19,17 @@ class Learning(Panel):
         )
 
     def _list(self, _: Any) -> None:
-        cards = [
-            _card(
-                "lesson", number, lesson, element("img", src=f"static/lessons/{name}.svg", alt="")
-            )
-            for number, (name, lesson) in enumerate(lessons().items(), 1)
+        to_watch = [
+            _card("lesson", lesson, element("img", src=f"static/lessons/{name}.svg", alt=""))
+            for name, lesson in lessons().items()
         ]
+        to_write = [_card("code:exercise", exercise) for exercise in _exercises().values()]
         self.dialog.show(
-            "Lessons", element("div", *cards, class_="cards", style="--card:150px"), wide=True
+            "Lessons",
+            element("div", *to_watch, class_="cards", style="--card:150px"),
+            element("h3", "Exercises: write the search yourself", class_="heading"),
+            element("div", *to_write, class_="cards", style="--card:190px"),
+            wide=True,
         )
 
     def _open(self, control: Any) -> None:
@@ -38,23 +41,39 @@ class Learning(Panel):
         if name == self._shown:
             return
         self._shown = name
-        lesson = lessons().get(name) if name else None
-        by_id("lesson").hidden = lesson is None
-        if lesson is None:
+        course = _course_of(name) if name else {}
+        by_id("lesson").hidden = name not in course
+        if name not in course:
             return
-        names = list(lessons())
-        number = names.index(name) + 1
+        lesson, names = course[name], list(course)
+        action, label = (
+            ("lesson", "lesson") if course is lessons() else ("code:exercise", "exercise")
+        )
         onward = [
-            button("lesson", "Next lesson", value=later, id="next-lesson", class_="outlined")
-            for later in names[number : number + 1]
+            button(action, f"Next {label}", value=later, id="next-lesson", class_="outlined")
+            for later in names[names.index(name) + 1 :][:1]
         ]
-        close = button("end_lesson", icon("close"), aria_label="Close the lesson")
-        heading = row(element("h2", f"{number}. {lesson.title}"), *onward, close)
+        close = button("end_lesson", icon("close"), aria_label=f"Close the {label}")
+        heading = row(element("h2", _numbered(lesson)), *onward, close)
         task = element("p", element("strong", "Try it. "), lesson.task)
         fill("lesson", [heading, element("p", lesson.text), task])
+        by_id("lesson").scrollTop = 0
 
 
-def _card(action: str, number: int, lesson: Any, *picture: Any) -> Any:
-    teaser = element("span", lesson.teaser, class_="hint")
-    title = f"{number}. {lesson.title}"
-    return button(action, *picture, title, teaser, value=lesson.name, id=f"lesson-{lesson.name}")
+def _exercises() -> dict[str, Any]:
+    from workbench.model.code.exercises import exercises  # most visits never need them
+
+    return exercises()
+
+
+def _course_of(name: str) -> dict[str, Any]:
+    return lessons() if name in lessons() else _exercises()
+
+
+def _numbered(lesson: Any) -> str:
+    return f"{list(_course_of(lesson.name)).index(lesson.name) + 1}. {lesson.title}"
+
+
+def _card(action: str, lesson: Any, *picture: Any) -> Any:
+    words = _numbered(lesson), element("span", lesson.teaser, class_="hint")
+    return button(action, *picture, *words, value=lesson.name, id=f"lesson-{lesson.name}")

@@ -14,7 +14,7 @@ from workbench.model.storage.store import Record
 from workbench.panels.mapmaker import thumbnail
 from workbench.panels.panel import Panel
 
-FORMATS = "Tiled, LDtk, Moving AI, text, CSV, .npy, a picture, a scene, a link, or a search in Python."
+FORMATS = "Tiled, LDtk, Moving AI, text, CSV, .npy, a picture, a scene, a link, or your own .py."
 
 
 class SavedMaps(Panel):

@@ -37,7 +37,7 @@ class Sharing(Panel):
         is_copied = await self.dialog.copy(f"{browser.page_address()}#{fragment}")
         sentences = ["Link copied." if is_copied else "Copy the link from the box."]
         sentences += [f"It opens paused at step {step}."] * (step is not None)
-        now = self._paused_step() if step is None else None
+        now = session.searches.step_to_share if step is None else None
         return session.show(
             Notice(
                 " ".join(sentences + self._caveats()),
@@ -52,15 +52,14 @@ class Sharing(Panel):
             return session.document.link
         return link.encode(replace(session.scene, step=step))
 
-    def _paused_step(self) -> int | None:
-        playback = self.session.searches.playback
-        return None if playback.is_playing or playback.is_at_end else playback.step
-
     def _caveats(self) -> list[str]:
         is_local = re.fullmatch(LOCAL_HOST, js.URL.new(browser.page_address()).hostname)
-        has_code = bool(self.session.panes.expressions)
-        typed = ["It leaves out what you typed: code never travels."] * has_code
-        return typed + [LOCAL_ADVICE] * bool(is_local)
+        setups, caveats = self.session.panes.setups, []
+        if any(setup.program for setup in setups):
+            caveats.append("It leaves out your code, and runs A* in its place: code never travels.")
+        elif any(setup.expression for setup in setups):
+            caveats.append("It leaves out your heuristic: code never travels.")
+        return caveats + [LOCAL_ADVICE] * bool(is_local)
 
     def _show_embed(self, _: Any) -> None:
         caption = element(
@@ -73,7 +72,7 @@ class Sharing(Panel):
             data_change="caption",
         )
         at_step = []
-        if (step := self._paused_step()) is not None:
+        if (step := self.session.searches.step_to_share) is not None:
             box = element(
                 "input", type="checkbox", id="embed-step", value=step, data_change="embed_step"
             )

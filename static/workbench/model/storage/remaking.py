@@ -7,32 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from pathcore import ALGORITHMS, Grid, InputError
-from pathcore.core.options import SQUARE_HEURISTICS
+from pathcore import Grid, InputError
 from pathcore.formats import link
 from pathcore.formats.scene import Pane, Scene
 from pathcore.limits import MAX_PAGE_SIDE, check_size
 from pathcore.world.terrain import GROUND
 from workbench.model.editing.gestures import clamped
 from workbench.model.editing.pieces import cell_of
+from workbench.model.search.panes import fitted
 
 SETTINGS = ("algorithm", "options", "panes", "mode", "show_field", "fog")
-
-
-def fitted(pane: Pane, tiling: str) -> Pane:
-    """The pane with only those options that apply to its algorithm on this tiling."""
-    entry = ALGORITHMS[pane.algorithm]
-    options = {name: value for name, value in pane.options.items() if name in entry.options}
-    if tiling != "square":
-        for name in ("diagonals", "size", "smooth"):
-            options.pop(name, None)
-        if options.get("heuristic") in SQUARE_HEURISTICS:
-            del options["heuristic"]
-    elif options.get("diagonals", "clear") not in entry.rules:
-        del options["diagonals"]
-    if options.get("diagonals") == "never":
-        options.pop("smooth", None)
-    return Pane(entry.name, options)
 
 
 def on_grid(scene: Scene, grid: Grid) -> Scene:
@@ -87,12 +71,6 @@ def flattened(scene: Scene) -> Scene:
     grid = scene.grid.copy()
     grid.paint(grid.costs < math.inf, "ground")
     return on_grid(scene, grid)
-
-
-def unmarked(scene: Scene) -> Scene:
-    """Without guards, marks and extra goals, for the algorithms that take none."""
-    bare = replace(scene, more_goals=[], blocked=[], extra_costs={}, guards=[])
-    return on_grid(bare, scene.grid.copy())
 
 
 def with_settings_of(old: Scene, new: Scene) -> Scene:
