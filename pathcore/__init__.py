@@ -29,7 +29,7 @@ from pathcore.tactics.placing import nearest_open
 from pathcore.tactics.ranges import MovementRange, movement_range, unit_range
 from pathcore.tactics.stealth import watch_costs, watched_cells
 from pathcore.tactics.units import Guard, Unit
-from pathcore.tactics.walking import Crowd, Walk
+from pathcore.tactics.walking import Walk
 from pathcore.world.generators import generate
 from pathcore.world.grid import Grid
 from pathcore.world.step_rules import Fence, Portal
@@ -44,6 +44,8 @@ _IMPORTED_LATER = {
     "pathcore.api.polygons": ("PolygonMap", "find_polygon_path"),
     "pathcore.checking.routes": ("check_path",),
     "pathcore.checking.searches": ("Report", "check_search"),
+    "pathcore.tactics.many.crowd": ("Crowd",),
+    "pathcore.tactics.many.plan": ("Plan", "find_paths"),
     "pathcore.formats.loading": ("AmbiguousTableError", "MapWarning", "load"),
 }
 
@@ -54,6 +56,8 @@ if TYPE_CHECKING:
     from pathcore.checking.routes import check_path
     from pathcore.checking.searches import Report, check_search
     from pathcore.formats.loading import AmbiguousTableError, MapWarning, load
+    from pathcore.tactics.many.crowd import Crowd
+    from pathcore.tactics.many.plan import Plan, find_paths
 else:
 
     def __getattr__(name: str) -> object:
@@ -89,6 +93,7 @@ __all__ = [
     "MovementType",
     "Pathfinder",
     "Picture",
+    "Plan",
     "PolygonMap",
     "Portal",
     "Problem",
@@ -112,6 +117,7 @@ __all__ = [
     "draw",
     "find_graph_path",
     "find_path",
+    "find_paths",
     "find_polygon_path",
     "generate",
     "line_of_sight",

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from time import perf_counter
 from typing import Any
@@ -101,6 +101,10 @@ class DistanceField:
         """The graph, and the costs by its index. They are not copied, so an edit changes them."""
         flood = self._current()
         return flood.graph, flood.costs.data
+
+    def next_index(self) -> Callable[[int], int | None]:
+        """`next_step` by the graph's index, until the next edit."""
+        return self._current().parent
 
     def fleeing(self, factor: float = 1.2) -> "DistanceField":
         """The field that leads away from the goals. It follows edits too.

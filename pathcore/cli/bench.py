@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from pathcore.api.comparison import METHOD_OPTIONS
 from pathcore.api.pathfinder import Pathfinder
+from pathcore.cli import bench_units
 from pathcore.cli.arguments import (
     add_algorithm,
     add_command,
@@ -60,6 +61,7 @@ def add_parser(commands: Any) -> None:
         "Exits with 1 if any differs from the published one.",
         "arena.map arena.map.scen",
         "den520d.map --algorithm jps --limit 200 --jobs 2 --csv > jps.csv",
+        "maze.map maze-random-1.scen --units 50 100",
     )
     parser.usage = "%(prog)s MAP [SCEN] [options]"
     parser.add_argument(
@@ -72,6 +74,16 @@ def add_parser(commands: Any) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--csv", action="store_true", help="print every row as CSV")
     form.add_argument("--json", action="store_true", help="print the totals and every row as JSON")
+    many = parser.add_argument_group("many units at once, moving 4-way")
+    many.add_argument(
+        "--units",
+        "--agents",
+        metavar="N",
+        type=positive,
+        nargs="+",
+        help="plan for the first N rows together",
+    )
+    many.add_argument("--seconds", metavar="N", type=positive, default=10, help="for each plan: 10")
     search = parser.add_argument_group("the search")
     add_algorithm(search)
     add_options(search, METHOD_OPTIONS - {"trace", "waypoints"})
@@ -90,6 +102,14 @@ def scenarios_for(grid: Grid, path: Path | None, map_name: str) -> list[Scenario
 def run(args: argparse.Namespace) -> int:
     grid = open_map(args).grid
     scenarios = scenarios_for(grid, args.scenarios, args.source)
+    if args.units:
+        if args.algorithm or args.limit or args.jobs > 1 or options_given(args):
+            raise InputError(
+                "units-alone",
+                "--units plans with LaCAM, and takes no --algorithm, --limit, --jobs or "
+                "options of a search.",
+            )
+        return bench_units.run(args, grid, scenarios)
     if args.limit and args.limit < len(scenarios):
         step = (len(scenarios) - 1) / max(args.limit - 1, 1)
         scenarios = [scenarios[round(i * step)] for i in range(args.limit)]
@@ -157,7 +177,9 @@ def _in_processes(jobs: int, scenarios: list[Scenario], setup: Any) -> Iterator[
     try:
         yield from pool.map(_measure_in_worker, scenarios, chunksize=8)
     except BrokenExecutor:
-        raise InputError("A worker was stopped, perhaps for memory. Try fewer --jobs.") from None
+        raise InputError(
+            "worker-stopped", "A worker was stopped, perhaps for memory. Try fewer --jobs."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

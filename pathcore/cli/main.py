@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 
 import pathcore
-from pathcore.cli import bench, compare, convert, inspect, link, serve, site, solve
+from pathcore.cli import bench, check, compare, convert, inspect, link, serve, site, solve
 from pathcore.cli.output import Exit, tell
 from pathcore.errors import InputError
 
-COMMANDS = (serve, solve, compare, inspect, convert, link, bench, site)
+COMMANDS = (serve, solve, compare, inspect, convert, link, bench, check, site)
 
 EPILOG = """examples:
   pathcore serve
@@ -20,7 +20,7 @@ EPILOG = """examples:
 
 exit codes:
   0  done
-  1  no path, or in bench a length that differs
+  1  no path, a length that differs in bench, or a search that fails check
   2  bad input
   3  the search gave up, which proves nothing"""
 

@@ -62,7 +62,7 @@ def test_a_scene_opens_with_options_that_its_algorithm_refuses():
         ({"units": [{}]}, "an object with cell"),
         ({"algorithm": "os.system"}, "algorithm: .*astar"),
         ({"options": {"heuristic": "dx + dy"}}, "options: heuristic"),
-        ({"options": {"weight": -1}}, "weight=-1"),
+        ({"options": {"weight": -1}}, "weight cannot be -1"),
         ({"panes": [{"algorithm": "bfs"}] * 4}, "at most 3"),
         ({"title": "x" * 5000}, "at most 2,000"),
         ({"costs": {"swamp": -1}}, "costs: -1"),

@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pathcore import Grid
+from pathcore import Crowd, Grid, Walk
 from pathcore.api.field import distance_field
 from pathcore.tactics import quarter
-from pathcore.tactics.walking import Crowd, Walk
 from pathcore.world.rules import TILINGS, cell_under, centre
 
 

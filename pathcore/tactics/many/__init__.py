@@ -1,0 +1,1 @@
+"""Many units at once, keeping out of each other's way."""
