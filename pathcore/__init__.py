@@ -46,7 +46,8 @@ _IMPORTED_LATER = {
     "pathcore.checking.searches": ("Report", "check_search"),
     "pathcore.tactics.many.crowd": ("Crowd",),
     "pathcore.tactics.many.plan": ("Plan", "find_paths"),
-    "pathcore.formats.loading": ("AmbiguousTableError", "MapWarning", "load"),
+    "pathcore.formats.loading": ("load",),
+    "pathcore.formats.notes": ("MapWarning", "UndecidedError"),
 }
 
 if TYPE_CHECKING:
@@ -55,7 +56,8 @@ if TYPE_CHECKING:
     from pathcore.api.polygons import PolygonMap, find_polygon_path
     from pathcore.checking.routes import check_path
     from pathcore.checking.searches import Report, check_search
-    from pathcore.formats.loading import AmbiguousTableError, MapWarning, load
+    from pathcore.formats.loading import load
+    from pathcore.formats.notes import MapWarning, UndecidedError
     from pathcore.tactics.many.crowd import Crowd
     from pathcore.tactics.many.plan import Plan, find_paths
 else:
@@ -77,7 +79,6 @@ __all__ = [
     "ALGORITHMS",
     "OPTIONS",
     "Algorithm",
-    "AmbiguousTableError",
     "Crowd",
     "DistanceField",
     "Event",
@@ -105,6 +106,7 @@ __all__ = [
     "Status",
     "Terrain",
     "Trace",
+    "UndecidedError",
     "Unit",
     "UnsupportedError",
     "Walk",

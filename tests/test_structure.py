@@ -7,6 +7,7 @@ import tomllib
 import pytest
 from workbench.model.lessons import lessons
 
+import pathcore
 from pathcore import ALGORITHMS
 from tests.page_files import CONFIG, ROOT, listing
 
@@ -49,6 +50,10 @@ def test_the_page_never_loads_the_command_line_and_its_model_never_the_dom():
     for path, parts in imports_under("static/workbench/model"):
         assert parts[0] not in BROWSER, path
         assert parts[0] != "workbench" or parts[1] == "model", path
+
+
+def test_every_public_name_can_be_imported():
+    assert [name for name in pathcore.__all__ if not hasattr(pathcore, name)] == []
 
 
 def test_the_page_lists_every_module():

@@ -20,11 +20,11 @@ from pathcore.cli.arguments import (
     add_algorithm,
     add_command,
     add_options,
-    open_map,
     options_given,
     positive,
 )
 from pathcore.cli.output import Exit, figure, print_table
+from pathcore.cli.reading import open_map
 from pathcore.core.result import Status
 from pathcore.errors import InputError
 from pathcore.formats.export import json_by_lines
@@ -61,7 +61,7 @@ def add_parser(commands: Any) -> None:
         "Exits with 1 if any differs from the published one.",
         "arena.map arena.map.scen",
         "den520d.map --algorithm jps --limit 200 --jobs 2 --csv > jps.csv",
-        "maze.map maze-random-1.scen --units 50 100",
+        "maze-random-1.scen --units 50 100",
     )
     parser.usage = "%(prog)s MAP [SCEN] [options]"
     parser.add_argument(

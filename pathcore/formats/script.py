@@ -12,7 +12,7 @@ from typing import Any
 from pathcore.api.catalogue import algorithm_named
 from pathcore.api.pathfinder import Pathfinder
 from pathcore.core.result import Result
-from pathcore.errors import InputError
+from pathcore.errors import InputError, Message
 from pathcore.formats import link
 from pathcore.formats.scene import Scene
 from pathcore.formats.values import plain_number
@@ -24,13 +24,20 @@ LARGEST_SPELLED = 80 * 80  # cells. A larger map goes in as a link's code.
 MOST_RULES_SPELLED = 200  # lines
 LARGEST_REHEARSED = 128 * 128  # cells
 
+_EARLIER_SEARCHES = Message(
+    "earlier-searches",
+    "The searches that came before: {algorithm} gives the same cost, but may pick another of the "
+    "equally cheap routes.",
+    algorithm="auto",
+)
+
 
 def write_script(
     scene: Scene,
     result: Result | None = None,
     expression: str | None = None,
     source: str | None = None,
-) -> tuple[str, list[str]]:
+) -> tuple[str, list[Message]]:
     """The program, and what it cannot repeat.
 
     `expression` is a heuristic in dx and dy. `source` is the user's own code, whose `search`
@@ -65,12 +72,7 @@ def write_script(
         "print(result.status, result.cost)",
         "print(result.waypoints)  # the turning points; result.cells has every cell",
     ]
-    left_out = []
-    if needs_tables is None:
-        left_out.append(
-            f"The searches that came before: {scene.algorithm} gives the same cost, but may pick "
-            "another of the equally cheap routes."
-        )
+    left_out = [_EARLIER_SEARCHES.reworded(algorithm=scene.algorithm)] * (needs_tables is None)
     own_code = [source.strip("\n"), "", ""] if source else []
     return "\n".join([*own_code, *imports, "import pathcore", "", *body, ""]), left_out
 
