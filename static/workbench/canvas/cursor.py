@@ -43,7 +43,7 @@ def draw_cursor(context: Any, camera: Camera, theme: Theme, hand: ToolController
         entrances, exits = zip(*joined, strict=True)
         draw_leaps(context, camera, entrances, exits, theme.graph)
     if tactics.range and not tactics.march and hover in tactics.range:
-        draw_route(context, camera, theme, tactics.range.path_to(hover), theme.ally + "b3")
+        draw_route(context, camera, theme, tactics.range.path_to(hover), theme.ally)
 
 
 def _shade(

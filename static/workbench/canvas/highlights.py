@@ -24,7 +24,9 @@ class Highlights(NamedTuple):
 def draw_best(context: Any, camera: Camera, theme: Theme, shown: Highlights) -> None:
     """Beneath the pane's own route and wider, so that it shows where the two run together."""
     if shown.best:
-        draw_route(context, camera, theme, shown.best, theme.start, width=route_width(camera) * 2.4)
+        with pen.faded(context, 0.5):
+            width = route_width(camera) * 2.6
+            draw_route(context, camera, theme, shown.best, theme.start, width=width)
 
 
 def draw_highlights(context: Any, camera: Camera, theme: Theme, shown: Highlights) -> None:

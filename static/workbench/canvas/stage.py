@@ -23,6 +23,7 @@ from workbench.model.session import Session
 from workbench.model.topics import Topic
 
 LABEL_HEIGHT = 46  # of a pane's heading, when there are several
+MIN_HEADING_WIDTH = 260
 CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
 GUTTER = 8  # pixels between the maps of two panes
 
@@ -41,7 +42,7 @@ class Stage:
         self.origins: list[Point] = [(0, 0)]  # of the panes
         self.is_embedded = is_embedded()
         self._highlights = Highlights()
-        self._heading_drop = 0
+        self._heading_shift = 0, 0
 
     @property
     def theme(self) -> Theme:
@@ -65,9 +66,11 @@ class Stage:
         if "opened" in changed:
             self.camera.fit()
         if len(self.origins) > 1:
-            drop = max(round(self.camera.y + self.camera.extent[1]), 0)
-            if drop != self._heading_drop:
-                self._heading_drop = drop
+            camera, (left, top, *_) = self.camera, self.camera.extent
+            across = min(camera.x + left - GUTTER / 2, camera.width - MIN_HEADING_WIDTH)
+            shift = max(round(across), 0), max(round(camera.y + top), 0)
+            if shift != self._heading_shift:
+                self._heading_shift = shift
                 self.session.touch("layout")
 
     def _lay_out(self) -> None:
@@ -94,8 +97,8 @@ class Stage:
 
     def heading_spot(self, pane: int) -> tuple[float, float, float]:
         """The left, top and width of a pane's heading, which sits right on its map."""
-        x, y = self.origins[pane]
-        return x, y + self._heading_drop - LABEL_HEIGHT, self.camera.width
+        (x, y), (across, down) = self.origins[pane], self._heading_shift
+        return x + across, y + down - LABEL_HEIGHT, self.camera.width - across
 
     def pane_at(self, point: Point) -> int:
         """The last pane that begins above and to the left of a point of the canvas."""

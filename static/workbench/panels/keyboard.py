@@ -9,7 +9,7 @@ from workbench.dom import Events, by_id, element, hint, set_text
 from workbench.model.editing.gestures import clamped
 from workbench.model.editing.targets import Target, at_cell
 from workbench.model.editing.tools import SIDE_TOOLS
-from workbench.model.search import wording
+from workbench.model.search.inspecting import cell_facts
 from workbench.panels.panel import Panel
 
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
@@ -73,7 +73,7 @@ class Keyboard(Panel):
     def _press(self, event: Any) -> None:
         target, key = event.target, getattr(event, "key", "").lower()
         is_typing = target.matches(
-            "textarea, [contenteditable], input:not([type=range], [type=checkbox], [type=file])"
+            "textarea, [contenteditable=true], input:not([type=range], [type=checkbox], [type=file])"
         )
         if self.dialog.is_open or is_typing or event.altKey:
             return
@@ -162,7 +162,7 @@ class Keyboard(Panel):
         self.stage.camera.reveal(cursor)
         side = self.session.tools.hovered_side
         facing = [f"At the side towards {side[1]}."] if side else []
-        set_text("announcer", " ".join([*wording.cell_facts(self.session, cursor), *facing]))
+        set_text("announcer", " ".join([*cell_facts(self.session, cursor), *facing]))
 
     def _let_go(self) -> None:
         if self._is_dragging:

@@ -82,7 +82,7 @@ def tool_buttons(tools: Iterable[str]) -> list[Any]:
             id=f"tool-{tool[1:]}",
             title=TOOLS[tool][1],
         )
-        for tool in [name.replace("@dearer", "@costlier") for name in tools]
+        for tool in tools
     ]
 
 
@@ -207,7 +207,8 @@ class Toolbar(Panel):
                 element("span", terrain.name.capitalize()),
                 element("span", price, class_="price"),
             )
-            title = f"Costs {price} to enter" if price != "∞" else "Impassable"
+            title = f"{terrain.name.capitalize()}: "
+            title += f"costs {price} to enter" if price != "∞" else "impassable"
             brushes.append(
                 button(
                     "tool",

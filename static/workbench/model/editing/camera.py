@@ -226,4 +226,4 @@ class Camera:
         )
 
     def _fitting_scale(self) -> float:
-        return min(max(round(self.scale * min(self._room()), 6), 0.01), 64.0)
+        return min(max(round(self.scale * min(self._room()), 6), 0.01), MAX_SCALE)

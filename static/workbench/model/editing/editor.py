@@ -10,14 +10,12 @@ from pathcore.world.cells import cells_in
 from workbench.model.editing import pieces, step_tools
 from workbench.model.editing.brushes import Mask
 from workbench.model.editing.gestures import Carry, Gesture, Shape, Stroke
-from workbench.model.editing.gestures import clamped as clamped
-from workbench.model.editing.pieces import cell_of as cell_of
 from workbench.model.editing.targets import Target
 
 # Tools begin with "@", so that none is mistaken for a terrain of the user's.
 MARK_TOOLS = ("@blocked", "@costlier")
 RISES = {"@raise": 1, "@lower": -1}
-COSTLIER_BY = DEARER_BY = 5.0
+COSTLIER_BY = 5.0
 # Of each of a scene's lists: every edit redraws them all, on the main thread.
 LIMITS = {"more_goals": 1000, "waypoints": 1000, "units": 200, "guards": 50}
 LIMITS |= {"blocked": 20_000, "extra_costs": 20_000}

@@ -128,9 +128,6 @@ class TacticsState:
             self.crowd = PageCrowd(self._session.scene, self._session.touch)
         self._session.touch("map", "scene")
 
-    def follow(self, *_: object) -> None:
-        """The crowd makes its own fields."""
-
     def _edited(self, is_final: bool = True) -> None:
         self._session.edited()
         if is_final:
