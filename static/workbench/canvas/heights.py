@@ -46,8 +46,9 @@ def paint_cliffs(context: Any, camera: Camera, theme: Theme, box: Box) -> None:
     grid, relief = camera.grid, camera.relief
     cells, others = sides_in(grid.tiling, box)
     is_inner = ((others >= 0) & (others < (grid.width, grid.height))).all(axis=1)
-    falls = (relief.floors(*cells.T) - relief.floors(*others.T)) / relief.step * is_inner
-    cells, others, falls = cells[falls > 0], others[falls > 0], falls[falls > 0]
+    is_edge = is_inner & (relief.floors(*cells.T) > relief.floors(*others.T))
+    cells, others = cells[is_edge], others[is_edge]
+    falls = grid.heights[cells[:, 1], cells[:, 0]] - grid.heights[others[:, 1], others[:, 0]]
     one, other = side_ends(grid.tiling, cells, others)
     downhill = centres(grid.tiling, others) - centres(grid.tiling, cells)
     with pen.on_plane(context, camera):
@@ -112,7 +113,7 @@ def paint_blocks(
             pen.fill(context, pen.area(tiling, ground, *corner), "#000")
             context.globalCompositeOperation = "source-over"
             lines = pen.lattice(tiling, ground, *corner)
-            pen.stroke(context, lines, theme.grid_line[:7] + "22", 1 / camera.scale)
+            pen.stroke(context, lines, theme.grid_line[:7] + "2b", 1 / camera.scale)
             rim = (highs == lift) & ~is_wall
             rims = pen.segments(one[rim], other[rim])
             pen.stroke(context, rims, _edge(theme) + "66", 1 / camera.scale)

@@ -96,14 +96,17 @@ def area(tiling: str, mask: NDArray[np.bool_], left: int, top: int, is_blunt: bo
 
 
 def lattice(tiling: str, mask: NDArray[np.bool_], left: int, top: int) -> Any:
-    """The outline of each cell of a mask, on the plane."""
-    lines = area(tiling, mask, left, top)
+    """The lines between the cells of a mask, on the plane."""
     if tiling == "square":
-        ys, xs, lengths = runs(mask.T)
-        columns = np.column_stack([xs + left - 0.5, ys + top - 0.5, lengths, lengths])
-        lines.addPath(path_of("M%.1f %.1fv%dh1v-%dz", columns))
-    else:  # runs of one are whole hexagons
-        lines.addPath(area(tiling, mask & (np.indices(mask.shape).sum(0) % 2 == 0), left, top))
+        corner = left - 0.5, top - 0.5, 0
+        lines = path_of("M%.1f %.1fh%d", np.column_stack(runs(mask)) + corner)
+        lines.addPath(
+            path_of("M%.1f %.1fv%d", np.column_stack(runs(mask.T))[:, [1, 0, 2]] + corner)
+        )
+        return lines
+    lines = area(tiling, mask, left, top)
+    singles = mask & (np.indices(mask.shape).sum(axis=0) % 2 == 0)  # runs of one: whole hexagons
+    lines.addPath(area(tiling, singles, left, top))
     return lines
 
 

@@ -46,7 +46,7 @@ def draw_route(
     if radius:
         points, is_new, _ = _drape(camera, *walked)
         with pen.on_plane(context, camera):
-            pen.stroke(context, _strokes(points, is_new), colour[:7] + "38", 2 * radius)
+            pen.stroke(context, _strokes(points, is_new), colour[:7] + "55", 2 * radius)
     seen, hidden = draped(camera, *walked)
     if hidden:
         pen.stroke(context, hidden, colour[:7] + "99", width * 0.5, dash=width * 0.9)

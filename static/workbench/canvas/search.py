@@ -110,8 +110,6 @@ class SearchLayer:
             is_by_cell = camera.grid.has_portals and not result.any_angle
             points = cells if is_by_cell else search.turning_points
             draw_route(context, camera, theme, points, radius=radius)
-        if replay and replay.recording.points is None and camera.scale >= SCALE_FOR_ARROWS:
-            _annotate(context, camera, theme, replay)
 
 
 def _paint_shapes(
@@ -202,8 +200,10 @@ def _draw_step(context: Any, camera: Camera, theme: Theme, replay: Replay) -> No
         pen.stroke(context, pen.dots(here, max(camera.scale * 0.46, 4)), theme.route, 2.5)
 
 
-def _annotate(context: Any, camera: Camera, theme: Theme, replay: Replay) -> None:
+def annotate(context: Any, camera: Camera, theme: Theme, replay: Replay | None) -> None:
     """In each cell that is big enough: an arrow to its parent, then f above g and h."""
+    if not replay or replay.recording.points is not None or camera.scale < SCALE_FOR_ARROWS:
+        return
     recording, grid, scale = replay.recording, camera.grid, camera.scale
     events = replay.latest.reshape(grid.height, grid.width)[camera.cells_in(camera.window).slices]
     events = events[events != UNKNOWN]

@@ -11,7 +11,7 @@ from workbench.canvas.cursor import draw_cursor
 from workbench.canvas.highlights import Highlights, draw_best, draw_highlights
 from workbench.canvas.marks import MarksLayer
 from workbench.canvas.pieces import draw_pieces
-from workbench.canvas.search import SearchLayer
+from workbench.canvas.search import SearchLayer, annotate
 from workbench.canvas.step_rules import StepRulesLayer
 from workbench.canvas.terrain import TerrainLayer
 from workbench.canvas.theme import DARK, LIGHT, Theme
@@ -155,7 +155,8 @@ class Stage:
         highlights = self._highlights if pane == session.panes.active else Highlights()
         overlays = self._marks.bitmaps(camera)
         # The heat map takes the place of the finished search, which would only muddy it.
-        if search and (not session.scene.show_field or not searches.playback.is_at_end):
+        shows_cells = not session.scene.show_field or not searches.playback.is_at_end
+        if search and shows_cells:
             overlays = layer.bitmaps(search, camera, theme) + overlays
         self._terrain.draw(context, camera, theme, overlays)
         self._marks.draw(context, camera, theme)
@@ -164,6 +165,8 @@ class Stage:
             radius = session.panes[pane].options.get("radius", 0.0)
             with pen.faded(context, 0.25 if session.tactics.range else 1):  # a unit comes first
                 layer.draw(context, camera, theme, search, searches.walking_unit is None, radius)
+        if search and shows_cells:
+            annotate(context, camera, theme, search.replay)
         self._step_rules.draw(context, camera, theme)
         draw_cursor(context, camera, theme, self.hand)
         self._marks.draw_costs(context, camera, theme)

@@ -47,23 +47,19 @@ class Relief:
     def _lift_of(self, heights: Any) -> Any:
         return np.round((heights - self._datum) / self._terrace) * self._terrace * self._rise
 
-    def terraces(self, xs: Any, ys: Any) -> NDArray[np.float64]:
-        """The lift that the heights alone give to cells. Off the map it is that of the bottom."""
-        return self._on_map(xs, ys, None)
-
     def floors(self, xs: Any, ys: Any) -> NDArray[np.float64]:
-        """The lift of what a unit would stand on, or of a wall's foot."""
+        """The lift of what a unit would stand on, or of a wall's foot. Off the map, the bottom."""
         return self._on_map(xs, ys, self._mounds)
 
     def tops(self, xs: Any, ys: Any) -> NDArray[np.float64]:
         """As `floors`, but with walls standing on them."""
         return self._on_map(xs, ys, self._mounds + self._is_wall * WALL_STEPS * self.step)
 
-    def _on_map(self, xs: Any, ys: Any, by_kind: NDArray[Any] | None) -> NDArray[np.float64]:
+    def _on_map(self, xs: Any, ys: Any, by_kind: NDArray[Any]) -> NDArray[np.float64]:
         grid = self.grid
         columns = np.minimum(np.maximum(xs, 0), grid.width - 1)
         rows = np.minimum(np.maximum(ys, 0), grid.height - 1)
-        lifts = 0.0 if by_kind is None else by_kind[grid.kinds[rows, columns]]
+        lifts = by_kind[grid.kinds[rows, columns]]
         if grid.has_heights:
             lifts = lifts + self._lift_of(grid.heights[rows, columns])
         # Rounded, so that lifts that were reached by different sums compare equal.
