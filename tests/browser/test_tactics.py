@@ -1,5 +1,8 @@
+import re
+
 import numpy as np
 from playwright.sync_api import expect
+from workbench.model.lessons import lessons
 
 from pathcore import Grid, Scene, Unit, watched_cells
 from tests import oracle
@@ -48,7 +51,7 @@ def test_a_flier_and_a_type_of_ones_own(bench):
     bench.point((5, 2))
     assert "unit 3 " in bench.text("cell-facts")
     bench.choose("#piece-movement", "own")
-    bench.enter("[name=water]", 0.5)
+    bench.enter("#own-cost-4", 0.5)
     bench.point((4, 2))
     assert "unit 1 " in bench.text("cell-facts")
 
@@ -74,9 +77,17 @@ def test_a_crowd_follows_the_field_as_it_is_painted(bench):
     scene = bench.scene
     to_goal = oracle.optimum(scene.grid.costs, "clear", (0, 0), scene.goal)
     expect(bench.page.locator("#cell-facts")).to_contain_text(f"{to_goal:.2f} to the goal")
-    before = bench.ask("workbench.session.tactics.crowd.crowd.positions.tolist()")
-    bench.page.wait_for_timeout(600)
-    after = bench.ask("workbench.session.tactics.crowd.crowd.heading_for.tolist()")
-    assert len(after) == 200
-    assert not np.allclose(before, after, atol=1)
-    assert "wall" not in {scene.grid.terrain_at(cell) for cell in after}
+    expect(bench.page.locator("#arrivals")).to_contain_text(
+        re.compile(r"^[1-9]\d* arrived"), timeout=30_000
+    )
+    cells = bench.ask("workbench.session.tactics.crowd.units.heading_for.tolist()")
+    assert len(set(map(tuple, cells))) == len(cells) > 100
+    assert "wall" not in {scene.grid.terrain_at(cell) for cell in cells}
+
+
+def test_the_corridor_lesson_swaps_a_squad(bench):
+    scene = lessons()["corridor"].scene()
+    bench.show(scene)
+    bench.drag((0, 0), (scene.grid.width - 1, scene.grid.height - 1))
+    bench.click("#swap")
+    assert [unit.cell for unit in bench.scene.units] == [unit.cell for unit in scene.units[::-1]]

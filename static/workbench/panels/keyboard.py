@@ -22,6 +22,7 @@ BUTTONS = {
     "m": "#more-tools", "c": "#show-code", "<": "#line-back", ">": "#line-forward",
 } | {str(key): f"#brush-{key}" for key in range(1, 10)}  # fmt: skip
 TAKEN_BY = {" ": "button, input, summary", "home": "input", "end": "input"}  # for their own use
+TYPED_IN = "textarea, [contenteditable=true], input:not([type=range], [type=checkbox], [type=file])"
 HELP = {
     "With a mouse or a finger": (
         ("Drag", "Paint, or move the start or the goal"),
@@ -72,9 +73,7 @@ class Keyboard(Panel):
 
     def _press(self, event: Any) -> None:
         target, key = event.target, getattr(event, "key", "").lower()
-        is_typing = target.matches(
-            "textarea, [contenteditable=true], input:not([type=range], [type=checkbox], [type=file])"
-        )
+        is_typing = target.matches(TYPED_IN)
         if self.dialog.is_open or is_typing or event.altKey:
             return
         session, hand = self.session, self.stage.hand

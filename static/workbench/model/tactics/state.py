@@ -68,7 +68,7 @@ class TacticsState:
             return
         inside = [unit for unit in self._session.scene.units if mask[unit.cell[::-1]]]
         allies = [unit for unit in inside if unit.side == "ally"]
-        self.squad = [unit.cell for unit in allies or inside][:1]
+        self.squad = [unit.cell for unit in allies or inside]
         if len(self.squad) == 1:
             self.select(self.squad[0])
 
@@ -85,6 +85,19 @@ class TacticsState:
             if cell not in self.range:
                 raise InputError.of(reach.why_not(scene, piece, cell))
             self._set_out([self.range.path_to(cell)])
+        elif self.squad:
+            from workbench.model.tactics import squads
+
+            self._set_out(squads.gather(scene, self.squad, cell))
+        elif self.crowd and self.has_squad:
+            self.crowd.send(scene, cell)
+            self._session.touch("scene")
+
+    def swap_places(self) -> None:
+        """Of the two units of a squad."""
+        from workbench.model.tactics import squads
+
+        self._set_out(squads.swap(self._session.scene, self.squad))
 
     def _set_out(self, paths: list[list[Cell]]) -> None:
         scene, ends = self._session.scene, {path[0]: path[-1] for path in paths}
