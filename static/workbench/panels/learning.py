@@ -26,9 +26,9 @@ class Learning(Panel):
         to_write = [_card("code:exercise", exercise) for exercise in _exercises().values()]
         self.dialog.show(
             "Lessons",
-            element("div", *to_watch, class_="cards", style="--card:150px"),
+            element("div", *to_watch, class_="cards course"),
             element("h3", "Exercises: write the search yourself", class_="heading"),
-            element("div", *to_write, class_="cards", style="--card:190px"),
+            element("div", *to_write, class_="cards course"),
             wide=True,
         )
 
