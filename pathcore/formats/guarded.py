@@ -54,6 +54,8 @@ def numbered_lines(text: str) -> list[tuple[int, str]]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
         raise past_limit("lines", MAX_LINES)
+    if "```" in text:  # the fence round a map that was copied from a chat
+        text = re.sub(r"(?m)^```\w*$", "", text)
     return list(enumerate(text.split("\n"), 1))
 
 

@@ -181,7 +181,7 @@ class Level:
         clues = [clue for clue in tally if clue.doubt == key] or list(tally)
         if clues[0].doubt != key and len({clue.meaning for clue in clues}) > 1:
             return replace(thing, why="its cells are taken one by one")
-        why = f"as {clues[0].doubt} is" if clues[0].doubt not in ("", key) else clues[0].why
+        why = f"it goes with {clues[0].doubt}" if clues[0].doubt not in ("", key) else clues[0].why
         return replace(
             thing, taken_as=clues[0].meaning, why=why, is_undecided=clues[0].doubt == key
         )

@@ -161,7 +161,7 @@ def _axes(corners: Points) -> list[Points]:
 def within(footprint: Footprint, limits: Box) -> Footprint:
     """Each cell and fence once, and only those inside the limits."""
 
-    def kept(cells: NDArray[np.intp]) -> NDArray[np.intp]:
+    def kept(cells: NDArray[np.intp]) -> Any:
         is_inside = (cells >= limits[:2]) & (cells < limits[2:])
         cells = cells[is_inside.all(axis=tuple(range(1, cells.ndim)))]
         if len(cells) < 2:

@@ -24,6 +24,7 @@ SEMICOLONS = TABLE.replace(",", ";").replace(".", ",")
         TABLE.replace("2.5", '"2,5"'),
         TABLE.replace("1200.25", '"1,200.25"'),
         SEMICOLONS,
+        f"```csv\n{TABLE}```\n",
         f"sep=;\n{SEMICOLONS}",
         f"Level 1, east;;\n;;\n{SEMICOLONS};;\n",
         f"Swamp,,\n\n{TABLE}",

@@ -174,6 +174,7 @@ def test_layer_names_that_do_not(name):
             "",
             ".#.",
         ),
+        (f'<group name="Collision">{layer("Ground", [0, 1, 0])}</group>', "", ".#."),
         # Obstacles are no record of all that blocks, so the walls still do.
         (FLOOR + layer("Walls", [1, 0, 0]) + layer("Obstacles", [0, 1, 0]), "", "##."),
         (layer("Water", [1, 1, 1]) + layer("Ground", [0, 1, 0]), "", "w.w"),
@@ -211,6 +212,14 @@ LEDGE = properties(enter_from="up", exit_to="down")
         (objects("Collisions", box(0), box(1, inner=LEDGE)), "", ["property:enter_from"]),
         (objects("Ground", box(0)) + objects("Coins", box(1)), "", ["layer:Coins", "layer:Ground"]),
         (objects("Things", box(0), box(1, 'name="wall"')), "", ["object:Things/unnamed"]),
+        (
+            layer("Ground", [1, 2, 1]) + layer("Trees", [0, 0, 3]),
+            "",
+            ["layer:Ground", "layer:Trees"],
+        ),
+        (layer("Walls", [1, 0, 0]) + layer("Trees", [0, 0, 2]), tile(1, solid=1), ["layer:Walls"]),
+        (FLOOR + layer("Above Player", [0, 0, 2]), tile(1, solid=1), ["layer:Above Player"]),
+        (objects("Collision", '<object template="rock.tx"/>'), "", ["object:rock"]),
         (layer("L", [1, 1, 1]), tile(0, cost="high"), ["property:cost=high"]),
     ],
 )
@@ -240,6 +249,11 @@ def test_the_players_start_is_chosen_over_spawns():
     names = ["enemy start", "spawn", "START"]
     marks = [f'<object name="{name}" x="{16 * x}"/>' for x, name in enumerate(names)]
     assert read("", tmx(objects("O", *marks))).start == (2, 0)
+
+
+def test_an_area_where_monsters_spawn_is_no_start():
+    area = '<object name="Maggot" type="spawn" x="16" width="64" height="64"/>'
+    assert read("", tmx(objects("O", area) + layer("Collision", [0, 0, 1]))).start == (0, 0)
 
 
 def test_a_goal_off_the_map_is_a_caution():

@@ -35,7 +35,8 @@ from pathcore.world.grid import Grid
 
 LONGEST_VALUE = 30  # characters. A longer value is a script, and gets no key.
 NO_CLUE = "nothing says whether it blocks"
-_OVERHEAD = {"above", "over", "overhead", "overlay", "roof", "foreground", "fg", "sky", "cloud"}
+_ABOVE = {"above", "over", "overhead"}
+_OVERHEAD = _ABOVE | {"overlay", "roof", "foreground", "fg", "sky", "cloud"}
 PICTURE = Clue(IGNORE, "the level's collision data leaves it out")
 
 
@@ -91,7 +92,7 @@ class Classifier:
 
     def _of_layer(self, layer: TileLayer | ObjectLayer) -> Clue | None:
         sense = _sense(layer)
-        named = next(filter(None, (from_name(name, "the name") for name in layer.names)), None)
+        named = from_name(_telling_name(layer), "the name")
         if stated := from_properties(layer.properties, self._legend, named):
             return stated._replace(doubt=stated.doubt and layer.key)
         if sense == UNSURE:
@@ -100,7 +101,13 @@ class Classifier:
             return None
         is_shapes = isinstance(layer, ObjectLayer) and not any(item.tile for item in layer.objects)
         counts = layer.key in self._collision_layers or sense in (OBSTACLE, HARMLESS) or is_shapes
-        return named if counts or not self.has_collision_data else None
+        if counts or not self.has_collision_data:
+            return named
+        tiles = layer.tiles if isinstance(layer, TileLayer) else []
+        is_unmarked = any(tiles) and not any(self._stated_by(tile) for tile in tiles if tile)
+        if sense == "wall" and is_unmarked and not self._collision_layers:
+            return Clue("wall", "it is named as walls, but none of its tiles is marked", layer.key)
+        return None
 
     # Tiles
 
@@ -114,34 +121,39 @@ class Classifier:
                 clues[key] = self._stated_by(tile) or Clue("wall", why, key)
 
         is_bottom = bool(tiles) and layer is self._tile_layers[0]
-        is_floor = _sense(layer) == "ground" and is_floor_sure and self._has_floor()
-        is_whole = not any(clues.values()) and (len(tiles) == 1 or not is_bottom)
+        is_ground = _sense(layer) == "ground"
+        is_floor = is_ground and is_floor_sure and self._has_floor(is_plain=len(tiles) == 1)
+        # The lowest layer, unless it is only the floor, holds all sorts, and is asked tile by tile.
+        is_varied = is_bottom and len(tiles) > 1 and not (is_ground and self._tile_layers[1:])
+        is_whole = not (is_varied or any(clues.values()))
+        is_open = is_ground or not is_whole or (is_bottom and all(layer.tiles))
+        guess = "ground" if is_open else "wall"
+        guess = guess if _OVERHEAD.isdisjoint(words_in(layer.names[0])) else IGNORE
         for key, tile in tiles.items():
-            group = _group_keys(tile)
-            if clues[key] is None and is_floor and not group and not tile.missing_file:
-                clues[key] = Clue("ground", f'the name, "{layer.names[0]}"')
-            elif clues[key] is None:
-                why = (
-                    f"its tileset, {tile.missing_file}, is missing"
-                    if tile.missing_file
-                    else NO_CLUE
-                )
-                doubt = layer.key if is_whole else [*group, key][0]
-                is_under = (is_bottom and all(layer.tiles)) or _sense(layer) == "ground"
-                is_over = not _OVERHEAD.isdisjoint(words_in(layer.names[0]))
-                guess = IGNORE if is_over else "ground" if is_under or not is_whole else "wall"
-                clues[key] = Clue(guess, why, doubt)
+            group, why = _group_keys(tile), NO_CLUE
+            if tile.missing_file:
+                why = f"its tileset, {tile.missing_file}, is missing"
+            elif is_ground and not group:
+                why = "ground may hold water and walls too, and in a side view it is solid"
+            clue = Clue(guess, why, layer.key if is_whole else [*group, key][0])
+            if is_floor and not group and not tile.missing_file:
+                clue = Clue("ground", f'the name, "{layer.names[0]}"')
+            clues[key] = clues[key] or clue
         return [
             _part([*_tile_keys(tile), layer.key], clues[tile.key] or PICTURE) if tile else None
             for tile in layer.tiles
         ]
 
-    def _has_floor(self) -> bool:
-        """Whether the lowest layer is what one walks on, with the obstacles on layers above."""
+    def _has_floor(self, is_plain: bool) -> bool:
+        """Whether the lowest layer is what one walks on, with the obstacles on other layers.
+
+        A floor of one tile hides nothing. Any other is trusted only beside named obstacles.
+        """
         lowest, *others = self._tile_layers
-        clues = [self._layers[layer.key] for layer in others]
-        has_more = any(clue is None or clue.meaning != IGNORE or clue.doubt for clue in clues)
-        return has_more and _sense(lowest) in ("ground", "water")
+        clues = [self._layers[layer.key] for layer in self._tile_layers]
+        has_obstacles = any(clue and clue.meaning in ("wall", "water") for clue in clues)
+        is_lowest = _sense(lowest) in ("ground", "water")
+        return is_lowest and (has_obstacles or (is_plain and bool(others)))
 
     def _stated_by(self, tile: Tile) -> Clue | None:
         if tile.key not in self._stated:
@@ -160,6 +172,8 @@ class Classifier:
             if stated and not stated.doubt and stated.meaning not in ("wall", "water"):
                 return Clue(stated.meaning, f"its layer blocks, despite {stated.why}", tile.key)
             return stated if stated and stated.doubt else whole
+        if stated and stated.meaning == "wall" and _ABOVE.intersection(words_in(layer.names[0])):
+            return Clue(IGNORE, "its tiles are solid, but it may be drawn above units", layer.key)
         if stated:
             return stated
         if not self.has_collision_data:
@@ -205,6 +219,9 @@ class Classifier:
         if item.marker:
             return Clue(IGNORE, "it marks a place")
         whole = self._layers[layer.key]
+        if item.missing_file and (self.blocks(layer) or not self._collision_layers):
+            why = f"its template, {item.missing_file}, is missing"
+            return Clue("wall" if self.blocks(layer) else IGNORE, why, f"object:{item.name}")
         # An object's name is looser than its class: a trigger may be called "Lake".
         named = from_name(item.class_name, "its class")
         if not item.class_name and not named:
@@ -228,8 +245,14 @@ class Classifier:
         return named or (PICTURE if self.has_collision_data else None)
 
 
+def _telling_name(layer: Layer) -> str:
+    """Its own name or class, or a group's. Whatever is in a group of collisions is one."""
+    names = [name for name in layer.names if sense_of(name)] or layer.names
+    return next((n for n in names if sense_of(n) in (COLLISION, HARMLESS, UNSURE)), names[0])
+
+
 def _sense(layer: Layer) -> str | None:
-    return next(filter(None, map(sense_of, layer.names)), None)
+    return sense_of(_telling_name(layer))
 
 
 def _properties(tile: Tile) -> Properties:

@@ -199,6 +199,9 @@ class _Laying:
             if item.tile and item.tile.key in part.keys:
                 self._describe(item.tile)
             clue = self._level.decide(part)
+            if item.marker and clue == part.clue:
+                self._level.families += part.keys
+                continue
             is_spot = clue.meaning in (IGNORE, START, GOAL) and not clue.doubt
             shapes = [Shape(item.spot[None], False)] if is_spot else item.shapes
             self._add(part, self._rasterizer.footprint(shapes, self._limits))

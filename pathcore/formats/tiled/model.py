@@ -48,11 +48,12 @@ class MapObject:
     tile: Tile | None
     shapes: list[Shape]
     spot: NDArray[np.float64]  # where it stands
+    missing_file: str  # its template's, if that could not be read
     marker: tuple[int, str] | None  # its priority and role, if it marks a start or a goal
 
     @property
     def is_point(self) -> bool:
-        return len(self.shapes[0].points) == 1
+        return len(self.shapes[0].points) == 1 and not self.missing_file
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """The outlines of objects and of tiles' collision shapes, placed as Tiled draws them."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -94,9 +95,9 @@ def _flipped(points: Points, size: Point, gid: int) -> Points:
     return np.where([bool(gid & FLIPS_X), bool(gid & FLIPS_Y)], size - points, points)
 
 
-def _placed(on_screen: Points, node: Node, layout: Layout) -> Points:
+def _placed(on_screen: Points, node: Node, layout: Layout) -> Any:
     """The map's pixels for points given from an object's position, which turn on the screen."""
     angle = math.radians(node.number("rotation", 0))
     cos, sin = round(math.cos(angle), 12), round(math.sin(angle), 12)
-    turned: Points = on_screen @ np.array([[cos, sin], [-sin, cos]]) @ layout.from_screen
+    turned = on_screen @ np.array([[cos, sin], [-sin, cos]]) @ layout.from_screen
     return turned.round(6) + np.array([node.number("x", 0), node.number("y", 0)])

@@ -144,9 +144,11 @@ class _Reader:
 
     def _object(self, node: Node) -> MapObject:
         properties, layout, tile = properties_of(node), self._map.layout, None
-        if reference := node.text("template"):
+        reference = missing_file = node.text("template")
+        if reference:
             inherited: dict[str, Any] = {"name": PureWindowsPath(reference).stem}
             if template := self._files.open(reference, "template"):
+                missing_file = ""
                 original = [*template.children("objects"), template.child("object")][0]
                 inherited, properties = original.fields, properties_of(original) | properties
                 if "gid" in original:
@@ -162,4 +164,7 @@ class _Reader:
             shapes = [shape]
         names = printable(node.text("name")), printable(node.text("type") or node.text("class"))
         marker = marker_of(*names, tile.class_name if tile else "")
-        return MapObject(*names, properties, tile, shapes, spot, marker)
+        size = max(node.number("width", 0), node.number("height", 0))
+        if size > 2 * max(layout.cell_size) and not tile and marker == marker_of("spawn"):
+            marker = None  # monsters spawn in an area, and a player at a spot
+        return MapObject(*names, properties, tile, shapes, spot, printable(missing_file), marker)

@@ -3,9 +3,9 @@
 import colorsys
 import json
 import re
-import zlib
 from collections.abc import MutableMapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -16,9 +16,11 @@ from pathcore import InputError
 from pathcore.formats.kinds import kind_of
 from pathcore.formats.level import Level, Part, Thing
 from pathcore.formats.loading import Source, among
-from pathcore.formats.scene import Scene
+from pathcore.formats.mapping import EMPTY, GOAL, OTHER, START
+from pathcore.formats.notes import Caution
 from pathcore.limits import MAX_PAGE_SIDE
 from pathcore.world.cells import Cell
+from workbench.model.session import Session
 from workbench.model.storage.store import StorageError
 
 Pixels = NDArray[np.uint8]  # [y, x, 4]
@@ -62,6 +64,9 @@ class Import:
         self.mapping = self._remembered()
         self.level = Level()
         self.things: dict[str, Thing] = {}
+        self._numbers: dict[str, int] = {}  # by key, for its colour
+        self.map_id: str | None = None  # of the map that was made from it
+        self._title = self._link = ""  # that map's, as it was made
 
     @property
     def source(self) -> Source:
@@ -75,6 +80,16 @@ class Import:
         data = self.files.get(self.name, b"")
         return Source(self.name, data, neighbours, MAX_PAGE_SIDE, self._own_pixels)
 
+    def begin(self) -> None:
+        """Read the file, without the remembered answers if they were for a different one."""
+        try:
+            self.read()
+        except InputError:
+            if not self.mapping:
+                raise
+            self.mapping = {}
+            self.read()
+
     def read(self) -> None:
         """Read the file again. Rows keep their places, so that none moves under the pointer."""
         try:
@@ -87,6 +102,8 @@ class Import:
         found = {thing.key: thing for thing in sorted(level.things(), key=_place_in_list)}
         self.level = level
         self.things = {key: found[key] for key in self.things | found if key in found}
+        for key in self.things:
+            self._numbers.setdefault(key, len(self._numbers))
 
     @property
     def undecided(self) -> list[Thing]:
@@ -96,16 +113,28 @@ class Import:
     def needs_asking(self) -> bool:
         """Earlier answers are shown again, as this may be another file of the same name."""
         is_scaled = self.options.get("cell_size", 1) > 1
-        is_mapped = any(key in self.things or key == "other" for key in self.mapping)
+        is_mapped = any(key in self.things or key == OTHER for key in self.mapping)
         return bool(self.undecided) or is_scaled or is_mapped
 
-    @property
-    def marks_ends(self) -> bool:
-        return any(meaning in ("start", "goal") for meaning in self.mapping.values())
-
-    def scene(self) -> Scene:
-        """The map as the mapping step shows it."""
-        return self.level.suggested_scene()
+    def open_in(self, session: Session, has_seen_notes: bool = False) -> None:
+        """Open the map as the mapping step shows it. A correction takes the place of the first."""
+        scene, old, document = self.level.suggested_scene(), session.scene, session.document
+        if has_seen_notes:
+            scene.notes = [note for note in scene.notes if isinstance(note, Caution)]
+        is_correction = (self.map_id, self._title) == (document.id, scene.title)
+        is_worked_on, self._title = document.link != self._link, scene.title
+        if is_correction and (scene.grid.bounds == old.grid.bounds or not is_worked_on):
+            # Whatever was set up on the map stays, and what was painted is kept in a copy.
+            is_marked = not {START, GOAL}.isdisjoint(self.mapping.values())
+            taken = ["grid", "placement", "notes"]
+            taken += ["start", "goal", "more_goals"] * (is_marked or not is_worked_on)
+            corrected = replace(old, **{name: getattr(scene, name) for name in taken})
+            session.reshape(corrected, keep_old=is_worked_on)
+        elif self.level.has_settings:
+            session.open(scene, keep=True)
+        else:
+            session.adopt(scene)
+        self.map_id, self._link = document.id, document.link
 
     # What the user says
 
@@ -140,6 +169,10 @@ class Import:
     def missing_images(self) -> list[str]:
         sprites = (thing.sprite for thing in self.things.values() if thing.sprite)
         return sorted({_last_name(sprite.image) for sprite in sprites} - self._pictures.keys())
+
+    @property
+    def is_incomplete(self) -> bool:
+        return bool(self._missing or self.missing_images)
 
     def wants(self, name: str) -> bool:
         return _last_name(name) in {*self._missing, *self.missing_images} or (
@@ -191,10 +224,10 @@ class Import:
             if part.size:
                 ys, xs = ((np.arange(side) * 2 + 1) * size // (2 * side) for size in part.shape[:2])
                 return part[ys[:, None], xs]
-        return np.full((side, side, 4), [*_colour_of(thing), 255], np.uint8)
+        return np.full((side, side, 4), [*_colour_of(thing, self._numbers[key]), 255], np.uint8)
 
     def _look(self, part: Part | None, side: int) -> Any:
-        if part is None or not part.keys or part.keys[0] == "empty":
+        if part is None or not part.keys or part.keys[0] == EMPTY:
             return np.zeros((side, side, 4), np.uint8)
         pictured = [key for key in part.keys if self._pictures and self.things[key].sprite]
         return self.swatch([*pictured, *filter(None, [part.clue.doubt]), part.keys[0]][0], side)
@@ -205,11 +238,11 @@ def _place_in_list(thing: Thing) -> tuple[bool, bool, int]:
     return not thing.is_undecided, is_tile, -thing.cells * is_tile
 
 
-def _colour_of(thing: Thing) -> tuple[int, ...]:
+def _colour_of(thing: Thing, number: int) -> tuple[int, ...]:
+    """The file's own, or else a hue a golden angle on from the row before."""
     if re.fullmatch("#[0-9a-fA-F]{6}", thing.colour):
         return tuple(bytes.fromhex(thing.colour[1:]))
-    mixed = zlib.crc32(thing.key.encode(errors="replace")) * 2654435761 >> 12
-    rgb = colorsys.hls_to_rgb(mixed % 360 / 360, 0.42 + mixed // 360 % 4 * 0.11, 0.55)
+    rgb = colorsys.hls_to_rgb(0.6 + number * 0.382, (0.7, 0.4, 0.55)[number % 3], 0.5)
     return tuple(round(255 * channel) for channel in rgb)
 
 

@@ -40,18 +40,18 @@ class Opening(Panel):
             return self._open(list(transfer.files))
         if text:
             from pathcore.formats.kinds import holds_link
-            from workbench.panels.mapping import MappingStep
+            from workbench.panels.importing import Importing
 
             if not (holds_link(text) or re.search(r"\S\s*[\n\t]\s*\S|#|^[{<]", text.strip())):
                 sentence = "What was pasted is neither a link nor the rows of a map."
                 raise InputError("not-a-map", sentence)
-            self.panels.get(MappingStep).receive({"": text.encode(errors="replace")}, {})
+            self.panels.get(Importing).receive({"": text.encode(errors="replace")}, {})
         return None
 
     async def _open(self, files: list[Any]) -> None:
         from pathcore.formats.guarded import check_bytes
-        from workbench.panels.mapping import MappingStep
-        from workbench.panels.mapping_pixels import PICTURE_TYPES, pixels_of
+        from workbench.panels.importing import Importing
+        from workbench.panels.pixels import PICTURE_TYPES, pixels_of
 
         check_bytes(sum(file.size for file in files), files[0].name if len(files) == 1 else "That")
         contents, pictures = {}, {}
@@ -65,4 +65,4 @@ class Opening(Panel):
             for name in programs:
                 self.session.code.open_file(name, contents.pop(name))
         if contents or pictures:
-            self.panels.get(MappingStep).receive(contents, pictures)
+            self.panels.get(Importing).receive(contents, pictures)

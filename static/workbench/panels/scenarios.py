@@ -2,7 +2,11 @@
 
 from typing import Any
 
-from pathcore.formats.movingai import Scenario
+from pathcore.formats.guarded import as_text
+from pathcore.formats.kinds import kind_of
+from pathcore.formats.loading import read
+from pathcore.formats.movingai import Scenario, read_scenarios
+from pathcore.limits import MAX_PAGE_SIDE
 from workbench.dom import Events, by_id, element, fill, number_in, set_text
 from workbench.model.search import wording
 from workbench.model.search.errors import value_label
@@ -18,7 +22,19 @@ class Scenarios(Panel):
         self._row, self._map_id = 0, ""
         events.on("change", scenario=self._pick)
 
-    def use(self, rows: list[Scenario]) -> None:
+    def receive(self, files: dict[str, bytes]) -> None:
+        """They are for the map that came with them, or else for the open one."""
+        kinds = {name: kind_of(name, data) for name, data in files.items()}
+        name = min(kinds, key=lambda name: kinds[name] != "scenarios")
+        rows, scene = read_scenarios(as_text(files[name])), self.session.scene
+        if maps := [other for other in kinds if kinds[other] != "scenarios"]:
+            name = maps[0] if len(maps) == 1 else name  # of several, the rows say which
+            scene = read(name, files[name], siblings=files, max_side=MAX_PAGE_SIDE)
+            scene.notes = []
+        for scenario in rows:
+            scenario.check(scene.grid)
+        if maps:
+            self.session.adopt(scene)
         self._rows, self._map_id = rows, self.session.document.id
         picker = element(
             "input",
