@@ -1,0 +1,99 @@
+"""The Code view, as a student uses it."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+from workbench.model.lessons import lessons
+
+from pathcore.cli.main import main
+from tests.workbench.bench import field
+
+HASTY = "if problem.is_goal(neighbour): return route_to(neighbour, came_from)"
+
+
+@pytest.fixture(autouse=True)
+def leave_the_code_hidden(bench):
+    yield
+    bench.click("#hide-code")
+
+
+def show_code(bench):
+    bench.click("#more-summary")
+    bench.click("#show-code")
+    bench.click("#more-summary")
+    bench.page.wait_for_selector(".cm-content")
+
+
+def write(bench, text):
+    bench.page.click(".cm-content")
+    bench.page.keyboard.press("Control+a")
+    bench.page.keyboard.insert_text(text)
+
+
+def line_with(bench, text):
+    return bench.page.locator(".cm-line", has_text=text)
+
+
+def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsys):
+    page, keys = bench.page, bench.page.keyboard
+    bench.show(lessons()["astar"].scene())
+    show_code(bench)
+    bench.enter("#step", 3)
+    lines = []
+    while page.input_value("#step") == "3":
+        lines.append(page.text_content(".line-running").strip())
+        if lines[-1].startswith("new_cost ="):
+            neighbour = bench.ask("workbench.stage._highlights.neighbour")
+            assert f"neighbour{tuple(neighbour)}" in bench.text("code-variables")
+        keys.press(">")
+        bench.wait()
+    assert lines[:2] == ["while frontier:", "current = frontier.pop()"]
+    assert any(line.startswith("frontier.push(") for line in lines)
+    bench.click("#line-back")
+    assert page.text_content(".line-running").strip() == lines[-1]
+
+    bench.click("#edit-copy")
+    line_with(bench, "came_from[neighbour] = current").click()
+    keys.press("End")
+    keys.type(f"\n{HASTY}")
+    bench.click("#check-code")
+    assert "as soon as the goal was generated" in bench.text("code-reports")
+    assert max(bench.scene.grid.width, bench.scene.grid.height) <= 6
+    assert bench.text("gap").startswith("+")
+
+    line_with(bench, HASTY).click()
+    keys.press("Control+Shift+K")  # deletes the line
+    keys.press("Control+End")
+    keys.type("# fixed")
+    bench.click("#check-code")
+    assert bench.text("code-reports").startswith("Passed")
+    assert bench.text("gap") == "0%"
+
+    page.reload()
+    bench.wait()
+    expect(page.locator("#code-reports")).to_contain_text("Press Run")
+    bench.click("#run-code")
+    assert bench.text("gap") == "0%"
+    bench.click("#code-more summary")
+    file = shutil.copy(bench.download("#download-code"), tmp_path / "my_astar.py")
+    assert file.read_text().endswith("# fixed")
+    assert main(["check", str(file)]) == 0
+    assert "passed" in capsys.readouterr().out
+
+
+def test_the_page_carries_on_after_code_that_runs_away(bench):
+    bench.show(field())
+    bench.choose("#algorithm", "new")
+    assert bench.text("code-output").startswith("(0, 1) 1.0")
+    for body, said in (
+        ("hoard = []\n    while True: hoard.append(bytearray(10**8))", "used up its memory"),
+        ("n = 0\n    while True: n += 1", "Does this loop ever end?"),
+    ):
+        write(bench, f"def search(problem):\n    {body}\n")
+        bench.page.keyboard.press("Control+Enter")
+        bench.wait()
+        assert said in bench.text("code-reports")
+        assert "while True" in bench.page.text_content(".line-error")
+    bench.choose("#algorithm", "astar")
+    assert bench.cost == 8
