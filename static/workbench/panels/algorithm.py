@@ -8,6 +8,7 @@ import js
 from pyodide.ffi import JsException
 
 from pathcore import ALGORITHMS
+from workbench.browser import is_embedded
 from workbench.dom import Events, button, by_id, element, fill, icon, set_text
 from workbench.model.search.errors import worded
 from workbench.model.topics import Topic
@@ -25,6 +26,11 @@ class AlgorithmPanel(Panel):
         events.on("change", algorithm=self._choose, fog=self._switch_fog)
         events.on("click", walk=self._walk)
         events.listen(js.window, "storage", lambda _: self.session.touch("code"))
+        self._was_code_open = False
+        if not is_embedded():
+            self._offer_code()
+
+    def _offer_code(self) -> None:
         show_code = button(
             "code:toggle_code",
             icon("code"),
@@ -33,7 +39,6 @@ class AlgorithmPanel(Panel):
             title="Step through the algorithm's code, or write your own (C)",
         )
         by_id("mark-tools").after(element("div", show_code, class_="tools"))
-        self._was_code_open = False
         with suppress(JsException):
             self._was_code_open = isinstance(js.sessionStorage.getItem(OPEN_CODE), str)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import js
-from pyodide.ffi import JsException
+from pyodide.ffi import JsException, create_once_callable
 
 from pathcore import InputError
 from workbench.canvas.highlights import Highlights
@@ -67,7 +67,8 @@ class CodePanel(Panel):
         with suppress(JsException, InputError):
             was_open = js.sessionStorage.getItem(OPEN_CODE)
             if isinstance(was_open, str) and not self.session.code.is_open:
-                self.session.code.open_draft(was_open) if was_open else self.session.code.show()
+                pane, _, id = was_open.partition(" ")
+                self.session.code.reopen(int(pane), id)
 
     # What the controls do
 
@@ -142,14 +143,9 @@ class CodePanel(Panel):
             js.document.body.toggleAttribute("data-code", is_shown)
             set_text("show-code-label", "Hide the code" if is_shown else "Show the code")
             self.stage.highlight(Highlights())
-            if is_shown:
-                js.window.scrollTo(0, 0)
-        if self._is_new(
-            "remembered", id := (code.own.id if code.own else "") if is_shown else None
-        ):
-            with suppress(JsException):
-                storage = js.sessionStorage
-                storage.removeItem(OPEN_CODE) if id is None else storage.setItem(OPEN_CODE, id)
+        self._remember(is_shown)
+        if self._is_new("place", is_shown and self.session.scene.lesson) and is_shown:
+            self._scroll_to_top()
         if not is_shown:
             return
         if not (self._editor or self._loading):
@@ -161,6 +157,20 @@ class CodePanel(Panel):
         self._show_variables(page.variables)
         self._show_reports()
         self._show_on_map()
+
+    def _scroll_to_top(self) -> None:
+        """On a phone the map and the code fill the screen, beneath a lesson's words."""
+        js.requestAnimationFrame(
+            create_once_callable(lambda _: js.document.querySelector("main").scrollIntoView())
+        )
+
+    def _remember(self, is_shown: bool) -> None:
+        own = self.session.code.own
+        state = f"{self.session.panes.active} {own.id if own else ''}" if is_shown else None
+        if self._is_new("remembered", state):
+            with suppress(JsException):
+                storage = js.sessionStorage
+                storage.setItem(OPEN_CODE, state) if state else storage.removeItem(OPEN_CODE)
 
     def _show_head(self, page: listing.Listing) -> None:
         own, algorithm = self.session.code.own, self.session.panes.current.algorithm

@@ -6,6 +6,7 @@ from workbench.dom import button, element, field, hint, icon, row, svg
 from workbench.model.code.listing import PhaseShown, Report
 from workbench.model.code.messages import Variable
 
+HALF_A_ROW = 24  # characters
 UP, DOWN = "M10 15V5M5.5 9.5L10 5l4.5 4.5", "M10 5v10M5.5 10.5L10 15l4.5-4.5"
 OVER = "M3.5 11a6.5 6.5 0 0 1 13 0M13 8.5l3.5 3 2-4M10 14.5v.1"
 TARGET = "M10 2.5v3M10 14.5v3M2.5 10h3M14.5 10h3M5.5 10a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0"
@@ -111,8 +112,10 @@ def phase(shown: PhaseShown) -> Any:
 
 
 def variable(shown: Variable, has_changed: bool) -> Any:
-    value = element("dd", shown.value, element("span", shown.entry))
-    return element("div", element("dt", shown.name), value, class_="changed" * has_changed)
+    value = element("dd", shown.value, element("span", shown.entry), title=shown.value)
+    is_wide = shown.is_container or len(shown.name + shown.value) > HALF_A_ROW
+    classes = " ".join(["changed"] * has_changed + ["wide"] * is_wide)
+    return element("div", element("dt", shown.name), value, class_=classes)
 
 
 def report(said: Report) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.dom import Events, button, by_id, element, fill, icon
+from workbench.dom import Events, button, element, fill, icon
 from workbench.model.search import wording
 from workbench.model.search.panes import MAX_PANES, PANE_LETTERS
 from workbench.model.topics import Topic
@@ -11,7 +11,6 @@ from workbench.panels.panel import Panel
 
 class Compare(Panel):
     def bind(self, events: Events) -> None:
-        by_id("compare-all").dataset.click = "compare_table:show_table"
         events.on(
             "click",
             pane=lambda control: self.session.panes.activate(int(control.value)),

@@ -20,6 +20,7 @@ class Inspector(Panel):
     def bind(self, events: Events) -> None:
         session = self.session
         self._worded_at = 0.0
+        self._queue_heading = by_id("queue").querySelector("th")
         self._cells = [[element("td") for _ in range(4)] for _ in range(QUEUE_ROWS)]
         by_id("queue-rows").append(*(element("tr", *cells) for cells in self._cells))
         events.on(
@@ -88,4 +89,6 @@ class Inspector(Panel):
         for cells, texts in zip(self._cells, rows, strict=True):
             for cell, text in zip(cells, texts, strict=True):
                 cell.textContent = text
+        if replay:
+            self._queue_heading.textContent = inspecting.queue_heading(replay)
         set_text("queue-caption", inspecting.queue_caption(shown, length) if shown else "")

@@ -64,7 +64,7 @@ class Engine:
                 run = Run(scene, setup, self._host)
                 if (question := repr(run.question)) not in optima:
                     optima[question] = (yield from self._solving.best(run)).cost
-                asked = scene.grid, scene.start, scene.goals, run.algorithm, run.options
+                asked = scene.grid, scene.start, scene.goals, run.method, run.options
                 yield (yield from run.supervised(row_of(*asked, optima[question])))
             except InputError as error:
                 yield Row(setup.algorithm, "error", reason=error.message)

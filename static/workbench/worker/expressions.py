@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from heapq import heappop, heappush
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +57,7 @@ def overestimates(run: "Run") -> Slices[NDArray[np.bool_] | None]:
     """
     scene, turn_cost = run.scene, run.options.get("turn_cost", 0)
     options = run.question | {"heuristic": cache(run.options["heuristic"]), "turn_cost": 0}
-    problem = Pathfinder(scene.grid, "astar", **options).problem(scene.start, scene.goals)
+    problem: Any = Pathfinder(scene.grid, "astar", **options).problem(scene.start, scene.goals)
     if not (goals := list(problem.goals)):
         return None
     if turn_cost:

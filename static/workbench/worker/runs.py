@@ -2,8 +2,9 @@
 
 from typing import Any, TypeVar
 
-from pathcore import ALGORITHMS, OPTIONS, Grid, InputError, Pathfinder, Search
+from pathcore import OPTIONS, Grid, InputError, Pathfinder, Search
 from pathcore.api.catalogue import algorithm_named
+from pathcore.core.problem import SearchFunction
 from pathcore.core.query import Slices
 from pathcore.formats.scene import Pane, Scene
 from pathcore.world.movement import MOVEMENT_OPTIONS
@@ -20,7 +21,7 @@ class Run:
         """Raises InputError if the user's code does not compile, or is not to run."""
         self.scene, self.setup, self._host = scene, setup, host
         self.options = scene.search_options(Pane(setup.algorithm, setup.options))
-        self.algorithm = ALGORITHMS[setup.algorithm]
+        self.method: str | SearchFunction = setup.algorithm  # as the library takes it
         self._supervisor = None
         if setup.expression:
             from workbench.worker.expressions import heuristic_from
@@ -32,7 +33,8 @@ class Run:
             if setup.program.held:
                 raise InputError.of(setup.program.held)
             self._supervisor = Supervisor(setup.program, host, scene.grid.kinds.size)
-            self.algorithm = algorithm_named(self._supervisor.search)
+            self.method = self._supervisor.search
+        self.algorithm = algorithm_named(self.method)
 
     @property
     def printed(self) -> str:
@@ -52,7 +54,7 @@ class Run:
         return {name: value for name, value in self.options.items() if not OPTIONS[name].per_query}
 
     def finder(self, grid: Grid) -> Pathfinder:
-        return Pathfinder(grid, self.algorithm, **self.fixed_options)
+        return Pathfinder(grid, self.method, **self.fixed_options)
 
     def search(self, finder: Pathfinder, trace: bool = False) -> Search:
         each = {name: value for name, value in self.options.items() if OPTIONS[name].per_query}

@@ -15,6 +15,7 @@ from workbench.worker.runs import Run, graph_options
 # One pause of the machine would be most of a short run's time, so the best of a few is shown.
 TIMINGS, SHORT = 3, 0.03
 LONG = 0.5  # seconds of a traced search, past which it is timed only on request
+OF_THE_UNIT = ("size", "movement", "climb", "drop", "uphill_cost")
 
 
 class Solving:
@@ -58,7 +59,7 @@ class Solving:
             failure = error.message
         trace = search.trace if search else None
         recording = None
-        if trace is not None and (result is not None or trace.count):
+        if trace is not None and (result is not None or trace.count or run.setup.program):
             recording = Recording(trace, run.algorithm.queue, self.grid.portal_steps)
         return Searched(
             pane,
@@ -76,7 +77,7 @@ class Solving:
 
         One that learns has a grid of its own, so that it can begin with no tables, as a link does.
         """
-        settings, learns = (run.algorithm, run.fixed_options), not run.algorithm.repeatable
+        settings, learns = (run.method, run.fixed_options), not run.algorithm.repeatable
         kept, finder = self._finders.get(pane, (None, None))
         if finder and kept == settings and (repairs or not learns):
             if learns:
@@ -143,9 +144,13 @@ class Solving:
 
 
 def _refusals(request: Solve) -> Refusals:
-    """For the map and its marks. An option that an algorithm does not take is only set aside."""
+    """For the map as each pane's unit sees it. Any other option would only be set aside."""
     scene = request.scene
-    return Refusals(refusals(scene.grid, len(scene.goals), scene.search_options(Pane("auto"))))
+    marks = scene.search_options(Pane("auto"))
+    units = [
+        {k: v for k, v in setup.options.items() if k in OF_THE_UNIT} for setup in request.setups
+    ]
+    return Refusals([refusals(scene.grid, len(scene.goals), marks | unit) for unit in units])
 
 
 def _seconds(stats: Stats) -> float:

@@ -10,7 +10,7 @@ from pathcore.core.problem import Problem
 from workbench.model.code.messages import Variable, Variables
 
 ITEMS_SHOWN, LONGEST = 3, 90
-CONTAINERS = list | tuple | deque | set | frozenset | dict
+CONTAINERS = (list, tuple, deque, set, frozenset, dict)
 
 
 def variables_of(frame: FrameType, studied: tuple[str, Any] | None = None) -> Variables:
@@ -25,8 +25,8 @@ def variables_of(frame: FrameType, studied: tuple[str, Any] | None = None) -> Va
         if name.rpartition(".")[2][:1].isalpha()
         and not (callable(value) or isinstance(value, Problem | ModuleType))
     ]
-    shown.sort(key=lambda pair: _is_table(pair[1]) or isinstance(pair[1], list | deque))
-    return tuple(_described(name, value, studied) for name, value in shown)
+    variables = [_described(name, value, studied) for name, value in shown]
+    return tuple(sorted(variables, key=lambda variable: variable.is_container))
 
 
 def _is_table(value: object) -> bool:
@@ -37,10 +37,11 @@ def _described(name: str, value: Any, studied: tuple[str, Any] | None) -> Variab
     try:
         if not _is_table(value):
             text = _short(value)
-            return Variable(name, text if len(text) <= LONGEST else text[: LONGEST - 1] + "…")
+            text = text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
+            return Variable(name, text, is_container=isinstance(value, list | deque))
         is_small = isinstance(value, dict | set) and len(value) < ITEMS_SHOWN
         text = _short(value)[:LONGEST] if is_small else _count(value)
-        return Variable(name, text, _entry(value, *studied) if studied else "")
+        return Variable(name, text, _entry(value, *studied) if studied else "", True)
     except Exception:  # a user's own class may have any fault
         return Variable(name, f"a {type(value).__name__}")
 
@@ -63,8 +64,8 @@ def _short(value: Any, depth: int = 0) -> str:
             return f"an array of {' × '.join(map(str, value.shape))}"
         if isinstance(value, Sized) and len(value) > LONGEST:
             return _count(value)
-        is_plain = type(value).__repr__ is object.__repr__ or hasattr(value, "gi_frame")
-        return f"a {type(value).__name__}" if is_plain else repr(value)
+        is_plain = " at 0x" in (text := repr(value))
+        return f"a {type(value).__name__}" if is_plain else text
     if depth > 3 or (isinstance(value, set | frozenset) and not value):
         return _count(value)
     shown = 4 if isinstance(value, tuple) else ITEMS_SHOWN

@@ -57,7 +57,7 @@ def test_it_plays_reroutes_and_has_a_gap():
 
 
 def test_it_has_a_pane_a_row_and_a_script(capsys):
-    tab = running(DIJKSTRA)
+    tab = running(DIJKSTRA.replace("def search", "def dijkstra"))
     tab.session.code.rename("=mine")
     tab.session.set_mode("compare")
     table = Table(tab.session)
@@ -103,7 +103,7 @@ def test_code_that_ran_away_waits_for_run(monkeypatch):
 
 def test_a_search_that_fails_can_be_stepped_up_to_its_error():
     tab = running(DIJKSTRA.replace("cost_so_far[current] +", "cost_so_far[neighbour] +"))
-    assert ("neighbour", "(0, 1)", "") in listing.listing(tab.session).variables
+    assert ("neighbour", "(0, 1)", "", False) in listing.listing(tab.session).variables
     line = listing.listing(tab.session).line
     tab.session.code.stepper.move(-1)
     tab.settle()

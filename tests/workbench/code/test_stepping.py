@@ -20,7 +20,7 @@ def move(tab, lines):
     text = page.text.split("\n")[page.line - 1].strip() if page.line else None
     return (
         text,
-        {name: value for name, value, _ in page.variables},
+        {name: value for name, value, *_ in page.variables},
         tab.session.searches.active.replay.end,
     )
 
@@ -76,7 +76,7 @@ def test_run_to_a_cell_stops_inside_its_expansion():
     tab.settle()
     replay = tab.session.searches.active.replay
     assert replay.position_of(replay.current) == (4, 0)
-    assert ("current", "(4, 0)", "") in tab.session.code.stepper.moment.variables
+    assert ("current", "(4, 0)", "", False) in tab.session.code.stepper.moment.variables
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

@@ -76,13 +76,7 @@ def position(session: "Session") -> str:
         return "Stop the walk to step through the code."
     if not stepper.place:
         is_playing = session.searches.playback.is_playing
-        return (
-            ""
-            if not stepper.replay
-            else "Playing."
-            if is_playing
-            else "Next line starts from the top."
-        )
+        return "" if not stepper.replay else "Playing." if is_playing else "At the end."
     step, index = stepper.place
     if not (stepper.lines and stepper.moment):
         return f"Step {step + 1}"

@@ -14,6 +14,7 @@ class Variable(NamedTuple):
     name: str
     value: str  # in a few words
     entry: str = ""  # what a table holds for the neighbour under study
+    is_container: bool = False
 
     def differs_from(self, before: "Variable | None") -> bool:
         if before is None or before.value != self.value:
@@ -31,10 +32,6 @@ class Watch(NamedTuple):
     setup: Setup
     first_event: int | None  # how many events the trace has at the first step; None is the start
     last_event: int | None  # and at the next; None is the end
-
-    @property
-    def has_code(self) -> bool:
-        return self.setup.has_code
 
 
 class Moment(NamedTuple):
@@ -57,8 +54,6 @@ class Check(NamedTuple):
     program: Program
     aim: str  # a key of AIMS
     guided_on: Scene | None = None  # where it must also expand clearly less than Dijkstra
-
-    has_code = True
 
 
 class Checked(NamedTuple):

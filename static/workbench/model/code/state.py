@@ -10,6 +10,7 @@ from pathcore import InputError
 from pathcore.errors import Message
 from workbench.model.code.own_search import OwnSearch
 from workbench.model.search.messages import Program
+from workbench.model.search.panes import STAND_IN
 
 if TYPE_CHECKING:
     from workbench.model.code.checker import Checker
@@ -62,6 +63,15 @@ class CodeState:
         if (playback := self._session.searches.playback).is_part_way:
             self._session.searches.seek(playback.step)
         self._session.touch("code", "answer", "map")
+
+    def reopen(self, pane: int, id: str) -> None:
+        """As it was before a reload, unless the scene is no longer the one that it was then."""
+        panes = self._session.panes
+        self.show()
+        if pane < len(panes):
+            panes.activate(pane)
+            if id and panes.current.algorithm == STAND_IN:
+                self.open_draft(id)
 
     # Getting a search into the editor
 

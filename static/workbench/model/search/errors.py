@@ -6,6 +6,7 @@ from typing import Any
 from pathcore import ALGORITHMS, OPTIONS, Scene
 from pathcore.errors import Message
 from workbench.model.notice import Notice
+from workbench.model.search.messages import Setup
 
 VALUE_LABELS = {
     "never": "Never",
@@ -17,6 +18,8 @@ VALUE_LABELS = {
 # Where the library speaks of arguments, the page speaks of its own controls.
 TEMPLATES = {
     "bad-option-value": "{option} must be {wanted}.",
+    "bad-number": "{option} must be a number from {low:g} to {high:g}.",
+    "not-whole": "{option} must be a whole number.",
     "one-goal-only": "{algorithm} takes one goal, and this scene has more.",
     "hexagons-unsupported": "{algorithm} works on square cells only.",
     "diagonals-unsupported": "{algorithm} cannot search with diagonals set to “{rule}”.",
@@ -43,9 +46,9 @@ def worded(message: str) -> str:
     return str(Message(message.code, TEMPLATES.get(message.code, message.template), **fields))
 
 
-def error_notice(error: Message | None) -> Notice | None:
+def error_notice(error: Message | None, setup: Setup) -> Notice | None:
     """Why there is no search, with a button that fixes it."""
-    if error is None or error.code in CODE_ERRORS:
+    if error is None or error.code in CODE_ERRORS or (setup.program and error.code == "stuck"):
         return None
     remedy = "Search again", "search_again", ""
     if error.code == "one-goal-only" or error.fields.get("option") in MARKS:

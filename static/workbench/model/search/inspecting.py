@@ -8,7 +8,7 @@ from pathcore import Grid, Guard
 from pathcore.world.cells import Box, Cell
 from pathcore.world.terrain import movement_type
 from workbench.model.editing.facts import ground_facts
-from workbench.model.search.replay import Facts, place
+from workbench.model.search.replay import Facts, Replay, place
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.wording import number
 
@@ -83,6 +83,11 @@ def step_sentence(shown: ShownSearch) -> str:
         sentence += f" The replay is cut after step {recording.steps:,}."
         sentence += " The figures above are for the whole run."
     return sentence
+
+
+def queue_heading(replay: Replay) -> str:
+    """What is still queued when a search, or one phase of it, ends is never taken."""
+    return "Next up" if replay.will_expand else "Left waiting"
 
 
 def queue_row(facts: Facts, tiling: str) -> list[str]:

@@ -3,7 +3,7 @@
 import copyreg
 import gc
 import pickle
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,12 +39,6 @@ class Setup(NamedTuple):
 # Requests
 
 
-class Request(Protocol):
-    @property
-    def has_code(self) -> bool:
-        """Whether it runs the user's code, which is then the likely cause of any silence."""
-
-
 class Solve(NamedTuple):
     scene: Scene
     setups: list[Setup]  # a pane each
@@ -54,20 +48,12 @@ class Solve(NamedTuple):
     is_new: bool = False  # nothing worked out before has any bearing on it
     repairs: bool = False  # an algorithm that learns may build on its last search
 
-    @property
-    def has_code(self) -> bool:
-        return any(setup.has_code for setup in self.setups)
-
 
 class Time(NamedTuple):
     """Time a search that was too long to run a second time unasked."""
 
     scene: Scene
     setup: Setup
-
-    @property
-    def has_code(self) -> bool:
-        return self.setup.has_code
 
 
 class Animate(NamedTuple):
@@ -77,18 +63,10 @@ class Animate(NamedTuple):
     setup: Setup
     kind: str  # "gif" or "svg"
 
-    @property
-    def has_code(self) -> bool:
-        return self.setup.has_code
-
 
 class Tabulate(NamedTuple):
     scene: Scene
     setups: list[Setup]  # a row each
-
-    @property
-    def has_code(self) -> bool:
-        return any(setup.has_code for setup in self.setups)
 
 
 class Generate(NamedTuple):
@@ -98,9 +76,12 @@ class Generate(NamedTuple):
     seed: int
     tiling: str
 
-    @property
-    def has_code(self) -> bool:
-        return False
+
+def has_code(request: object) -> bool:
+    """Whether a request runs the user's code, which is then the likely cause of any silence."""
+    if isinstance(request, Setup | Program):
+        return isinstance(request, Program) or request.has_code
+    return isinstance(request, tuple | list) and any(map(has_code, request))
 
 
 # Replies
@@ -136,7 +117,7 @@ class Assessment(NamedTuple):
 
 
 class Refusals(NamedTuple):
-    by_algorithm: dict[str, Message]  # those that cannot search this map
+    by_pane: list[dict[str, Message]]  # the algorithms that cannot search its map, and why
 
 
 class Field(NamedTuple):

@@ -1,5 +1,6 @@
 """The algorithms on show, a pane each, and their options. These are saved, but are not edits."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -94,11 +95,11 @@ class Panes:
     def script_parts(self) -> tuple[dict[str, Any], str | None, str | None]:
         """For Copy as Python: the active pane's options, its typed heuristic and its own code."""
         _, options, expression, program = self.setup(self.active)
-        return options, expression or None, program.text if program else None
-
-    expressions = property(
-        lambda self: {i: s.expression for i, s in enumerate(self.setups) if s.expression}
-    )
+        source = program.text if program else None
+        if source and not re.search(r"^def search\(", source, re.MULTILINE):
+            for name in re.findall(r"^def (\w+)\(\s*problem\b", source, re.MULTILINE)[-1:]:
+                source += f"\n\nsearch = {name}\n"  # as the script calls it
+        return options, expression or None, source
 
     def reset(self) -> None:
         self.active = 0  # the pane that the side panel describes

@@ -78,6 +78,14 @@ class Replay:
         self.begin, self.end = begin, end
 
     @property
+    def will_expand(self) -> bool:
+        """Whether the next step is an expansion."""
+        recording = self.recording
+        if self.step == recording.steps:
+            return recording.is_cut
+        return bool(recording.kind[recording.ends[self.step]] == EXPAND)
+
+    @property
     def phase(self) -> int | None:
         """The index of the phase under way."""
         begun = int(np.searchsorted(self.recording.phase_starts, self.end))

@@ -41,7 +41,7 @@ class Searches:
     def __init__(self, session: "Session", worker: Worker) -> None:
         self._session, self.solver = session, Solver(worker)
         self.shown: dict[int, ShownSearch] = {}  # by pane
-        self.refusals: dict[str, Message] = {}  # by the algorithms that cannot search this map
+        self._refusals: list[dict[str, Message]] = []  # by pane
         self.field: Field | None = None
         self.is_generating = False
         self.playback = Playback()
@@ -54,9 +54,11 @@ class Searches:
     def active(self) -> ShownSearch | None:
         return self.shown.get(self._session.panes.active)
 
-    outcome = property(lambda self: self.active)
-    outcomes = property(lambda self: self.shown)
-    progress = property(lambda self: self.solver.progress)
+    @property
+    def refusals(self) -> dict[str, Message]:
+        """By their names, why some algorithms would refuse the active pane's map."""
+        active = self._session.panes.active
+        return self._refusals[active] if active < len(self._refusals) else {}
 
     @property
     def doing(self) -> str:
@@ -173,8 +175,8 @@ class Searches:
                 self._take(request, reply)
             case Assessment() if self._is_current(request, reply.pane):
                 self._assess(reply)
-            case Refusals(by_algorithm) if by_algorithm != self.refusals:
-                self.refusals = by_algorithm
+            case Refusals(by_pane) if by_pane != self._refusals:
+                self._refusals = by_pane
                 session.touch("measures")
             case Field() if reply.costs.shape == session.scene.grid.kinds.shape:
                 self.field = reply
@@ -244,7 +246,7 @@ class Searches:
         session, shown = self._session, self.active
         if session.notice.is_refusal:
             session.say("")
-        notice = error_notice(shown.searched.error) if shown else None
+        notice = error_notice(shown.searched.error, shown.setup) if shown else None
         if notice and not session.notice.is_error:
             session.show(notice)
         session.touch("answer")

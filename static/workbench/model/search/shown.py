@@ -39,9 +39,6 @@ class ShownSearch:
         whole = self.assessment.untraced if self.assessment else None
         return whole.expanded if whole else None
 
-    answer = property(lambda self: self.searched)
-    measures = property(lambda self: self.assessment)
-
     @cached_property
     def turning_points(self) -> NDArray[np.float64]:
         """As an array, made once: a wanderer's route has tens of thousands."""

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from pathcore.errors import Message
-from workbench.model.search.messages import Done, Request, Working, pack, unpack
+from workbench.model.search.messages import Done, Working, has_code, pack, unpack
 
 SILENCE = 8.0  # seconds after which a worker is taken for dead
 SILENCE_PER_CELL = 5e-6
@@ -28,7 +28,7 @@ class Worker(Protocol):
 
 
 class Job(NamedTuple):
-    request: Callable[[], Request | None]  # called only when the request can be sent
+    request: Callable[[], object]  # called only when the request can be sent
     receive: Callable[[Any, Any], None]  # is given the request, and each reply
 
 
@@ -104,7 +104,7 @@ class Solver:
             return
         self._worker.replace()
         self._is_heard = True
-        if self._request and self._request.has_code:
+        if has_code(self._request):
             self._take(Done(STUCK))
         elif self._retried is self._job:
             self._take(Done(CRASHED))

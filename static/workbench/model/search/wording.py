@@ -182,9 +182,3 @@ def walk_note(session: "Session") -> str:
         f"{state}{unsmoothed} The last repair expanded {last:,} cells, where A* from scratch would "
         f"expand {rival:,}. In all: {unit.repaired:,} against {unit.from_scratch:,}."
     )
-
-
-def cell_facts(session: "Session", cell: tuple[int, int]) -> tuple[str, str]:
-    from workbench.model.search import inspecting
-
-    return inspecting.cell_facts(session, cell)

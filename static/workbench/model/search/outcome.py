@@ -1,5 +1,0 @@
-"""The old name."""
-
-from workbench.model.search.shown import ShownSearch
-
-Outcome = ShownSearch
