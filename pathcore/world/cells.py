@@ -77,12 +77,17 @@ def as_mask(value: Any) -> NDArray[np.bool_] | None:
     """`value` as an array, if it is rows of True and False."""
     try:
         if isinstance(value, np.ndarray):
-            return np.ma.filled(value, False) if value.dtype == bool else None
+            return unmasked(value, False) if value.dtype == bool else None
         if type(value) is list and isinstance(value[0][0], bool | np.bool_):
             return as_mask(np.array(value))
     except (TypeError, LookupError, ValueError):
         pass
     return None
+
+
+def unmasked(value: Any, fill: float) -> Any:
+    """A masked array with its gaps filled, or else `value` itself. numpy.ma is slow to import."""
+    return value.astype(type(fill)).filled(fill) if hasattr(value, "filled") else value
 
 
 def cells_in(mask: NDArray[np.bool_]) -> list[Cell]:

@@ -183,32 +183,32 @@ class GraphArrays:
         old = self.cost_array[1:, 1:][box.slices]
         changed = self._indices(new != old, box)
         cheapened = bool((new < old).any())
-        if changed.size:
+        if changed:
             self._replace_costs(old, new)
         if self.elevation:
             new = footprint.heights(grid, self.size, box)
             old = self.elevation_array[1:, 1:][box.slices]
-            if (reshaped := self._indices(new != old, box)).size:
+            if reshaped := self._indices(new != old, box):
                 old[:] = new
-                changed, cheapened = np.union1d(changed, reshaped), True
+                changed, cheapened = changed | reshaped, True
 
         moves = self.move_array[1:, 1:][around.slices]
         if self.moves_in is not self.moves:
             legal = self._legal_moves(grid, around)
             cheapened |= bool((legal & ~moves).any())
-            changed = np.union1d(changed, self._indices(legal != moves, around))
+            changed |= self._indices(legal != moves, around)
             self._replace_moves(around, legal)
-        elif changed.size:
+        elif changed:
             moves[:] = self._legal_moves(grid, around)
-        if changed.size:
-            self._note(changed.tolist() if changed.size <= MAX_LISTED_CHANGES else None, cheapened)
+        if changed:
+            self._note(sorted(changed) if len(changed) <= MAX_LISTED_CHANGES else None, cheapened)
 
-    def _indices(self, marked: NDArray[np.bool_], box: Box) -> NDArray[np.intp]:
+    def _indices(self, marked: NDArray[np.bool_], box: Box) -> set[int]:
         """The indices of a box's marked cells, unless they are more than the journal lists."""
         if np.count_nonzero(marked) > MAX_LISTED_CHANGES:
-            return np.arange(MAX_LISTED_CHANGES + 1)  # only their number matters
+            return set(range(MAX_LISTED_CHANGES + 1))  # only their number matters
         ys, xs = np.nonzero(marked)
-        return np.asarray(ys * self.stride + xs + self.index((box.left, box.top)))
+        return set((ys * self.stride + xs + self.index((box.left, box.top))).tolist())
 
     def _legal_moves(self, grid: Grid, box: Box) -> Masks:
         rule, framed = self.movement_rule, box.framed()

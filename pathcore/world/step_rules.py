@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pathcore.errors import InputError
 from pathcore.limits import MAX_COST, MAX_HEIGHT
-from pathcore.world.cells import Box, Cell, Cells
+from pathcore.world.cells import Box, Cell, Cells, unmasked
 from pathcore.world.lattice import Lattice, check_cells, read_only
 from pathcore.world.moves import Masks, legal_moves, window
 from pathcore.world.rules import DIRECTIONS, rule_for, shares_side
@@ -152,7 +152,7 @@ class StepRules(Lattice):
     def set_heights(self, array: ArrayLike | None) -> None:
         """Replace every height by `array[y, x]`, which is copied. None flattens the map."""
         try:
-            table = np.ma.asarray(0 if array is None else array, np.float64).filled(np.nan)
+            table = np.asarray(0 if array is None else unmasked(array, np.nan), np.float64)
         except (TypeError, ValueError, OverflowError):
             raise InputError(
                 "bad-heights", "Heights must be rows of numbers, equally long."

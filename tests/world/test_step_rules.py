@@ -81,6 +81,10 @@ def test_every_kind_of_copy_carries_the_rules(seed):
         (lambda grid: grid.add_portal((0, 0), (2, 0), -1), "bad-amount"),
         (lambda grid: grid.set_heights(np.ones((3, 2))), "wrong-shape"),
         (lambda grid: grid.set_heights([[1, 1, 1], [1, math.nan, 1]]), "bad-height"),
+        (
+            lambda grid: grid.set_heights(np.ma.masked_equal(np.eye(2, 3, dtype=int), 1)),
+            "bad-height",
+        ),
         (lambda grid: grid.set_heights([[1], [1, 2]]), "bad-heights"),
         (lambda grid: grid.paint(np.where(np.eye(2, 3)), "wall"), "rows-and-columns"),
         (lambda grid: grid.paint({(0, 0): "water"}, "wall"), "cells-with-values"),
