@@ -66,8 +66,8 @@ def test_on_a_phone_the_tools_show_that_they_scroll_and_walk_shows_the_map(bench
 def test_a_terrain_is_added_renamed_made_opaque_and_removed(bench):
     bench.show(field(3, 1))
     bench.click("#costs")
-    bench.enter("#terrain-name", "Lava")
-    bench.click("#add-terrain")
+    bench.page.fill("#terrain-name", "Lava")
+    bench.page.keyboard.press("Enter")
     bench.click("#opaque-7")
     bench.page.fill("#name-7", "Magma")
     bench.page.keyboard.press("Escape")

@@ -68,7 +68,8 @@ class Dialog:
             on_close()
 
     def _key(self, event: Any) -> None:
-        main_button = self._node.querySelector(".end .primary")
+        line = event.target.closest(".new")  # a line that adds something has a button of its own
+        main_button = (line or self._node).querySelector("button" if line else ".end .primary")
         if main_button and event.key == "Enter" and event.target.matches("input"):
             event.preventDefault()
             main_button.click()

@@ -1,6 +1,7 @@
 """Export: the scene, the map, the route, a picture, an animation, or a Python script."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -66,7 +67,7 @@ class Exporting(Panel):
         done = "The script is copied." if is_copied else "Copy the script from the box."
         self._report(done, left_out)
 
-    def _report(self, done: str, left_out: list[str]) -> None:
+    def _report(self, done: str, left_out: Sequence[str]) -> None:
         self.session.say(done + f" Left out: {' '.join(map(worded, left_out))}" * bool(left_out))
 
     def _shown(self) -> tuple[Scene, Result]:

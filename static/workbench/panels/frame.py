@@ -7,6 +7,7 @@ from pyodide.ffi import create_once_callable
 
 from workbench import browser
 from workbench.dom import Events, button, by_id, fill, js_object, set_text
+from workbench.model.notice import Notice
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
@@ -18,6 +19,7 @@ class Frame(Panel):
         session = self.session
         self._is_embedded = browser.is_embedded()
         self._named = "", ""
+        self._notice: Notice | None = None
         events.on("click", dismiss=lambda _: session.dismiss(), warn=lambda _: session.warn_again())
         events.on(
             "change",
@@ -71,6 +73,9 @@ class Frame(Panel):
     def _show_notice(self) -> None:
         notice = self.session.shown_notice
         by_id("unsaved").hidden = not self.session.document.has_unsaved_work
+        if notice is self._notice:  # or a button would be replaced under the pointer
+            return
+        self._notice = notice
         by_id("message").className = "bad" * notice.is_error
         set_text("message", notice.text)
         offers = {"primary": notice.offer, "outlined": notice.aside}

@@ -8,9 +8,21 @@ from typing import Any
 import js
 
 from pathcore import InputError
-from workbench.dom import Events, button, by_id, element, field, hint, icon, js_object, row
-from workbench.model.storage.document import decode
+from workbench.dom import (
+    Events,
+    button,
+    by_id,
+    element,
+    field,
+    hint,
+    icon,
+    js_object,
+    row,
+    set_text,
+)
+from workbench.model.storage.document import decode, name_of
 from workbench.model.storage.store import Record
+from workbench.model.topics import Topic
 from workbench.panels.mapmaker import thumbnail
 from workbench.panels.panel import Panel
 
@@ -45,6 +57,10 @@ class SavedMaps(Panel):
                 self._add_picture(saved, line)
                 await asyncio.sleep(0)  # a large map takes a while, and the list is of use already
 
+    def refresh(self, changed: set[Topic]) -> None:
+        if "scene" in changed and by_id("open-name"):
+            set_text("open-name", name_of(self.session.scene))
+
     def _row(self, saved: Record) -> Any:
         document = self.session.document
         is_open = saved.id == document.id
@@ -52,7 +68,7 @@ class SavedMaps(Panel):
         facts += ["in this tab only"] * (saved.id in document.maps.held)
         words = element(
             "span",
-            element("span", saved.name),
+            element("span", saved.name, id="open-name" if is_open else None),
             element("span", " · ".join(facts), class_="hint"),
             class_="two-lines",
         )

@@ -62,7 +62,7 @@ class Document:
         scene.step = None
         if self._revision:
             self._left[self.id, self._revision] = self._history
-        self._history = self._left.pop((id, revision), None) or History()
+        self._history = self._left.pop((id, revision), History())
         self._left = dict(list(self._left.items())[-HISTORIES_KEPT:])
         self.scene, self.link, self.id, self._revision = scene, encoded, id or new_id(), revision
         self._backup_id, self._settings = "", SettingsCarrier()
