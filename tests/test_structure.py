@@ -3,6 +3,7 @@
 import ast
 import re
 import tomllib
+from importlib import import_module
 
 import pytest
 from workbench.model.lessons import lessons
@@ -52,8 +53,13 @@ def test_the_page_never_loads_the_command_line_and_its_model_never_the_dom():
         assert parts[0] != "workbench" or parts[1] == "model", path
 
 
-def test_every_public_name_can_be_imported():
-    assert [name for name in pathcore.__all__ if not hasattr(pathcore, name)] == []
+def test_type_checkers_are_told_the_public_names_that_there_are():
+    stub = ast.parse((ROOT / "pathcore/__init__.pyi").read_text(encoding="utf-8"))
+    imports = [node for node in stub.body if isinstance(node, ast.ImportFrom)]
+    told = {
+        a.name: getattr(import_module(node.module), a.name) for node in imports for a in node.names
+    }
+    assert told == {name: getattr(pathcore, name) for name in pathcore.__all__}
 
 
 def test_the_page_lists_every_module():

@@ -6,7 +6,6 @@ from typing import Any, Literal
 from pathcore.api.pathfinder import find_path
 from pathcore.core.result import Result
 from pathcore.formats.placement import Placement
-from pathcore.tactics.stealth import watch_costs
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell, Point
 from pathcore.world.grid import Grid
@@ -81,7 +80,11 @@ class Scene:
         """Everything for find_path's `**options`, for the scene's own algorithm or a pane's."""
         pane = pane or Pane(self.algorithm, self.options)
         options = dict(pane.options)
-        extra_costs = watch_costs(self.grid, self.guards, self.seen_cost)
+        extra_costs: dict[Cell, float] = {}
+        if self.guards:  # most scenes have none, and the page starts sooner without sight's modules
+            from pathcore.tactics.stealth import watch_costs
+
+            extra_costs = watch_costs(self.grid, self.guards, self.seen_cost)
         for cell, extra in self.extra_costs.items():
             extra_costs[cell] = extra_costs.get(cell, 0.0) + extra
         if extra_costs:

@@ -65,7 +65,8 @@ class Crowd:
         """On the plane, which for squares is the same as cells. A portal is passed at a stroke."""
         before, after = self._centres(self.came_from), self._centres(self.heading_for)
         share = np.where(self._in_portal(), self.progress.round(), self.progress)[:, None]
-        return after - (after - before) * (1 - share)
+        positions: NDArray[np.float64] = after - (after - before) * (1 - share)
+        return positions
 
     def advance(
         self,
@@ -136,7 +137,7 @@ class Crowd:
             for unit in np.flatnonzero(going & (onward == THROUGH_PORTAL)):
                 if field is None:
                     raise InputError("portal-ahead", "This map has portals. Give the field itself.")
-                ahead[unit] = field.next_step(tuple(ahead[unit]))
+                ahead[unit] = field.portal_steps[tuple(ahead[unit])]
             self.came_from[going], self.progress[going] = self.heading_for[going], 0
             self.heading_for = ahead
         xs, ys = self.heading_for.T

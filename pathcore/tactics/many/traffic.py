@@ -43,7 +43,8 @@ class Traffic:
             return rows
         graph = _shared_layout({graph for graph, _, _ in guides.values()})
         check_on_map(rows, graph.width, graph.height)
-        idle = graph, defaultdict(float), lambda _: None  # at home wherever it is pushed
+        anywhere: dict[int, float] = defaultdict(float)  # with no goal, every cell is home
+        idle = graph, anywhere, lambda _: None
         graphs, distances, onward = zip(*[guides[f] if f else idle for f in fields], strict=True)
 
         cells = ((rows + 1) @ (1, graph.stride)).tolist()
@@ -55,7 +56,7 @@ class Traffic:
             if not _goes_unhindered(tick, unit, wanted[unit], graphs[unit]):
                 tick.decide(unit)
         ys, xs = np.divmod(tick.moves, graph.stride)
-        return np.column_stack([xs, ys]) - 1
+        return np.column_stack([xs - 1, ys - 1])
 
     def _settle(self, tick: Tick, wanted: list[int]) -> None:
         """Units that share a goal gather round it, and do not push each other off it for ever."""
