@@ -265,7 +265,7 @@ def test_a_huge_graph_is_drawn_only_along_the_route(monkeypatch):
     ("side", "options", "advice"),
     [
         (2048, {"cluster_size": 2}, "1,200 MB"),
-        (1024, {"cluster_size": 128, "spacing": 1}, "smaller cluster_size"),
+        (1024, {"cluster_size": 128, "spacing": 1}, "smaller clusters"),
         (700, {"cluster_size": 8, "levels": 4, "spacing": 1}, "fewer levels"),
     ],
 )

@@ -2,7 +2,7 @@
 
 `layout` cuts the map up, `entrances` places the nodes, `cell_clusters` and `graph_clusters` keep
 the paths between them, and `hierarchy` rebuilds what edits touch. A query runs the phases in
-`route`, and then `straighten`. The route may be a little dear, but is found if there is one.
+`route`, and then `straighten`. The route may be a little costly, but is found if there is one.
 
 >>> from pathcore import Grid, Pathfinder
 >>> grid = Grid(64, 64)
@@ -13,21 +13,33 @@ the paths between them, and `hierarchy` rebuilds what edits touch. A query runs 
 (63.0, 1, 64)
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from pathcore.algorithms import astar
 from pathcore.algorithms.hpa.drawing import draw
 from pathcore.algorithms.hpa.hierarchy import Hierarchy
-from pathcore.algorithms.hpa.route import Insertion, Route, insert
+from pathcore.algorithms.hpa.route import AbstractProblem, Insertion, insert
 from pathcore.algorithms.hpa.straighten import straightened
-from pathcore.core.heuristics import heuristic_for
+from pathcore.core.problem import GaveUp, run
 from pathcore.core.query import Job, Query, Slices
 from pathcore.core.result import Result
+from pathcore.core.solving import solve
 from pathcore.core.tables import Cache, always
-from pathcore.core.trace import Phase
-from pathcore.fast.best_first import best_first
+from pathcore.errors import Message
+
+CAPTIONS = {
+    "nearby": "The start and the goal are in the same or neighbouring clusters, so A* searched "
+    "the cells directly and expanded {expanded:,}.",
+    "insert": "The start joins {start} of its cluster's nodes and the goal {joins} {goal}, "
+    "along {walked:,} cells of kept paths.",
+    "search": "A* on the graph of {nodes:,} nodes expanded {expanded:,} and found {outcome}.",
+    "refine": "The paths kept for those edges join into {cells:,} cells, at a cost of {cost:,.2f}.",
+    "straighten": "Of {tried:,} shortcuts tried, {taken:,} paid, leaving a cost of {cost:,.2f}.",
+}
 
 GOALS_KEPT = 32
 HIERARCHY = Cache[Hierarchy](always)  # it follows edits by itself
@@ -68,77 +80,50 @@ def search(query: Query) -> Slices[Result]:
 
 def _search_cells(query: Query) -> Slices[Result]:
     """Between near ends, going by way of transitions could be most of the route's cost."""
-    finish = _phase(query, "nearby")
-    result = yield from best_first(query, heuristic_for(query))
-    query.stats.details["cells searched directly"] = query.stats.expanded
-    finish(
-        lambda: (
-            "The start and the goal are in the same or neighbouring clusters, so A* searched "
-            f"the cells directly and expanded {query.stats.expanded:,}."
-        ),
-        [query.graph.index(cell) for cell in result.cells] if query.trace else (),
-    )
+    finish = _phase(query, "nearby", astar.search)
+    result = yield from solve(astar.search, query)
+    query.stats.details["cells searched directly"] = expanded = query.stats.expanded
+    finish(map(query.graph.index, result.cells), expanded=expanded)
     return result
 
 
 def _search_graph(query: Query, hierarchy: Hierarchy) -> Slices[Result]:
-    graph, stats, details = query.graph, query.stats, query.stats.details
+    stats, details = query.stats, query.stats.details
 
-    finish = _phase(query, "insert")
+    finish = _phase(query, "insert", insert)
     start = yield from insert(hierarchy, query.start, is_goal=False)
     goal, is_shared = yield from _goal_insertion(query, hierarchy)
     walked = start.cells_walked + (0 if is_shared else goal.cells_walked)
     stats.scanned = details["cells to insert"] = walked
-    finish(
-        lambda: (
-            f"The start joins {len(start.paths)} of its cluster's nodes and the goal "
-            f"{'already ' * is_shared}joins {len(goal.paths)}, "
-            f"along {walked:,} cells of kept paths."
-        ),
-        (),
-    )
+    joins = "already joins" if is_shared else "joins"
+    finish((), start=len(start.paths), joins=joins, goal=len(goal.paths), walked=walked)
 
-    finish = _phase(query, "search")
-    route = Route(query, hierarchy, start, goal)
-    if goal.paths:
-        yield from route.search()
+    finish = _phase(query, "search", astar.search)
+    problem = AbstractProblem(query, hierarchy, start, goal)
+    try:
+        entered = (yield from run(astar.search, problem)) if goal.paths else None
+        no_route = query.unreachable()
+    except GaveUp:
+        entered, no_route = None, query.gave_up()
+    nodes = problem.with_ways_out(entered or [])
     details["nodes searched"] = stats.expanded
-    outcome = f"a route of {len(route.nodes) - 1:,} edges" if route.nodes else "no route"
-    finish(
-        lambda: (
-            f"A* on the graph of {details['nodes']:,} nodes expanded {stats.expanded:,} "
-            f"and found {outcome}."
-        ),
-        route.nodes,
-    )
-    if not route.nodes:
-        return query.gave_up() if route.ran_out else query.unreachable()
+    outcome = f"a route of {len(nodes) - 1:,} edges" if nodes else "no route"
+    finish(nodes, nodes=details["nodes"], expanded=stats.expanded, outcome=outcome)
+    if not nodes:
+        return no_route
 
-    finish = _phase(query, "refine")
-    refined = yield from route.refine()
-    details["cells to refine"] = len(refined)
-    stats.scanned += len(refined)
-    finish(
-        lambda: (
-            f"The paths kept for those edges join into {len(refined):,} cells, "
-            f"at a cost of {graph.path_cost(refined):,.2f}."
-        ),
-        refined,
-    )
-    if not query.options.straighten:
-        return query.found(refined)
+    finish = _phase(query, "refine", AbstractProblem.refine)
+    cells = yield from problem.refine(nodes)
+    details["cells to refine"] = len(cells)
+    stats.scanned += len(cells)
+    finish(cells, cells=len(cells))
 
-    finish = _phase(query, "straighten")
-    cells = yield from straightened(query, refined)
-    result = query.found(cells)
-    finish(
-        lambda: (
-            f"Of {details['shortcuts tried']:,} shortcuts tried, {details['shortcuts taken']:,} "
-            f"paid, leaving a cost of {result.cost:,.2f}."
-        ),
-        cells,
-    )
-    return result
+    if query.options.straighten:
+        finish = _phase(query, "straighten", straightened)
+        cells = yield from straightened(query, cells)
+        finish(cells, tried=details["shortcuts tried"], taken=details["shortcuts taken"])
+    yield
+    return query.found(cells)
 
 
 def _goal_insertion(query: Query, hierarchy: Hierarchy) -> Slices[tuple[Insertion, bool]]:
@@ -155,16 +140,21 @@ def _goal_insertion(query: Query, hierarchy: Hierarchy) -> Slices[tuple[Insertio
     return goal, is_shared
 
 
-def _phase(query: Query, name: str) -> Callable[[Callable[[], str], Sequence[int]], None]:
+def _phase(query: Query, name: str, function: Callable[..., object]) -> Callable[..., None]:
     """Mark in the trace where a phase begins. Call the result at its end, to say how it went."""
     trace = query.trace
     if trace is None:
-        return lambda caption, route: None
+        return lambda route, **fields: None
     place = len(trace.phases)
-    trace.phase(name, "")
+    trace.phase(name, "", function=function)
 
-    def finish(caption: Callable[[], str], route: Sequence[int]) -> None:
+    def finish(route: Iterable[int], **fields: object) -> None:
+        path = list(route)
+        if name in ("refine", "straighten"):
+            fields["cost"] = query.graph.path_cost(path)
         if place < len(trace.phases):  # else the trace was cut before it
-            trace.phases[place] = Phase(name, caption(), query.graph.cells(route))
+            caption = Message(f"hpa-{name}", CAPTIONS[name], **fields)
+            phase = replace(trace.phases[place], caption=caption, path=query.graph.cells(path))
+            trace.phases[place] = phase
 
     return finish

@@ -47,6 +47,8 @@ def build_cell_clusters(
     cells = layout.index(left + np.arange(width), top + np.arange(height)[:, None])
     moves = graph.move_array.ravel()[cells] & _moves_that_stay_inside(height, width)
 
+    yield
+
     # One copy of a cluster for each of its nodes, so that all are searched at once.
     counts = [len(own) for own in nodes]
     places = layout.place_of(np.array([node for own in nodes for node in own], np.intp))
@@ -62,6 +64,8 @@ def build_cell_clusters(
         mine = slice(first, first := first + len(own))
         cluster = CellCluster(own, next_step.reshape(-1, area)[mine].tobytes())
         built.append((cluster, to_node.reshape(-1, area)[mine, places[mine]].T))
+        if len(built) % 32 == 0:
+            yield
     return built
 
 
@@ -80,6 +84,7 @@ def _spread(
     to_node = np.full(cost.size, np.inf)
     next_step = np.full(cost.size, NO_STEP, np.uint8)
     to_node[frontier] = 0
+    yield
     while frontier.size:
         so_far, entering, masks = to_node[frontier], cost[frontier], moves[frontier]
         offers = so_far + entering, so_far + entering * DIAGONAL
@@ -92,6 +97,8 @@ def _spread(
             to_node[neighbours] = offer[better]
             next_step[neighbours] = direction ^ 4  # the opposite way
             improved.append(neighbours)
+            if direction == 3 and frontier.size > 2048:
+                yield
         # A cell improved twice goes on once, with the step that won.
         frontier = np.concatenate(
             [cells[next_step[cells] == direction ^ 4] for direction, cells in enumerate(improved)]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pathcore.algorithms.hpa.layout import Indices
 from pathcore.core.query import Slices
 
-RELAXATIONS_AT_ONCE = 500_000  # bounds both the memory of a wave and the time between yields
+RELAXATIONS_AT_ONCE = 65_536  # bounds both the memory of a wave and the time between yields
 
 
 class Edges(NamedTuple):

@@ -26,9 +26,9 @@ MAX_BYTES = 1_200_000_000
 MAX_RELAXATIONS = 3_000_000_000  # steps and edges tried in a build; under a minute
 BYTES_A_CLUSTER, BYTES_A_NODE = 400, 450  # measured, beside the tables
 
-# Each of these is a few milliseconds of work.
-BORDER_CELLS_AT_ONCE = 32_768
-PATH_CELLS_AT_ONCE = 200_000
+# These bound the work between two yields.
+BORDER_CELLS_AT_ONCE = 4096
+PATH_CELLS_AT_ONCE = 131_072
 NODES_AT_ONCE = 1000
 
 
@@ -82,14 +82,17 @@ class Hierarchy:
     def __init__(self, graph: GridGraph, options: Options) -> None:
         self.graph, self.spacing = graph, options.spacing
         self.cluster_size = options.cluster_size
-        sides = [options.cluster_size * GROWTH**height for height in range(options.levels)]
-        self.levels = [Level(Layout(graph, side)) for side in sides]
+        self._sides = [options.cluster_size * GROWTH**height for height in range(options.levels)]
+        self._lock, self._is_changing = threading.RLock(), False
+        self._forget_everything()
+
+    def _forget_everything(self) -> None:
+        self.levels = [Level(Layout(self.graph, side)) for side in self._sides]
         self._check_size()
         self._was_built = False
         self._build: Slices[None] | None = None  # under way
-        self._lock = threading.Lock()
-        self._version = graph.version
-        self._costs_seen = graph.cost_array.ravel().copy()
+        self._version = self.graph.version
+        self._costs_seen = self.graph.cost_array.ravel().copy()
 
     def update(self) -> Slices[None]:
         """Build every cluster that is missing, or that an edit has touched.
@@ -98,13 +101,18 @@ class Hierarchy:
         """
         while True:
             with self._lock:
+                if self._is_changing:  # an exception cut the last change short
+                    self._forget_everything()
+                self._is_changing = True
                 if self._version != self.graph.version:
                     self._note_edits()
                     self._build = None
-                build, self._build = self._build or self._build_stale(), None
-                if next(build, "done"):
-                    return
-                self._build = build
+                build = self._build or self._build_stale()
+                is_done = next(build, "done")
+                self._build = None if is_done else build
+                self._is_changing = False
+            if is_done:
+                return
             yield
 
     def _build_stale(self) -> Slices[None]:
@@ -120,12 +128,17 @@ class Hierarchy:
                 inside = [node for number in numbers for node in below.clusters[number].nodes]
                 built = yield from build_graph_cluster(tuple(outline.exits), inside, below.edges)
                 level.install(outline, *built)
+                yield
         self._was_built = True
 
     def _note_edits(self) -> None:
         costs = self.graph.cost_array.ravel()
         listed = self.graph.changed_since(self._version)
-        changed = np.flatnonzero(costs != self._costs_seen) if listed is None else np.array(listed)
+        changed = (
+            np.flatnonzero(costs != self._costs_seen)
+            if listed is None
+            else np.array(listed, np.intp)
+        )
         self._costs_seen[changed] = costs[changed]
         self._version = self.graph.version
         for level in self.levels:
@@ -147,7 +160,7 @@ class Hierarchy:
             nodes = crossings.nodes[np.diff(crossings.nodes, prepend=-1) != 0]
             np.add.at(level.node_counts, layout.cluster_of(nodes), 1)
             survey.append((layout, numbers.tolist(), crossings))
-            if first // step % 8 == 7 or first + step >= stale.size:
+            if first // step % 64 == 63 or first + step >= stale.size:
                 self._check_size()
             yield
         return survey
@@ -176,7 +189,7 @@ class Hierarchy:
             built = yield from build_cell_clusters(self.graph, level.layout, numbers, nodes)
             for outline, (cluster, costs) in zip(batch, built, strict=True):
                 level.install(outline, cluster, costs)
-            yield
+                yield
 
     def _check_size(self) -> None:
         """Refuse as soon as the nodes counted so far are too many."""
@@ -193,16 +206,22 @@ class Hierarchy:
             needed += int(path_bytes + 8 * counts @ counts + BYTES_A_NODE * counts.sum())
             needed += BYTES_A_CLUSTER * counts.size
 
-        asked = f"hpa with cluster_size={self.cluster_size} and levels={len(self.levels)}"
+        asked = {"cluster_size": self.cluster_size, "levels": len(self.levels)}
         if needed > MAX_BYTES:
             raise InputError(
-                f"{asked} would pass its limit of {MAX_BYTES // 10**6:,} MB on this map. "
-                "Try the default options, or use auto."
+                "hierarchy-too-large",
+                "HPA* with clusters of {cluster_size} on {levels} level(s) would pass its limit of "
+                "{megabytes:,} MB on this map. Try the default options, or use {able:or}.",
+                megabytes=MAX_BYTES // 10**6,
+                able=["auto"],
+                **asked,
             )
         if relaxations > MAX_RELAXATIONS:
             raise InputError(
-                f"{asked} would take minutes to build on this map. "
-                "Try fewer levels, a smaller cluster_size or a wider spacing."
+                "hierarchy-too-slow",
+                "HPA* with clusters of {cluster_size} on {levels} level(s) would take minutes to "
+                "build on this map. Try fewer levels, smaller clusters or a wider spacing.",
+                **asked,
             )
 
 

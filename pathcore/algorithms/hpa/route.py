@@ -3,22 +3,17 @@
 Nothing here changes the graph: the ends' edges are kept beside it.
 """
 
-import math
 from array import array
-from heapq import heappop, heappush
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from pathcore.algorithms.hpa.cell_clusters import CellCluster
 from pathcore.algorithms.hpa.graph_clusters import Edges
 from pathcore.algorithms.hpa.hierarchy import Hierarchy
+from pathcore.core.heuristics import heuristic_for
+from pathcore.core.problem import Problem, Steps
 from pathcore.core.query import Query, Slices
-from pathcore.core.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX
-from pathcore.fast.buffers import borrowed
-from pathcore.world.rules import DIAGONAL
-
-SETTLED = -math.inf  # as a cost so far, it cannot be beaten
-EDGES_A_SLICE = 4096
 
 
 class Insertion(NamedTuple):
@@ -43,27 +38,36 @@ def insert(hierarchy: Hierarchy, cell: int, is_goal: bool) -> Slices[Insertion]:
         if path := cluster.path(graph, level.layout, cell, node):
             paths[node] = path[::-1] if is_goal else path
             costs[node] = graph.path_cost(paths[node])
-        if count % 64 == 0:
+        if count % 16 == 0:
             yield
     return Insertion(cluster, paths, costs)
 
 
-class Route:
-    """One query's way through the hierarchy.
+class AbstractProblem(Problem[int]):
+    """One query on the graph of transitions, for A* to search. A node is its cell's index.
+
+    Two edges in a row inside a cluster never beat the direct one. So a step is an edge to a way
+    out together with the crossing there, and only the nodes entered are queued.
 
     Each node is taken at the highest level whose cluster there holds neither end. So the search
     climbs as it leaves the start and comes down near the goal, and levels never change the cost.
     """
 
     def __init__(self, query: Query, hierarchy: Hierarchy, start: Insertion, goal: Insertion):
-        self.query, self.levels, self.start, self.goal = query, hierarchy.levels, start, goal
-        self._from_start = Edges((), tuple(start.costs), array("d", start.costs.values()))
+        self.query, self.levels = query, hierarchy.levels
+        self.from_start, self.to_goal = start, goal
+        self._start_edges = Edges((), tuple(start.costs), array("d", start.costs.values()))
         self._upper = [
             (level.layout, {level.layout.cluster_of(end) for end in (query.start, query.goal)})
             for level in self.levels[1:]
         ]
-        self.nodes: list[int] = []  # from the start to the goal, once they are found
-        self.ran_out = False  # of budget
+        self._cheapest_to = {query.start: 0.0}  # a step that cannot beat this is left out
+        self._way_out: dict[tuple[int, int], int] = {}  # of each step
+        vars(self).update(cost_to_goal=heuristic_for(query).at)
+        super().__init__(query.start, query.targets, query.stats, query.options, query.trace)
+
+    def number(self, node: int) -> int:
+        return node
 
     def height_at(self, node: int) -> int:
         height = 0
@@ -73,97 +77,42 @@ class Route:
             height += 1
         return height
 
-    def search(self) -> Slices[None]:
-        """A* over the nodes. Of two with the same f, the one queued last goes first.
+    def steps_from(self, node: int) -> Steps[int]:
+        cheapest_to, steps = self._cheapest_to, []
+        so_far = cheapest_to[node]
+        if node in self.to_goal.costs:
+            steps.append((self.query.goal, self.to_goal.costs[node]))
+        edges = self.levels[self.height_at(node) if self._upper else 0].edges
+        _, peers, costs = self._start_edges if node == self.start else edges[node]
+        for way_out, cost in zip(peers, costs):  # noqa: B905, as `strict` is slow
+            if so_far + cost < cheapest_to.get(way_out, inf) or way_out == node:
+                cheapest_to[way_out] = so_far + cost
+                for beyond, crossing in edges[way_out].crossings:
+                    if so_far + (cost + crossing) < cheapest_to.get(beyond, inf):
+                        cheapest_to[beyond] = so_far + (cost + crossing)
+                        self._way_out[node, beyond] = way_out
+                        steps.append((beyond, cost + crossing))
+        return steps
 
-        Two edges in a row inside a cluster never beat the direct one. So a step is an edge to a
-        way out together with the crossing there, and only the nodes entered are queued.
-        """
-        query, graph, stats = self.query, self.query.graph, self.query.stats
-        start, goal, to_goal = query.start, query.goal, self.goal.costs
-        edges, has_levels = self.levels[0].edges, len(self.levels) > 1
-        record = query.trace.record if query.trace else None
-        budget, edges_tried = query.budget(), 0
+    def with_ways_out(self, entered: list[int]) -> list[int]:
+        """Every node of a route, from those that it entered."""
+        nodes = entered[:1]
+        for here, there in pairwise(entered):
+            way_out = self._way_out.get((here, there), here)
+            nodes += [there] if way_out == here else [way_out, there]
+        return nodes
 
-        stride, straight = graph.stride, graph.cheapest
-        aside = straight * (1 if graph.rule == "never" else DIAGONAL - 1)
-        goal_row, goal_column = divmod(goal, stride)
-        frontier: dict[float, list[tuple[int, float]]] = {}  # by f: nodes, and their costs so far
-        lowest_first: list[float] = []
-        came_from: dict[int, tuple[int, int]] = {}  # the node entered before, and the way out
-
-        with borrowed(graph) as buffers:
-            cost_so_far, touch = buffers.cost_so_far, buffers.touched.append
-
-            def enqueue(node: int, cost: float, parent: int, way_out: int) -> None:
-                # The usual estimate, spelled out: calling for it would add a fifth to the search.
-                dx, dy = abs(node % stride - goal_column), abs(node // stride - goal_row)
-                f = cost + (dx * straight + dy * aside if dx > dy else dy * straight + dx * aside)
-                if record:
-                    record(
-                        RELAX if node in came_from else GENERATE, node, parent, cost, f - cost, f
-                    )
-                cost_so_far[node], came_from[node] = cost, (parent, way_out)
-                touch(node)
-                stats.generated += 1
-                if f in frontier:
-                    frontier[f].append((node, cost))
-                else:
-                    frontier[f] = [(node, cost)]
-                    heappush(lowest_first, f)
-
-            enqueue(start, 0.0, NO_PARENT, NO_PARENT)
-            while lowest_first:
-                stack = frontier[lowest_first[0]]
-                current, so_far = stack.pop()
-                if not stack:
-                    del frontier[heappop(lowest_first)]
-                if so_far > cost_so_far[current] and current != goal:
-                    if record and cost_so_far[current] != SETTLED:
-                        record(DROP, current)
-                    continue  # it has since been reached more cheaply
-                if stats.expanded >= budget:
-                    self.ran_out = True
-                    break
-                stats.expanded += 1
-                if record:
-                    record(EXPAND, current)
-                if current == goal:
-                    self.nodes = _chain_to(goal, came_from)
-                    break
-
-                if current in to_goal and so_far + to_goal[current] < cost_so_far[goal]:
-                    enqueue(goal, so_far + to_goal[current], current, current)
-                if has_levels:
-                    edges = self.levels[self.height_at(current)].edges
-                _, peers, costs = self._from_start if current == start else edges[current]
-                for way_out, cost in zip(peers, costs):  # noqa: B905, as `strict` is slow
-                    cost += so_far
-                    if cost < cost_so_far[way_out] or way_out == current:
-                        cost_so_far[way_out] = cost
-                        touch(way_out)
-                        for node, crossing in edges[way_out][0]:
-                            if cost + crossing < cost_so_far[node]:
-                                enqueue(node, cost + crossing, current, way_out)
-                cost_so_far[current] = SETTLED
-
-                edges_tried += len(peers)
-                if edges_tried > EDGES_A_SLICE:
-                    edges_tried = 0
-                    yield
-
-    def refine(self) -> Slices[list[int]]:
-        """The cells of the route, from the paths that were kept."""
-        query = self.query
-        cells = [query.start]
-        for count, (here, there) in enumerate(pairwise(self.nodes), 1):
-            if here == query.start and there in self.start.paths:
-                cells += self.start.paths[there][1:]
-            elif there == query.goal and here in self.goal.paths:
-                cells += self.goal.paths[here][1:]
+    def refine(self, nodes: list[int]) -> Slices[list[int]]:
+        """The cells of a route through these nodes, from the paths that were kept."""
+        cells = [self.start]
+        for count, (here, there) in enumerate(pairwise(nodes), 1):
+            if here == self.start and there in self.from_start.paths:
+                cells += self.from_start.paths[there][1:]
+            elif there == self.query.goal and here in self.to_goal.paths:
+                cells += self.to_goal.paths[here][1:]
             else:
                 self._unfold(here, there, self.height_at(here), cells)
-            if count % 256 == 0:
+            if count % 16 == 0:
                 yield
         return cells
 
@@ -179,12 +128,3 @@ class Route:
         else:
             for one, other in pairwise(cluster.path(here, there)):
                 self._unfold(one, other, height - 1, cells)
-
-
-def _chain_to(end: int, came_from: dict[int, tuple[int, int]]) -> list[int]:
-    chain = [end]
-    parent, way_out = came_from[end]
-    while parent != NO_PARENT:
-        chain += [parent] if way_out == parent else [way_out, parent]
-        parent, way_out = came_from[parent]
-    return chain[::-1]

@@ -13,15 +13,16 @@ from pathcore.world.graph import GridGraph
 from pathcore.world.rules import DIAGONAL
 
 LOOKAHEAD = 24  # turns
-PATIENCE = 3  # shortcuts that may fail in a row before those further on are given up
+MOST_FAILURES = 3  # shortcuts that may fail in a row before those further on are given up
 ROUNDING = 1e-9  # of the cost so far; a smaller saving may not be one
-TURNS_A_SLICE = 128
+TURNS_A_SLICE = 8
 
 
 def straightened(query: Query, path: list[int]) -> Slices[list[int]]:
     """A path between the same ends that costs no more."""
     runs = _Runs(query.graph)
     turns = _Turns(runs, path)
+    yield
     kept, at, taken = [], 0, 0
     while at < len(turns.cells) - 1:
         kept.append(turns.cells[at])
@@ -114,7 +115,7 @@ class _Turns:
             cost, bend = self.runs.shortcut(cells[at], dx, dy)
             if cost < to_beat:
                 best, saving, failures = (ahead, bend), as_it_is - cost, 0
-            elif (failures := failures + 1) == PATIENCE:
+            elif (failures := failures + 1) == MOST_FAILURES:
                 break
         return best
 
