@@ -1,7 +1,8 @@
 """Breadth-first search: expand nodes in the order in which they were found.
 
-The route has the fewest steps, but a diagonal counts the same as a straight step and a swamp
-the same as a road. Queuing the straight neighbours first avoids some needless diagonals.
+The route has the fewest steps, but a diagonal counts the same as a
+straight step and a swamp the same as a road. Queuing the straight
+neighbours first avoids some needless diagonals.
 
 >>> from pathcore import Grid, find_path
 >>> find_path(Grid(3, 3), (0, 1), (2, 1), search, order="clockwise").cells
@@ -16,11 +17,11 @@ from pathcore.core.problem import Node, Problem, Route, route_to
 def search(problem: Problem[Node]) -> Route[Node]:
     frontier = problem.queue()  # first in, first out
     frontier.push(problem.start)
-    came_from = {problem.start: problem.start}  # every node that has been reached
+    came_from = {problem.start: problem.start}  # all that is reached
 
     while frontier:
         current = frontier.pop()
-        yield current  # the search can be paused here
+        yield current  # a chance to pause
         if problem.is_goal(current):
             return route_to(current, came_from)
 

@@ -1,9 +1,11 @@
 """Bidirectional A*: one search from the start and one from the goal, a node each in turn.
 
-The first node that both reach need not be on the cheapest route. So both steer by the average
-potential, (h to the goal − h to the start) / 2, which one adds to its keys and the other takes
-away (Ikeda and others, 1994). It is negative in the half of the map nearer a search's own target.
-When their two lowest keys together reach the cost of the best route seen, no cheaper one is left.
+The first node that both reach need not be on the cheapest route. So
+both steer by the average potential, (h to the goal − h to the start) /
+2, which one adds to its keys and the other takes away (Ikeda and
+others, 1994). It is negative in the half of the map nearer a search's
+own target. When their two lowest keys together reach the cost of the
+best route seen, no cheaper one is left.
 
 >>> from pathcore import Grid, find_path
 >>> find_path(Grid.from_text("S323G"), (0, 0), (4, 0), search).cost
@@ -27,29 +29,33 @@ class Half(Generic[Node]):
         self.frontier.push(problem.start, self.potential(problem.start))
 
     def potential(self, node: Node) -> float:
-        return (self.problem.heuristic(node) - self.problem.backward.heuristic(node)) / 2
+        ahead = self.problem.heuristic(node)
+        behind = self.problem.backward.heuristic(node)
+        return (ahead - behind) / 2
 
 
 def search(problem: Problem[Node]) -> Route[Node]:
     forward, backward = Half(problem), Half(problem.backward)
-    best_cost, meeting = backward.cost_so_far.get(problem.start, inf), problem.start
+    meeting = problem.start
+    best_cost = backward.cost_so_far.get(meeting, inf)
 
     half, other = forward, backward
     while half.frontier and other.frontier:
         if half.frontier.lowest() + other.frontier.lowest() >= best_cost:
             break
         current = half.frontier.pop()
-        yield current  # the search can be paused here
+        yield current  # a chance to pause
 
         for neighbour, step_cost in half.problem.successors(current):
             new_cost = half.cost_so_far[current] + step_cost
             if new_cost < half.cost_so_far.get(neighbour, inf):
                 half.cost_so_far[neighbour] = new_cost
                 half.came_from[neighbour] = current
-                half.frontier.push(neighbour, new_cost + half.potential(neighbour))
-                whole_cost = new_cost + other.cost_so_far.get(neighbour, inf)
-                if whole_cost < best_cost:
-                    best_cost, meeting = whole_cost, neighbour
+                key = new_cost + half.potential(neighbour)
+                half.frontier.push(neighbour, key)
+                rest = other.cost_so_far.get(neighbour, inf)
+                if new_cost + rest < best_cost:
+                    best_cost, meeting = new_cost + rest, neighbour
         half, other = other, half
 
     if best_cost == inf:

@@ -18,7 +18,7 @@ def search(problem: Problem[Node]) -> Route[Node]:
 
     while frontier:
         current = frontier.pop()
-        yield current  # the search can be paused here
+        yield current  # a chance to pause
         if problem.is_goal(current):
             return route_to(current, came_from)
         closed.add(current)

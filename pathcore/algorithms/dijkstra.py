@@ -1,7 +1,8 @@
-"""Dijkstra's algorithm, or uniform-cost search: expand the open node with the lowest g.
+"""Dijkstra's algorithm: expand the open node with the lowest g.
 
-g is the cost from the start so far. No step costs less than nothing, so once a node is expanded
-its g is final, and the route is the cheapest (Dijkstra, 1959).
+g is the cost from the start so far. No step costs less than nothing, so
+once a node is expanded its g is final, and the route is the cheapest
+(Dijkstra, 1959). It is also called uniform-cost search.
 
 >>> from pathcore import Grid, find_path
 >>> find_path(Grid.from_text("S323G"), (0, 0), (4, 0), search).cost
@@ -21,7 +22,7 @@ def search(problem: Problem[Node]) -> Route[Node]:
 
     while frontier:
         current = frontier.pop()
-        yield current  # the search can be paused here
+        yield current  # a chance to pause
         if problem.is_goal(current):
             return route_to(current, came_from)
 

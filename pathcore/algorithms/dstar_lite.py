@@ -1,9 +1,11 @@
 """D* Lite: search backward from the goal, and repair that search as the map and the start change.
 
-This is the optimized version in Koenig and Likhachev (2002), under their names. g is a cell's
-cost to the goal, and rhs is the best that one step and a neighbour's g offer. A cell where they
-differ is inconsistent, and waits in the queue. An edit makes only the cells beside it
-inconsistent, and the repair spreads no further than the start's route needs.
+This is the optimized version in Koenig and Likhachev (2002), under
+their names. g is a cell's cost to the goal, and rhs is the best that
+one step and a neighbour's g offer. A cell where they differ is
+inconsistent, and waits in the queue. An edit makes only the cells
+beside it inconsistent, and the repair spreads no further than the
+start's route needs.
 
 >>> from pathcore import Grid, Pathfinder
 >>> grid = Grid(50, 3)
@@ -112,7 +114,7 @@ class Planner:
             if self.k_m and k_old < self.calculate_key(u):  # a key from before the start moved
                 self.update_vertex(u)
                 continue
-            yield u  # the search can be paused here
+            yield u  # a chance to pause
             predecessors = problem.predecessors(u)
             is_overconsistent = g.get(u, inf) > rhs[u]
             if is_overconsistent:  # a better way was found: pass it on

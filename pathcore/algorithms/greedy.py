@@ -1,6 +1,7 @@
-"""Greedy best-first search: expand the open node with the lowest h, whatever it cost to reach.
+"""Greedy best-first search: expand the open node with the lowest h.
 
-By default the heuristic h is the straight-line distance to the goal.
+It ignores what a node cost to reach. By default the heuristic h is the
+straight-line distance to the goal.
 
 >>> from pathcore import Grid, find_path
 >>> find_path(Grid.from_text("S9G\\n..."), (0, 0), (2, 0), search).cost  # straight through
@@ -13,11 +14,11 @@ from pathcore.core.problem import Node, Problem, Route, route_to
 def search(problem: Problem[Node]) -> Route[Node]:
     frontier = problem.priority_queue()  # the open list
     frontier.push(problem.start, problem.heuristic(problem.start))
-    came_from = {problem.start: problem.start}  # every node that has been reached
+    came_from = {problem.start: problem.start}  # all that is reached
 
     while frontier:
         current = frontier.pop()
-        yield current  # the search can be paused here
+        yield current  # a chance to pause
         if problem.is_goal(current):
             return route_to(current, came_from)
 

@@ -1,7 +1,8 @@
 """Greedy by step: rank a cell only by the step that reached it.
 
-On each axis the step scores −1 if it came nearer the goal, +1 if it went farther, and 0 if
-it did neither. With several goals it is judged against the nearest.
+On each axis the step scores −1 if it came nearer the goal, +1 if it
+went farther, and 0 if it did neither. With several goals it is judged
+against the nearest.
 """
 
 from functools import partial
@@ -14,11 +15,11 @@ from pathcore.core.problem import Route, route_to
 def search(problem: GridProblem) -> Route[Cell]:
     frontier = problem.priority_queue()  # the open list
     frontier.push(problem.start, 0)
-    came_from = {problem.start: problem.start}  # every cell that has been reached
+    came_from = {problem.start: problem.start}  # all that is reached
 
     while frontier:
         current = frontier.pop()
-        yield current  # the search can be paused here
+        yield current  # a chance to pause
         if problem.is_goal(current):
             return route_to(current, came_from)
 

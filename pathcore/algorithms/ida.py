@@ -1,8 +1,9 @@
 """IDA*: depth-first passes, each cut off where f = g + h passes a bound that keeps rising.
 
-The next bound is the lowest f that was cut off, so the first route found is the cheapest (Korf,
-1985). A grid has very many routes to each cell, so a pass keeps a transposition table of the
-cheapest that it has seen, and skips the rest. Even so the work can explode.
+The next bound is the lowest f that was cut off, so the first route
+found is the cheapest (Korf, 1985). A grid has very many routes to each
+cell, so a pass keeps a transposition table of the cheapest that it has
+seen, and skips the rest. Even so the work can explode.
 
 >>> from pathcore import Grid, find_path
 >>> find_path(Grid.from_text("S3G\\n..."), (0, 0), (2, 0), search).stats.details
@@ -25,7 +26,8 @@ def search(problem: Problem[Node]) -> Route[Node]:
         next_bound = inf
         cheapest_seen = {problem.start: 0.0}
         route: list[Node] = []
-        stack = [(bound, 0.0, problem.start, 0)]  # f, g, node and depth, in place of recursion
+        # In place of recursion: each entry is f, g, node and depth.
+        stack = [(bound, 0.0, problem.start, 0)]
 
         while stack:
             f, g, current, depth = stack.pop()
@@ -35,7 +37,7 @@ def search(problem: Problem[Node]) -> Route[Node]:
                 next_bound = min(next_bound, f)
                 continue
             route[depth:] = [current]
-            yield current  # the search can be paused here
+            yield current  # a chance to pause
             if problem.is_goal(current):
                 return route
 
@@ -46,6 +48,7 @@ def search(problem: Problem[Node]) -> Route[Node]:
                     cheapest_seen[neighbour] = new_cost
                     f = new_cost + problem.heuristic(neighbour)
                     children.append((f, new_cost, neighbour, depth + 1))
-            stack += sorted(children, key=itemgetter(0), reverse=True)  # the lowest f on top
+            # The child with the lowest f goes on top.
+            stack += sorted(children, key=itemgetter(0), reverse=True)
         bound = next_bound
     return None

@@ -1,7 +1,8 @@
 """From a query to its result: the ends are checked, the algorithm runs, the route is finished."""
 
+from pathcore.algorithms import astar
 from pathcore.api.targets import nearest_reachable
-from pathcore.core.algorithm import Algorithm, as_it_stands
+from pathcore.core.algorithm import Algorithm
 from pathcore.core.query import Query, Slices
 from pathcore.core.result import Result, Status
 from pathcore.core.solving import solve
@@ -21,17 +22,22 @@ def answer(algorithm: Algorithm, asked: Query) -> Slices[Result]:
     if not query.targets:
         return _blocked(Status.GOAL_BLOCKED, "goal", options.size)
 
-    algorithm = as_it_stands(algorithm)
+    if options.heuristic == "landmarks":
+        yield from use_landmarks(query)
+
     keeps_best = options.closest and options.max_expansions is not None
     needs_problem = keeps_best or (algorithm.textbook and (options.trace or options.turn_cost))
     if query.start in query.targets and not algorithm.is_users:
         result = query.found([query.start])
     elif algorithm.tuned and not needs_problem:
         result = yield from algorithm.tuned_function(query)
+    elif algorithm.textbook:
+        result = yield from solve(algorithm.function, query, None, algorithm.is_users, keeps_best)
     else:
-        result = yield from _by_the_book(algorithm, query, keeps_best)
+        result = yield from solve(astar.search, query, keeps_best=True)
+        result.method = "astar"
 
-    if options.smooth and result.cells:
+    if options.smooth and result:
         from pathcore.algorithms.any_angle.smoothing import smoothed
 
         status, reason = result.status, result.reason
@@ -51,15 +57,10 @@ def signed(result: Result, algorithm: Algorithm, query: Query, seconds: float) -
     return result
 
 
-def _by_the_book(algorithm: Algorithm, query: Query, keeps_best: bool) -> Slices[Result]:
-    from pathcore.algorithms import astar
-    from pathcore.fast.simple_twins import heuristic_asked_for
+def use_landmarks(query: Query) -> Slices[None]:
+    from pathcore.fast.landmark_bounds import complete_heuristic
 
-    heuristic = yield from heuristic_asked_for(query)
-    search = algorithm.function if algorithm.textbook else astar.search
-    result = yield from solve(search, query, heuristic, algorithm.is_users, keeps_best)
-    result.method = algorithm.name if algorithm.textbook else "astar"
-    return result
+    query.landmarks = yield from complete_heuristic(query, query.options.weight)
 
 
 def _blocked(status: Status, role: str, size: int) -> Result:

@@ -53,10 +53,10 @@ ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({entry.name: entry for en
               queue="none", overlay="each pass and its bound"),
 
     Algorithm("jps", "Jump point search", "Optimal",
-              "A*'s answer on uniform ground, leaping past cells that cannot matter.",
+              "A*'s answer, leaping past the cells of even ground that cannot matter.",
               textbook="algorithms.jps:search", tuned="fast.twins:jps",
               builder="fast.twins:prepare_jps",
-              optimal=True, mixed_costs=False, overlay="jump points and scans"),
+              optimal=True, overlay="jump points and scans"),
 
     Algorithm("bfs", "Breadth-first", "Blind to costs",
               "The fewest steps, whatever they cost.",

@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, fields
 from typing import Any
 
@@ -112,17 +112,6 @@ def compare(
         label = ", ".join([entry.name, *(f"{key}={_shown(value)}" for key, value in own.items())])
         rows.append(drain(row_of(grid, start, goals, name, chosen, optimum, label)))
     return rows
-
-
-def comparing(
-    grid: Grid, start: Cell, goal: Goal, algorithms: Iterable[str], options: Mapping[str, Any]
-) -> Iterator[Row | None]:
-    """`compare` in slices: yields each row when it is ready, and None in between."""
-    question = question_in(options)
-    optimum = (yield from Pathfinder(grid, "auto", **question).search(start, goal).slices).cost
-    for name in algorithms:
-        chosen = options_for(ALGORITHMS[name], options)
-        yield (yield from row_of(grid, start, goal, name, chosen, optimum))
 
 
 def row_of(

@@ -5,12 +5,11 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from pathcore.api.answering import answer, signed
+from pathcore.api.answering import answer, signed, use_landmarks
 from pathcore.api.catalogue import algorithm_named
 from pathcore.api.compatibility import check, check_map, check_together, rule_of
 from pathcore.api.slicing import Search
 from pathcore.api.targets import cells_within, checked_goals
-from pathcore.core.algorithm import as_it_stands
 from pathcore.core.options import OPTIONS, Options, checked
 from pathcore.core.problem import Problem, SearchFunction
 from pathcore.core.query import Job, Query, Slices, drain
@@ -109,10 +108,10 @@ class Pathfinder:
 
     def problem(self, start: Cell, goal: Goal, **options: Any) -> Problem[Any]:
         """What a search function would be handed for this query, on the map as it is now."""
-        from pathcore.fast.simple_twins import heuristic_asked_for
-
         query = self._query(*self._request(start, goal, options), Stats())
-        return problem_for(query, drain(heuristic_asked_for(query)))
+        if query.options.heuristic == "landmarks":
+            drain(use_landmarks(query))
+        return problem_for(query)
 
     def is_walkable(self, route: Result | Iterable[Cell], **options: Any) -> bool:
         """Whether each step of a route, or of what is left of one, is legal on the map as it is.
@@ -165,7 +164,7 @@ class Pathfinder:
         graph = self.current_graph()
         graph = graph.base or graph  # an overlay lasts for one query only
         job = Job(graph=graph, options=self.options, own_tables=self._own_tables_for(graph))
-        if as_it_stands(self.algorithm).builder:
+        if self.algorithm.builder:
             yield from self.algorithm.build(job)
         if self.options.heuristic == "landmarks":
             from pathcore.fast.landmarks import build_landmarks, full_count

@@ -2,9 +2,7 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Callable, Collection
-from pathlib import Path
 from typing import Any
 
 from pathcore.api.catalogue import ALGORITHMS
@@ -12,14 +10,9 @@ from pathcore.api.comparison import METHOD_OPTIONS
 from pathcore.api.compatibility import check
 from pathcore.api.pathfinder import Pathfinder
 from pathcore.cli.output import tell
+from pathcore.cli.reading import add_reading, open_map, pair
 from pathcore.core.options import OPTIONS, Option, checked
-from pathcore.errors import InputError
-from pathcore.formats.guarded import as_text, parse_json
-from pathcore.formats.loading import Source, read_file, source_at
-from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import as_object, inside
-from pathcore.limits import MAX_FILE_BYTES
 from pathcore.world.cells import Cell
 
 SEARCH_OPTIONS = tuple(name for name in OPTIONS if name != "trace")
@@ -39,27 +32,7 @@ def add_command(
         allow_abbrev=False,
     )
     parser.set_defaults(run=run)
-    parser.add_argument(
-        "source",
-        metavar="MAP",
-        help="a Tiled, Moving AI, text, CSV, PNG or scene file; a link; or - for standard input",
-    )
-    reading = parser.add_argument_group("reading the map")
-    reading.add_argument(
-        "--map",
-        metavar="KEY=TERRAIN",
-        type=_pair,
-        action="append",
-        default=[],
-        help="take a Tiled layer or tile as a terrain, a cost or ignore; inspect lists the keys",
-    )
-    reading.add_argument("--mapping", metavar="FILE", type=Path, help="many of those, as JSON")
-    reading.add_argument(
-        "--zero-is", choices=("wall", "open"), help="what 0 means in a table of only 0 and 1"
-    )
-    reading.add_argument(
-        "--cell-size", metavar="N", type=int, help="a picture's pixels to the side of a cell"
-    )
+    add_reading(parser)
     return parser
 
 
@@ -122,33 +95,6 @@ def options_given(args: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def source_of(args: argparse.Namespace) -> Source:
-    if args.source == "-":
-        if sys.stdin is None:
-            raise InputError("- stands for standard input, which is closed. Give a file or a link.")
-        return Source("", sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
-    return source_at(args.source)
-
-
-def mapping_of(args: argparse.Namespace) -> dict[str, Any]:
-    mapping = {}
-    if args.mapping:
-        data = read_file(args.mapping)
-        with inside(str(args.mapping)):
-            mapping = as_object(parse_json(as_text(data)))
-    return mapping | dict(args.map)
-
-
-def open_map(args: argparse.Namespace, source: Source | None = None) -> Scene:
-    """The map as its file has it. What the user must not miss goes to standard error."""
-    source = source or source_of(args)
-    scene = source.read(mapping=mapping_of(args), zero_is=args.zero_is, cell_size=args.cell_size)
-    for note in scene.notes:
-        if isinstance(note, Caution):
-            tell(f"warning: {note}")
-    return scene
-
-
 def open_scene(args: argparse.Namespace) -> Scene:
     """The map, with what the command line says laid over what the file says."""
     scene = open_map(args)
@@ -193,15 +139,8 @@ def _cell(text: str) -> Cell:
     return int(found[1]), int(found[2])
 
 
-def _pair(text: str) -> tuple[str, str]:
-    key, _, value = text.rpartition("=")
-    if not (key and value):
-        raise argparse.ArgumentTypeError(f"{text!r} needs something on each side of an =")
-    return key.strip(), value.strip()
-
-
 def _priced(text: str) -> tuple[str, float]:
-    name, cost = _pair(text)
+    name, cost = pair(text)
     try:
         return name, float(cost)
     except ValueError:

@@ -64,7 +64,9 @@ def run(args: argparse.Namespace) -> int:
 
     statuses = {row.status for row in rows} - {"refused"}
     if not statuses:
-        raise InputError("None of these algorithms can honour this search. Try auto.")
+        raise InputError(
+            "all-refused", "None of these algorithms can honour this search. Try auto."
+        )
     if Status.FOUND in statuses:
         return Exit.DONE
     return Exit.GAVE_UP if statuses == {Status.GAVE_UP} else Exit.NO_PATH

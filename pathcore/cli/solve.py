@@ -7,6 +7,7 @@ from typing import Any
 
 from pathcore.cli.arguments import add_command, add_query, open_scene, positive
 from pathcore.cli.bench import scenarios_for
+from pathcore.cli.convert import _write as write_file
 from pathcore.cli.drawing import draw
 from pathcore.cli.output import exit_for
 from pathcore.core.result import Result
@@ -26,21 +27,29 @@ def add_parser(commands: Any) -> None:
         "level.tmx --from 2,3 --to 40,17",
         "maze.txt --algorithm astar --diagonals never --json",
         "arena.map --scenarios arena.map.scen --row 100",
+        "maze.txt --algorithm astar --picture search.gif --animate",
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--scenarios", metavar="SCEN", type=Path, help="a Moving AI .scen file")
     parser.add_argument(
         "--row", metavar="N", type=positive, help="take the start and goal from its Nth scenario"
     )
+    parser.add_argument("--picture", metavar="FILE", type=Path, help="also write a .svg or .gif")
+    parser.add_argument("--animate", action="store_true", help="replay the search in the picture")
+    parser.add_argument("--force", action="store_true", help="write over the picture if it exists")
     add_query(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.animate and not args.picture:
+        raise InputError("animate-needs-picture", "--animate needs --picture FILE.")
     scene = open_scene(args)
     scenario = _chosen_scenario(args, scene)
     if scenario:
         scene.start, scene.goal, scene.more_goals = scenario.start, scenario.goal, []
-    result = scene.solve()
+    result = scene.solve(trace=args.animate)
+    if args.picture:
+        _write_picture(args, scene, result)
 
     if args.json:
         values = describe(scene, result)
@@ -56,14 +65,29 @@ def run(args: argparse.Namespace) -> int:
     return exit_for(result.status)
 
 
+def _write_picture(args: argparse.Namespace, scene: Scene, result: Result) -> None:
+    from pathcore.api.drawing import picture
+
+    drawn, suffix = picture.draw(scene, result, animate=args.animate), args.picture.suffix.lower()
+    if suffix not in (".svg", ".gif"):
+        sentence = "A picture's name must end in .svg or .gif: {path}"
+        raise InputError("picture-format", sentence, path=str(args.picture))
+    write_file(
+        args.picture, drawn.to_svg().encode() if suffix == ".svg" else drawn.to_gif(), args.force
+    )
+
+
 def _chosen_scenario(args: argparse.Namespace, scene: Scene) -> Scenario | None:
     if not (args.scenarios or args.row):
         return None
     if not args.row or args.start or args.to:
-        raise InputError("Pick a scenario with --row N, and leave out --from and --to.")
+        raise InputError(
+            "scenario-needs-row", "Pick a scenario with --row N, and leave out --from and --to."
+        )
     scenarios = scenarios_for(scene.grid, args.scenarios, args.source)
     if args.row > len(scenarios):
-        raise InputError(f"There is no row {args.row}: the scenarios run to {len(scenarios)}.")
+        sentence = "There is no row {row}: the scenarios run to {count}."
+        raise InputError("no-such-row", sentence, row=args.row, count=len(scenarios))
     return scenarios[int(args.row) - 1]
 
 

@@ -1,7 +1,7 @@
 """An entry of the catalogue: an algorithm's functions, its promise, and what it supports."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any, Literal
@@ -76,23 +76,3 @@ class Algorithm:
 def _named(name: str) -> Callable[..., Any]:
     function: Callable[..., Any] = resolve_name(f"pathcore.{name}")
     return function
-
-
-def as_it_stands(entry: Algorithm) -> Algorithm:
-    """Until every module has its textbook form and its twin: the entry without what is missing."""
-    if entry.is_users:
-        return entry
-    if entry.name not in _STANDING:
-        changes: dict[str, Any] = {}
-        for part in ("tuned", "builder"):
-            try:
-                _named(getattr(entry, part))
-            except (ImportError, AttributeError, ValueError):
-                changes[part] = ""
-        if entry.textbook and entry.function.__code__.co_varnames[0] == "query":
-            changes |= {"textbook": "", "tuned": entry.textbook}
-        _STANDING[entry.name] = replace(entry, **changes)
-    return _STANDING[entry.name]
-
-
-_STANDING: dict[str, Algorithm] = {}

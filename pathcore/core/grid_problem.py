@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 
-from pathcore.core.heuristics import Heuristic, heuristic_for
+from pathcore.core.heuristics import Heuristic, heuristic_asked_for, heuristic_for
 from pathcore.core.memory import Memory, memory_of
 from pathcore.core.problem import Problem, Steps
 from pathcore.core.query import Query
@@ -36,7 +36,7 @@ class GridProblem(Problem[Cell]):
         self.diagonals = graph.rule  # or on hexagons, the tiling
         self.cheapest = graph.cheapest  # the lowest cost of any cell
         self.draws_lines = False  # whether the search has called `line_cost`
-        heuristic = heuristic or heuristic_for(query)
+        heuristic = heuristic or heuristic_asked_for(query)
         self.reopens = not heuristic.consistent
         vars(self).update(cost_to_goal=self._of_cell(heuristic))
         self._straight_first = query.options.order == "straight-first" and not graph.is_hex

@@ -66,6 +66,11 @@ class Heuristic(NamedTuple):
     consistent: bool = True  # if not known to be, A* must be ready to expand a cell again
 
 
+def heuristic_asked_for(query: Query) -> Heuristic:
+    """The one that the query's options name, times their weight."""
+    return query.landmarks or heuristic_for(query, query.options.heuristic, query.options.weight)
+
+
 def heuristic_for(
     query: Query, name: str | Distance | None = None, weight: float = 1.0, backward: bool = False
 ) -> Heuristic:
@@ -224,7 +229,3 @@ def _guarded(heuristic: Distance) -> Distance:
         return float(value)
 
     return heuristic if heuristic in DISTANCES.values() else distance
-
-
-Estimate = Heuristic
-estimate_for = heuristic_for  # until their callers have moved

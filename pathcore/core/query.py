@@ -11,19 +11,23 @@ import time
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pathcore.core.options import Options
 from pathcore.core.result import NO_ROUTE, Result, Stats, Status, gave_up_because, turning_points
 from pathcore.core.tables import Cache, Store
 from pathcore.core.trace import Trace
-from pathcore.world.cells import Cell
+from pathcore.world.cells import Cell, Point
 from pathcore.world.graph import GridGraph
+
+if TYPE_CHECKING:
+    from pathcore.core.heuristics import Heuristic
 
 T = TypeVar("T")
 Slices = Generator[None, None, T]
 
 SLICE = 256  # expansions between yields
+LONG_ROUTE = 1024  # cells
 SLICE_SECONDS = 0.0004  # between yields, for a loop that goes by the clock
 
 
@@ -76,6 +80,7 @@ class Query(Job):
     goals: tuple[int, ...]  # what estimates aim at
     targets: frozenset[int]  # reaching any of these ends the search; all are passable
     within: int = 0  # no target is more steps than this from its goal
+    landmarks: "Heuristic | None" = None  # with heuristic="landmarks", once they are built
 
     @property
     def goal(self) -> int:
@@ -89,6 +94,8 @@ class Query(Job):
 
     def found(self, path: Sequence[int]) -> Result:
         """The result for a chain of neighbouring cells."""
+        if len(path) > LONG_ROUTE + 2:
+            return drain(self.finding(path))
         graph = self.graph
         cells = graph.cells(path)
         if graph.portals_from:
@@ -100,6 +107,21 @@ class Query(Job):
             turns = [cell for cell, before, at, after in triples if at - before != after - at]
             waypoints = [cells[0], *turns, cells[-1]]
         return Result(Status.FOUND, graph.path_cost(path), cells, waypoints)
+
+    def finding(self, path: Sequence[int]) -> Slices[Result]:
+        """`found`, in slices if the route is long."""
+        if len(path) <= LONG_ROUTE + 2:
+            return self.found(path)
+        cells, cost = self.graph.cells(path[:2]), self.graph.path_cost(path[:2])
+        waypoints: list[Point] = [cells[0]]
+        for first in range(0, len(path) - 2, LONG_ROUTE):
+            yield
+            piece = path[first : first + LONG_ROUTE + 2]  # its first step is the last one's last
+            part = self.found(piece)
+            cells += part.cells[2:]
+            waypoints += part.waypoints[1:-1]
+            cost += self.graph.path_cost(piece[1:])
+        return Result(Status.FOUND, cost, cells, [*waypoints, cells[-1]])
 
     def unreachable(self) -> Result:
         return Result(Status.UNREACHABLE, reason=NO_ROUTE)

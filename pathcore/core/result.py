@@ -41,7 +41,7 @@ class Stats:
 
 @dataclass
 class Result:
-    """A route, or the `reason` that there is none."""
+    """A route, or the `reason` that there is none, in which case the result is false."""
 
     status: Status
     cost: float = math.inf
@@ -53,6 +53,10 @@ class Result:
     any_angle: bool = field(default=False, repr=False)  # runs straight between its waypoints
     stats: Stats = field(default_factory=Stats, repr=False)
     trace: Trace | None = field(default=None, repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        """Whether there is a route to follow, be it only a partial one."""
+        return self.status in (Status.FOUND, Status.PARTIAL)
 
     @property
     def found(self) -> bool:

@@ -4,78 +4,69 @@ Each is its textbook form on the graph's indices, with the problem's and the que
 written out. They give the same cells and counts.
 """
 
+from array import array
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from heapq import heappop, heappush
 from math import dist, inf
 from operator import itemgetter
+from typing import Any
+
+import numpy as np
 
 from pathcore.algorithms.greedy_step import score
 from pathcore.algorithms.ida import EXPANSION_LIMIT
-from pathcore.core.heuristics import Heuristic, heuristic_for
-from pathcore.core.problem import route_to
+from pathcore.core.heuristics import heuristic_asked_for, heuristic_for
 from pathcore.core.query import SLICE, Query, Slices
 from pathcore.core.result import Result
 
 
-def heuristic_asked_for(query: Query) -> Slices[Heuristic]:
-    options = query.options
-    if options.heuristic == "landmarks":
-        from pathcore.fast import landmarks
-
-        names = vars(landmarks)  # until it is renamed
-        complete = names.get("complete_heuristic") or names["complete_estimate"]
-        heuristic: Heuristic = yield from complete(query, options.weight)
-        return heuristic
-    return heuristic_for(query, options.heuristic, options.weight)
-
-
 def bfs(query: Query) -> Slices[Result]:
     offsets_from, stats, limit = _offsets_from(query), query.stats, query.budget()
-    frontier, came_from = deque([query.start]), {query.start: query.start}
+    frontier, came_from = deque([query.start]), _parents_from(query, query.start)
     while frontier and stats.expanded < limit:
         current = frontier.popleft()
         stats.expanded += 1
+        stats.generated = stats.expanded + len(frontier)
         if current in query.targets:
-            stats.generated = len(came_from)
-            return query.found(route_to(current, came_from))
+            return (yield from query.finding((yield from _route_to(current, came_from))))
         for offset in offsets_from(current):
-            if current + offset not in came_from:
+            if not came_from[current + offset]:
                 came_from[current + offset] = current
                 frontier.append(current + offset)
         if stats.expanded % SLICE == 0:
             yield
-    stats.generated = len(came_from)
+    stats.generated = stats.expanded + len(frontier)
     return query.gave_up() if frontier else query.unreachable()
 
 
 def dfs(query: Query) -> Slices[Result]:
     offsets_from, stats, limit = _offsets_from(query), query.stats, query.budget()
-    frontier, came_from, closed = [query.start], dict[int, int](), set[int]()
-    stats.generated = 1
+    frontier, came_from = array("i", [query.start]), _parents_from(query, query.start)
+    is_closed = np.zeros(query.graph.area, np.bool_).data
+    stats.generated, turns = 1, 0
     while frontier:
-        if (current := frontier.pop()) in closed:
+        if (turns := turns + 1) % SLICE == 0:
+            yield
+        if is_closed[current := frontier.pop()]:
             continue
         if stats.expanded >= limit:
             return query.gave_up()
         stats.expanded += 1
         if current in query.targets:
-            return query.found(route_to(current, came_from))
-        closed.add(current)
-        waiting = len(frontier)
+            return (yield from query.finding((yield from _route_to(current, came_from))))
+        is_closed[current], waiting = True, len(frontier)
         for offset in offsets_from(current):
-            if (neighbour := current + offset) not in closed:
+            if not is_closed[neighbour := current + offset]:
                 came_from[neighbour] = current
                 frontier.append(neighbour)
         stats.generated += len(frontier) - waiting
-        if stats.expanded % SLICE == 0:
-            yield
     return query.unreachable()
 
 
 def greedy(query: Query) -> Slices[Result]:
-    heuristic = (yield from heuristic_asked_for(query)).at
-    return (yield from _by_rank(query, lambda current: heuristic))
+    heuristic = heuristic_asked_for(query).at
+    return _by_rank(query, lambda current: heuristic)
 
 
 def greedy_step(query: Query) -> Slices[Result]:
@@ -91,22 +82,41 @@ def greedy_step(query: Query) -> Slices[Result]:
 
 def _by_rank(query: Query, rank_from: Callable[[int], Callable[[int], float]]) -> Slices[Result]:
     offsets_from, stats, limit = _offsets_from(query), query.stats, query.budget()
-    frontier, came_from = [(0.0, 0, query.start)], {query.start: query.start}
+    frontier, came_from = [(0.0, 0, query.start)], _parents_from(query, query.start)
+    stats.generated = 1
     while frontier and stats.expanded < limit:
         current = heappop(frontier)[2]
         stats.expanded += 1
         if current in query.targets:
-            stats.generated = len(came_from)
-            return query.found(route_to(current, came_from))
+            return (yield from query.finding((yield from _route_to(current, came_from))))
         rank = rank_from(current)
         for offset in offsets_from(current):
-            if (neighbour := current + offset) not in came_from:
+            if not came_from[neighbour := current + offset]:
                 came_from[neighbour] = current
-                heappush(frontier, (rank(neighbour), -len(came_from), neighbour))
+                stats.generated += 1
+                heappush(frontier, (rank(neighbour), -stats.generated, neighbour))
         if stats.expanded % (SLICE // 2) == 0:
             yield
-    stats.generated = len(came_from)
     return query.gave_up() if frontier else query.unreachable()
+
+
+def _parents_from(query: Query, source: int) -> Any:
+    """By index, each cell's parent, or 0 until it is reached. The source is its own parent.
+
+    Unlike a dict it never pauses to grow, and the system clears only the part that is used.
+    """
+    came_from = np.zeros(query.graph.area, np.int32).data
+    came_from[source] = source
+    return came_from
+
+
+def _route_to(cell: int, came_from: Any) -> Slices[Sequence[int]]:
+    route = array("i", [cell])
+    while came_from[cell] != cell:
+        route.append(cell := came_from[cell])
+        if len(route) % (8 * SLICE) == 0:
+            yield
+    return route[::-1]
 
 
 def _offsets_from(query: Query) -> Callable[[int], Iterable[int]]:
@@ -129,7 +139,7 @@ def _offsets_from(query: Query) -> Callable[[int], Iterable[int]]:
 
 
 def ida(query: Query) -> Slices[Result]:
-    heuristic = (yield from heuristic_asked_for(query)).at
+    heuristic = heuristic_asked_for(query).at
     successors, stats, limit = query.graph.successors, query.stats, query.budget(EXPANSION_LIMIT)
     bound, lowest_f = heuristic(query.start), itemgetter(0)
     while bound < inf:
@@ -166,31 +176,28 @@ def ida(query: Query) -> Slices[Result]:
 def bidirectional(query: Query) -> Slices[Result]:
     graph, stats, limit = query.graph, query.stats, query.budget()
     to_goal, to_start = heuristic_for(query).at, heuristic_for(query, backward=True).at
-    halves = []
-    for source, steps_from, ahead, behind in (
-        (query.start, graph.successors, to_goal, to_start),
-        (query.goal, graph.predecessors, to_start, to_goal),
-    ):
-        frontier = [((ahead(source) - behind(source)) / 2, 0, 0.0, source)]
-        halves.append((frontier, {source: 0.0}, dict[int, int](), steps_from, ahead, behind))
+    half = _Half(query, query.start, graph.successors, to_goal, to_start)
+    other = _Half(query, query.goal, graph.predecessors, to_start, to_goal)
+    forward, backward = half, other
     stats.generated, best_cost, meeting = 2, inf, query.start
 
-    half, other = halves
-    while half[0] and other[0] and half[0][0][0] + other[0][0][0] < best_cost:
+    while half.frontier and other.frontier:
+        frontier, g, came_from = half.frontier, half.g, half.came_from
+        if frontier[0][0] + other.frontier[0][0] >= best_cost:
+            break
         if stats.expanded >= limit:
             return query.gave_up()
         stats.expanded += 1
-        frontier, cost_so_far, came_from, steps_from, ahead, behind = half
-        _, _, g, current = heappop(frontier)
-        for neighbour, step_cost in steps_from(current):
-            if (new_cost := g + step_cost) < cost_so_far.get(neighbour, inf):
-                cost_so_far[neighbour], came_from[neighbour] = new_cost, current
+        _, _, so_far, current = heappop(frontier)
+        for neighbour, step_cost in half.steps_from(current):
+            if (new_cost := so_far + step_cost) < g[neighbour] or not came_from[neighbour]:
+                g[neighbour], came_from[neighbour] = new_cost, current
                 stats.generated += 1
-                key = new_cost + (ahead(neighbour) - behind(neighbour)) / 2
+                key = new_cost + (half.ahead(neighbour) - half.behind(neighbour)) / 2
                 heappush(frontier, (key, -stats.generated, new_cost, neighbour))
-                if (whole_cost := new_cost + other[1].get(neighbour, inf)) < best_cost:
-                    best_cost, meeting = whole_cost, neighbour
-        while frontier and frontier[0][2] > cost_so_far[frontier[0][3]]:
+                if other.came_from[neighbour] and new_cost + other.g[neighbour] < best_cost:
+                    best_cost, meeting = new_cost + other.g[neighbour], neighbour
+        while frontier and frontier[0][2] > g[frontier[0][3]]:
             heappop(frontier)  # an older entry for a cell that was since reached more cheaply
         half, other = other, half
         if stats.expanded % (SLICE // 4) == 0:
@@ -198,5 +205,14 @@ def bidirectional(query: Query) -> Slices[Result]:
 
     if best_cost == inf:
         return query.unreachable()
-    forward, backward = (route_to(meeting, came_from) for _, _, came_from, *_ in halves)
-    return query.found(forward + backward[-2::-1])
+    first = yield from _route_to(meeting, forward.came_from)
+    second = yield from _route_to(meeting, backward.came_from)
+    return (yield from query.finding([*first, *second[-2::-1]]))
+
+
+class _Half:
+    def __init__(self, query: Query, source: int, steps_from: Any, ahead: Any, behind: Any) -> None:
+        self.steps_from, self.ahead, self.behind = steps_from, ahead, behind
+        self.frontier = [((ahead(source) - behind(source)) / 2, 0, 0.0, source)]
+        self.came_from = _parents_from(query, source)
+        self.g: Any = np.zeros(query.graph.area).data

@@ -7,12 +7,13 @@ from pathcore import Grid
 from pathcore.api.catalogue import ANY_RULE
 from pathcore.core.components import reachable_from
 from pathcore.world.graph import graph_for
+from pathcore.world.movement import MovementRule
 from tests import oracle
 from tests.maps import problems
 
 
 def reachable_cells(grid, rule, cell):
-    graph = graph_for(grid, rule)
+    graph = graph_for(grid, MovementRule(rule))
     return reachable_from(graph, graph.index(cell)).reshape(-1, graph.stride)[1:-1, 1:-1]
 
 

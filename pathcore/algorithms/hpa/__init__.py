@@ -122,8 +122,7 @@ def _search_graph(query: Query, hierarchy: Hierarchy) -> Slices[Result]:
         finish = _phase(query, "straighten", straightened)
         cells = yield from straightened(query, cells)
         finish(cells, tried=details["shortcuts tried"], taken=details["shortcuts taken"])
-    yield
-    return query.found(cells)
+    return (yield from query.finding(cells))
 
 
 def _goal_insertion(query: Query, hierarchy: Hierarchy) -> Slices[tuple[Insertion, bool]]:

@@ -1,7 +1,8 @@
 """Bounce: step straight at the goal, and when that is blocked, step anywhere at random.
 
-It gets past a pebble and seldom out of a pocket, so by default it gives up after
-STEPS_PER_SIDE steps for each cell of the map's width and height.
+It gets past a pebble and seldom out of a pocket, so by default it gives
+up after STEPS_PER_SIDE steps for each cell of the map's width and
+height.
 """
 
 from random import Random
@@ -18,7 +19,7 @@ def search(problem: GridProblem) -> Route[Cell]:
     route = [problem.start]
 
     while (here := route[-1]) != goal:
-        yield here  # the walk can be paused here
+        yield here  # a chance to pause
         legal = problem.directions(here)
         if not legal:
             problem.give_up("It cannot take a step.")

@@ -1,8 +1,8 @@
 """Wall following: head for the goal; at an obstacle, keep it on the left until past it.
 
-The walker leaves the wall once it is nearer the goal than where it hit and can step nearer
-still. If it comes to the same cell with the same heading twice it is going round in circles,
-and gives up.
+The walker leaves the wall once it is nearer the goal than where it hit
+and can step nearer still. If it comes to the same cell with the same
+heading twice it is going round in circles, and gives up.
 """
 
 from math import dist
@@ -17,7 +17,7 @@ def search(problem: GridProblem) -> Route[Cell]:
     followed: set[tuple[Cell, Direction]] = set()
 
     while (here := route[-1]) != goal:
-        yield here  # the walk can be paused here
+        yield here  # a chance to pause
         legal = problem.directions(here)
         if hit_distance is None or dist(here, goal) < hit_distance:
             wanted = problem.directions_towards(here, goal)
