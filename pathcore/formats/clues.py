@@ -47,7 +47,7 @@ _SENSES = (  # the first that fits counts
     *((terrain, rf"\b({words})$") for terrain, words in TERRAIN_WORDS.items()),
 )  # fmt: skip
 _MARKERS = {"start": START, "spawn": START, "player": START, "goal": GOAL, "exit": GOAL}
-_MARKER_FILLERS = "(player|hero|level|point|position|pos|marker)*"
+_MARKER_FILLERS = "(player|hero|level|point|position|pos|location|marker)*"
 _SIDES = "up|down|left|right|top|bottom|north|south|east|west"
 
 

@@ -20,6 +20,7 @@ from pathcore.world.terrain import BLOCKED
 DARK, LIGHT = 96, 224  # of 255. A grey between them may be anything.
 ALIKE = 24  # how far a shade may be from the darkest or the lightest, and count as it
 MARGIN = "margin"
+PAPER = Clue("ground", "it is light")
 
 
 def survey(rgba: NDArray[Any], cell_size: int, level: Level) -> None:
@@ -36,7 +37,8 @@ def survey(rgba: NDArray[Any], cell_size: int, level: Level) -> None:
     level.placement = Placement("square", float(cell_size), float(cell_size))
     level.sheets.append(Sheet(parts, places))
     level.families += ["colour:", MARGIN]
-    _close_margin(np.array([_blocks(level.decide(part), level) for part in parts])[places], level)
+    walls = np.array([_blocks(level.decide(part), level) for part in parts])[places]
+    _close_margin(walls, np.array([level.decide(part) == PAPER for part in parts])[places], level)
 
 
 def _blocks(clue: Clue, level: Level) -> bool:
@@ -54,7 +56,7 @@ def _part(colour: Colours, colours: Colours, level: Level) -> Part:
     if shade < min(DARK, greys.min() + ALIKE):
         return Part((key,), Clue("wall", "it is dark"))
     if shade > max(LIGHT, greys.max() - ALIKE):
-        return Part((key,), Clue("ground", "it is light"))
+        return Part((key,), PAPER)
     guess = "ground" if shade == greys.max() > 127 else "wall"
     return Part(
         (key,), Clue(guess, "a grey may be a wall, a terrain or a robot's unknown space", key)
@@ -74,7 +76,7 @@ def _in_cells(places: NDArray[Any], side: int, clues: list[Clue], level: Level) 
     return best.astype(np.uint8)
 
 
-def _close_margin(walls: NDArray[np.bool_], level: Level) -> None:
+def _close_margin(walls: NDArray[np.bool_], paper: NDArray[np.bool_], level: Level) -> None:
     """Wall off the paper round a maze, and put the start and the goal at its openings."""
     accumulate = np.logical_or.accumulate
     inside = accumulate(walls, 0) & accumulate(walls[::-1], 0)[::-1]
@@ -83,13 +85,15 @@ def _close_margin(walls: NDArray[np.bool_], level: Level) -> None:
     rim = inside & ~(framed[:-2, 1:-1] & framed[2:, 1:-1] & framed[1:-1, :-2] & framed[1:-1, 2:])
     closed = walls[rim].mean() if rim.any() else 0
     has_rooms = 5 * np.count_nonzero(inside & ~walls & ~rim) > np.count_nonzero(inside)
-    if inside.all() or closed < 0.7 or not has_rooms:
+    margin = paper & ~inside
+    if not margin.any() or closed < 0.7 or not has_rooms:
         return
     is_maze = closed >= 0.85 and 3 * np.count_nonzero(inside) > inside.size
+    is_maze &= (margin | inside).all()  # or something is drawn outside it
     why = "it lies outside the maze" if is_maze else "it may be open ground, or paper round a maze"
     part = Part((MARGIN,), Clue("wall", why, "" if is_maze else MARGIN))
     level.describe(MARGIN, "The margin")
-    level.sheets.append(Sheet([part, None], inside.view(np.uint8)))
+    level.sheets.append(Sheet([None, part], margin.view(np.uint8)))
     openings = np.argwhere(rim & ~walls)  # if they all lie side by side, there is only one
     if len(openings) and (apart := abs(openings - openings[0]).sum(axis=1)).max() >= len(openings):
         level.likely_ends = [(x, y) for y, x in openings[[0, apart.argmax()]].tolist()]

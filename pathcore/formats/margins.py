@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pathcore.errors import InputError
 from pathcore.formats.cells import KNOWN
 from pathcore.formats.level import Level
-from pathcore.formats.mapping import IGNORE
 from pathcore.formats.text import KEEP, MAX_TITLE_LINES, is_left_out
 
 SAMPLE = 200  # rows that are looked at, to learn what the map's cells are like
@@ -36,33 +35,48 @@ def without_headings(rows: list[Row], level: Level) -> list[Row]:
     _refuse_a_list_of_cells(rows)
     if len(rows) < 2:
         return rows
-    head, body = rows[0], rows[1:]
-    names = [cell.strip() for cell in head.cells]
-    if len(names) == len(body[0].cells) - 1 and all(map(_is_word, names)):
+    names, body = [cell.strip() for cell in rows[0].cells], rows[1:]
+    if len(names) == len(body[0].cells) - 1 and (
+        all(map(_is_word, names)) or _may_number(names, rows)
+    ):
         names = ["", *names]  # R and pandas may write nothing at all above the row names
     firsts = [row.cells[0] for row in body]
     has_corner = names[0].lower() in _INDEX_NAMES and len(names) > 1 and all(names[1:])
     has_index = has_corner and (_counts_up(firsts) or (not names[0] and _are_distinct(firsts)))
 
-    key, label = f"line:{head.line}", f"Line {head.line}"
-    if _counts_up(names[has_index:]) and (has_index or len(names) >= 3 + (names[0] != "0")):
-        has_head = is_left_out(level, key, label, "it counts up, as column numbers do", has_index)
-    elif _are_names(names[has_corner and not names[0] :], body):
-        is_plain = has_index or _are_numbered(names[has_corner:]) or not _words_in(body)
-        is_plain &= has_index or any(len(name) > 1 for name in names) or _are_numbered(names)
-        why = "it names the columns" if is_plain else "it may be the columns' names, or a row"
-        has_head = is_left_out(level, key, label, why, is_plain, IGNORE if is_plain else KEEP)
+    if _is_heading(rows, names[has_index:], has_index, level):
+        rows = body
     else:
-        has_head = has_index = False
-
-    rows = body if has_head else rows
+        has_index = False
     firsts = [row.cells[0].strip() for row in rows]
-    is_long = len(rows) >= (2 if has_head else 3) + (firsts[0] != "0") * (2 if has_head else 1)
-    if len(rows[0].cells) > 1 and ((has_head and has_index) or (is_long and _counts_up(firsts))):
+    if len(rows[0].cells) > 1 and (has_index or _may_number(firsts, rows, least=3)):
         why = "it names the rows" if has_index else "it counts up, as row numbers do"
-        if is_left_out(level, "column:1", "The first column", why, has_head and has_index):
+        if is_left_out(level, "column:1", "The first column", why, is_sure=has_index):
             rows = [Row(line, cells[1:]) for line, cells in rows]
     return rows
+
+
+def _is_heading(rows: list[Row], names: list[str], has_index: bool, level: Level) -> bool:
+    key, label, body = f"line:{rows[0].line}", f"Line {rows[0].line}", rows[1:]
+    if _counts_up(names) if has_index else _may_number(names, rows):
+        return is_left_out(level, key, label, "it counts up, as column numbers do", has_index)
+    names = names[not names[0] :]
+    if not _are_names(names, body):
+        return False
+    stand_out = not _words_in(body) and any(len(name) > 1 for name in names)
+    if has_index or stand_out or _are_numbered(names):
+        return is_left_out(level, key, label, "it names the columns", is_sure=True)
+    return is_left_out(level, key, label, "it may name the columns, or be a row", False, KEEP)
+
+
+def _may_number(cells: list[str], rows: list[Row], least: int = 4) -> bool:
+    """Whether these count up for longer than costs do by chance, or from the table's only 0."""
+    if len(cells) < 2 or not _counts_up(cells):
+        return False
+    if float(cells[0].replace(",", ".")):
+        return len(cells) >= least
+    others = {cell for row in rows[:SAMPLE] for cell in row.filled[row is rows[0] :]}
+    return len(cells) > 2 or ("0" not in others and any(c[0] in "23456789" for c in others))
 
 
 def _without_titles(rows: list[Row], level: Level) -> list[Row]:
@@ -107,20 +121,13 @@ def _trimmed(rows: list[Row]) -> list[Row]:
 
 def _refuse_a_list_of_cells(rows: list[Row]) -> None:
     names = {cell.strip().lower() for cell in rows[0].cells}
-    is_list = len(rows) > 1 and any(
-        pair <= names for pair in ({"x", "y"}, {"row", "col"}, {"row", "column"})
-    )
-    is_list = is_list and sum(not _is_word(cell) for cell in rows[1].filled) >= 2
-    if len(rows) >= 4 and all(len(row.cells) == 3 for row in rows):
-        xs, ys = ([row.cells[axis].strip() for row in rows] for axis in (0, 1))
-        is_product = len(set(zip(xs, ys, strict=True))) == len(rows) == len(set(xs)) * len(set(ys))
-        is_list |= (
-            is_product
-            and all(
-                len(set(axis)) > 1 and _counts_up(list(dict.fromkeys(axis))) for axis in (xs, ys)
-            )
-            and len(rows) >= 6
-        )
+    has_axes = any(axes <= names for axes in ({"x", "y"}, {"row", "col"}, {"row", "column"}))
+    is_list = has_axes and len(rows) > 1 and len(names) < 24 and not _is_word(rows[1].cells[0])
+    if len(rows) >= 6 and all(len(row.cells) == 3 for row in rows):  # with no heading
+        pairs = {(row.cells[0].strip(), row.cells[1].strip()) for row in rows}
+        xs, ys = (list(dict.fromkeys(row.cells[axis].strip() for row in rows)) for axis in (0, 1))
+        is_every_pair = len(pairs) == len(rows) == len(xs) * len(ys) > max(len(xs), len(ys))
+        is_list |= is_every_pair and _counts_up(xs) and _counts_up(ys)
     if is_list:
         raise InputError(
             "list-of-cells",
@@ -144,7 +151,7 @@ def _words_in(rows: list[Row]) -> set[str]:
 def _are_names(names: list[str], body: list[Row]) -> bool:
     is_lettered = len(names) > 2 and _are_numbered(names)  # G, S and W are among A to Z
     is_new = all(map(_is_word, names)) and _words_in(body).isdisjoint(names)
-    return _are_distinct(names) and (is_lettered or is_new)
+    return bool(names) and _are_distinct(names) and (is_lettered or is_new)
 
 
 def _are_distinct(cells: list[str]) -> bool:

@@ -97,7 +97,7 @@ class Rasterizer:
             return np.empty((0, 2), np.intp)
         here, there = _axes(points)[1]
         axis = abs(there - here).argmax()
-        inset = min(self._side / 4 / math.dist(here, there), 0.5)
+        inset = self._side / 4 / max(math.dist(here, there), self._side / 2)
         samples = self._samples(here, there, limits, inset)
         cells = self.cells_under(samples)
         centres = np.column_stack(self._placement.centres(*cells.T))

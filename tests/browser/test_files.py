@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from PIL import Image
 from workbench.model.lessons import opening_scene
@@ -121,3 +122,20 @@ def test_exports(bench, tmp_path):
         check=True,
     )
     assert bench.text("cost") in run.stdout
+
+
+def test_an_array_opens_and_a_picture_that_no_browser_reads_is_told_so(bench):
+    array = io.BytesIO()
+    np.save(array, np.array([[1, 0, 3], [1, 2, 1]]))
+    bench.open(file("costs.npy", array.getvalue(), ""))
+    assert bench.scene.grid.to_text() == ".#3\n.2."
+    bench.open(file("robot.pgm", b"P5\n1 1\n255\n\xfe", ""))
+    assert "as PNG" in bench.message
+
+
+def test_a_python_file_is_kept_as_code_and_not_run(bench):
+    bench.show(field(7, 2))
+    send(bench, "drop", "print('it ' + 'ran')\ndef search(problem): ...\n", "dropped.py")
+    assert "dropped" in " ".join(bench.ask("[d.name for d in workbench.session.drafts.all()]"))
+    assert "it ran" not in bench.page.inner_text("body")
+    assert bench.scene.grid.width == 7

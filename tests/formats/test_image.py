@@ -128,3 +128,11 @@ def test_an_array_is_read_as_a_table_or_as_a_picture():
 def test_other_arrays_are_refused(data, message):
     with pytest.raises(InputError, match=message):
         read("", data)
+
+
+def test_what_is_drawn_outside_the_walls_is_never_covered():
+    pixels = np.pad(np.where(Grid.from_text(MAZE).costs == 1, 255, 0), 1, constant_values=255)
+    pixels[0, :3] = 128
+    data, mapping = saved(pixels.astype(np.uint8)), {"colour:#808080": "road"}
+    assert asked(data, mapping=mapping) == ["margin"]
+    assert drawn(data, mapping=mapping | {"margin": "wall"}).startswith("===###")

@@ -90,6 +90,8 @@ def test_broken_or_ambiguous_tables(text, message):
         ("0,1,2\n5,5,5\n5,4,5", {"line:1": "keep"}, "#.2 555 545"),
         ("0,5,5\n1,5,4\n2,5,5", {"column:1": "ignore"}, "55 54 55"),
         ("ice,lava\nroad,road", {"line:1": "keep", "symbol:ice": 2, "symbol:lava": 0}, "2# =="),
+        ("0,2,3,5\n1,4,2,2", {"column:1": "ignore"}, "235 422"),
+        ("0,1\n7,6\n5,3", {"line:1": "ignore"}, "76 53"),
         ("0,100\n0,0", {"number:0": "ground", "number:100": "wall"}, ".# .."),
         (
             "1,1,1,1\n1,2,0,1\n1,0,0,1\n1,1,1,1",

@@ -251,6 +251,10 @@ def test_the_players_start_is_chosen_over_spawns():
     assert read("", tmx(objects("O", *marks))).start == (2, 0)
 
 
+def test_an_unnamed_point_goes_by_its_layers_name():
+    assert read("", tmx(objects("Player-Spawn-Location", '<object x="20"/>'))).start == (1, 0)
+
+
 def test_an_area_where_monsters_spawn_is_no_start():
     area = '<object name="Maggot" type="spawn" x="16" width="64" height="64"/>'
     assert read("", tmx(objects("O", area) + layer("Collision", [0, 0, 1]))).start == (0, 0)

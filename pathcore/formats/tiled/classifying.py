@@ -206,7 +206,7 @@ class Classifier:
         parts = []
         for item, clue in zip(layer.objects, clues, strict=True):
             own = [f"object:{name}" for name in (item.name, item.class_name) if name]
-            if not own and not item.tile and not is_whole:
+            if not own and not item.tile and (item.marker or not is_whole):
                 own = [f"object:{layer.label}/unnamed"]
             tile_keys = _tile_keys(item.tile) if item.tile else []
             doubt = layer.key if is_whole else [*own[-1:], *tile_keys][0]

@@ -123,7 +123,7 @@ class _Reader:
         if self._palettes > MAX_PALETTES:
             raise past_limit("tiles in its layers", MAX_PALETTES)
         tiles = [self._tilesets.use(gid) if gid & GID_MASK else None for gid in palette.tolist()]
-        places = palette.searchsorted(gids).astype(np.min_scalar_type(palette.size))
+        places = palette.searchsorted(gids).astype(np.min_scalar_type(-palette.size - 1))
         return TileLayer(**vars(layer), box=box, palette=palette, tiles=tiles, places=places)
 
     def _box_of(self, holder: Node) -> Box:
@@ -139,10 +139,10 @@ class _Reader:
         self._objects += len(nodes)
         if self._objects > MAX_OBJECTS:
             raise past_limit("objects", MAX_OBJECTS)
-        objects = [self._object(each) for each in nodes if not each.flag("text")]
+        objects = [self._object(each, layer) for each in nodes if not each.flag("text")]
         return ObjectLayer(**vars(layer), objects=objects)
 
-    def _object(self, node: Node) -> MapObject:
+    def _object(self, node: Node, layer: Layer) -> MapObject:
         properties, layout, tile = properties_of(node), self._map.layout, None
         reference = missing_file = node.text("template")
         if reference:
@@ -164,6 +164,8 @@ class _Reader:
             shapes = [shape]
         names = printable(node.text("name")), printable(node.text("type") or node.text("class"))
         marker = marker_of(*names, tile.class_name if tile else "")
+        if not any(names) and not tile:
+            marker = marker_of(layer.names[0])
         size = max(node.number("width", 0), node.number("height", 0))
         if size > 2 * max(layout.cell_size) and not tile and marker == marker_of("spawn"):
             marker = None  # monsters spawn in an area, and a player at a spot
