@@ -14,6 +14,7 @@ from workbench.worker.runs import Run, graph_options
 
 # One pause of the machine would be most of a short run's time, so the best of a few is shown.
 TIMINGS, SHORT = 3, 0.03
+LAG = 0.03  # seconds of a traced search, past which a drag is first answered untraced
 LONG = 0.5  # seconds of a traced search, past which it is timed only on request
 OF_THE_UNIT = ("size", "movement", "climb", "drop", "uphill_cost")
 
@@ -22,17 +23,21 @@ class Solving:
     def __init__(self, grid: Grid, host: Host) -> None:
         self.grid, self._host = grid, host
         self._finders: dict[int, tuple[object, Pathfinder]] = {}  # by pane, with their settings
+        self._lagging: set[int] = set()  # the panes whose traced search is too slow to drag with
 
     def solve(self, request: Solve) -> Iterator[object]:
         if request.is_new:
-            self._finders = {}
-        finished = []
+            self._finders, self._lagging = {}, set()
+        runs, finished = {}, []
         for pane, setup in enumerate(request.setups):
             try:
-                run = Run(request.scene, setup, self._host)
+                runs[pane] = Run(request.scene, setup, self._host)
             except InputError as error:
                 yield Searched(pane, error=error.message)
-                continue
+        for pane, run in runs.items():
+            if request.is_stroke and pane in self._lagging and _has_quick_twin(run):
+                yield (yield from self._search(request._replace(traced=False), pane, run))
+        for pane, run in runs.items():
             searched = yield from self._search(request, pane, run)
             yield searched
             if searched.result is not None:
@@ -58,6 +63,8 @@ class Solving:
         except InputError as error:
             failure = error.message
         trace = search.trace if search else None
+        if trace is not None and result is not None:
+            (self._lagging.add if result.stats.query_seconds > LAG else self._lagging.discard)(pane)
         recording = None
         if trace is not None and (result is not None or trace.count or run.setup.program):
             recording = Recording(trace, run.algorithm.queue, self.grid.portal_steps)
@@ -151,6 +158,12 @@ def _refusals(request: Solve) -> Refusals:
         {k: v for k, v in setup.options.items() if k in OF_THE_UNIT} for setup in request.setups
     ]
     return Refusals([refusals(scene.grid, len(scene.goals), marks | unit) for unit in units])
+
+
+def _has_quick_twin(run: Run) -> bool:
+    """Whether an untraced run gives the same route and counts in a fraction of the time."""
+    has_twin = bool(run.algorithm.textbook and run.algorithm.tuned) and run.algorithm.repeatable
+    return has_twin and not run.options.get("turn_cost")
 
 
 def _seconds(stats: Stats) -> float:

@@ -8,6 +8,7 @@ from workbench.model.lessons import lessons
 from workbench.model.search import wording
 from workbench.model.search.errors import without_unsupported, worded
 from workbench.model.search.inspecting import cell_facts, queue_caption
+from workbench.model.search.messages import Searched, unpack
 from workbench.model.search.table import Table
 from workbench.worker import solving
 
@@ -160,6 +161,18 @@ def test_a_long_search_runs_once_until_its_time_is_asked_for(monkeypatch):
     tab.session.searches.time_active()
     tab.settle()
     assert tab.session.searches.active.assessment.untraced.query_seconds > 0
+
+
+def test_a_drag_over_a_slow_search_gets_its_route_before_its_replay(monkeypatch):
+    monkeypatch.setattr(solving, "LAG", 0)
+    tab = Tab(field())
+    tab.hand.press((4, 2), "wall")
+    tab.hand.drag((4, 3))
+    tab.session.searches.solver.flush()
+    replies = tab.worker.engine.run(unpack(tab.worker.inbox.pop())[1])
+    first, second = [reply for reply in replies if isinstance(reply, Searched)]
+    assert (first.result, first.recording) == (second.result, None)
+    assert second.recording.steps == first.result.stats.expanded
 
 
 def test_a_negative_h_is_explained():

@@ -45,6 +45,7 @@ class Solve(NamedTuple):
     traced: bool = True
     wants_field: bool = False
     is_walking: bool = False
+    is_stroke: bool = False  # the user is dragging, and wants the route sooner than its replay
     is_new: bool = False  # nothing worked out before has any bearing on it
     repairs: bool = False  # an algorithm that learns may build on its last search
 

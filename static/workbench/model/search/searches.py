@@ -154,15 +154,16 @@ class Searches:
             scene = unit.question(scene)
             setups = [setups[0]._replace(options=scene.options)]
         # The Code view runs a search again to step through it, and a repair cannot be run again.
-        is_stroke = self._stroke is not None and not session.code.is_open
+        repairs = self._stroke is not None and not session.code.is_open
         self._asked = Solve(
             scene,
             setups,
             traced=scene.mode != "tactics",
             wants_field=scene.show_field,
             is_walking=unit is not None,
+            is_stroke=self._stroke is not None,
             is_new=not self.shown,
-            repairs=unit.has_planned if unit else is_stroke,
+            repairs=unit.has_planned if unit else repairs,
         )
         return self._asked
 
