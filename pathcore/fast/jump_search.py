@@ -20,7 +20,8 @@ JUMPS_A_SLICE = 128  # expansions
 STOPS_A_SLICE = 32
 LONGEST_ROUTE = 2**32  # in cheapest steps: past this, rounding could mislead the pruning
 
-Watched = dict[int, tuple[int, int] | None]  # a ray's direction and end, or None at a stop
+STOP = 255  # in `watched`, where a cell on rays has the mask of their directions
+_WITH_BIT = [bytes(mask | 1 << direction for mask in range(256)) for direction in range(8)]
 
 
 class GaveUp(Exception):
@@ -35,7 +36,8 @@ def jump_search(
     Costs are in the guide's units.
     """
     start, targets, stats = query.start, query.targets, query.stats
-    watched = yield from _watched_cells(table, graph, targets)
+    watched = table.blank_map()
+    marked = yield from _mark_stops_and_rays(watched, table, graph, targets)
     moves_for, h, known_h, scale = table.moves(guide.lengths), guide.at, guide.known, guide.scale
     record = query.trace.record if query.trace else None
     budget, inf = query.budget(), math.inf
@@ -73,7 +75,7 @@ def jump_search(
                 record(EXPAND, current)
 
             mask = onward[current]
-            if mask == IRREGULAR or current in watched:
+            if mask == IRREGULAR or watched[current]:
                 if current in targets:
                     break
                 moves = _special_moves(current, mask, watched, table, graph, guide)
@@ -87,11 +89,11 @@ def jump_search(
                 else:
                     point = current + offset
                     new_cost = so_far + length * entering[point]
-                    while onward[point] == bit and point not in watched:
+                    while onward[point] == bit and not watched[point]:
                         point += offset
                         new_cost += length * entering[point]
                 if new_cost < best_cost(point, inf):
-                    if onward[point] or point in watched:
+                    if onward[point] or watched[point]:
                         f = new_cost + (known_h[point] or h(point))
                         if record:
                             event = RELAX if point in cost_so_far else GENERATE
@@ -111,53 +113,50 @@ def jump_search(
     finally:
         stats.expanded = already_expanded + expanded
         stats.generated += generated
+    for cells, count in marked:
+        watched[cells] = bytes(count)
+    table.blank_maps.append(watched)
     if so_far > LONGEST_ROUTE * scale * graph.cheapest:
         raise GaveUp
     return entry if current in targets else None
 
 
-def _watched_cells(table: JumpTable, graph: GridGraph, targets: frozenset[int]) -> Slices[Watched]:
-    """The stops, which are the targets and the cells round the raised ones, and their rays."""
-    stops = targets
+def _mark_stops_and_rays(
+    watched: bytearray, table: JumpTable, graph: GridGraph, targets: frozenset[int]
+) -> Slices[list[tuple[slice, int]]]:
+    """The stops are the targets and the cells round the raised ones. Give all that was marked."""
+    stops, marked = targets, []
     if graph.raised:
         stops |= {cell + offset for cell in graph.raised for offset in (0, *graph.offsets)}
-    watched: Watched = dict.fromkeys(stops)
     for count, stop in enumerate(stops, 1):
-        if graph.stride < stop < graph.area - graph.stride:
-            for direction, ray in table.rays_into(stop, stops):
-                crossed = () if len(stops) == 1 else watched.keys() & ray
-                watched.update(dict.fromkeys(ray, (direction, stop)))
-                if crossed:
-                    watched.update(dict.fromkeys(crossed))
+        watched[stop] = STOP
+        marked.append((slice(stop, stop + 1), 1))
+        for direction, ray, length in table.rays_into(stop, stops):
+            watched[ray] = watched[ray].translate(_WITH_BIT[direction])
+            marked.append((ray, length))
         if count % STOPS_A_SLICE == 0:
             yield
-    return watched
+    return marked
 
 
 def _special_moves(
-    cell: int, mask: int, watched: Watched, table: JumpTable, graph: GridGraph, guide: Guide
+    cell: int, mask: int, watched: bytearray, table: JumpTable, graph: GridGraph, guide: Guide
 ) -> Sequence[Move]:
-    """The moves from a cell that is watched or irregular, or a start with all eight."""
-    moves_for, ray = table.moves(guide.lengths), watched.get(cell, ())
-    if ray is None or table.onward_rows[0][cell] == IRREGULAR:
+    """The moves from a cell that is watched or irregular, or from a start that has all eight."""
+    rays = watched[cell]
+    if rays == STOP or table.onward_rows[0][cell] == IRREGULAR:
         # Single steps, each with its own cost, and a bit that no mask has so that it stops.
-        rows = table.onward_by_offset
-        anywhere = table.onward_rows[NO_ARRIVAL]
-        has_portals = cell in graph.portals_from
+        rows, anywhere = table.onward_by_offset, table.onward_rows[NO_ARRIVAL]
+        if cell in graph.portals_from:
+            rows = {}
         return [
-            (
-                end - cell,
-                guide.scale,
-                None,
-                anywhere if has_portals else rows[end - cell],
-                {end: cost},
-                -1,
-            )
+            (end - cell, guide.scale, None, rows.get(end - cell, anywhere), {end: cost}, -1)
             for end, cost in graph.successors(cell)
         ]
-    if not ray:
-        return moves_for[mask]
-    direction, stop = ray
-    ((offset, length, _, onward, entering, bit),) = moves_for[1 << direction]
-    along_the_ray = offset, length, {cell: (stop - cell) // offset}, onward, entering, bit
-    return (*moves_for[mask & ~bit], along_the_ray)
+    moves_for = table.moves(guide.lengths)
+    moves = moves_for[mask & ~rays]
+    for offset, length, distance, onward, entering, bit in moves_for[rays]:
+        steps = distance[cell]  # type: ignore[index]
+        sooner = watched[cell : cell + steps * offset : offset].find(STOP)
+        moves += ((offset, length, {cell: sooner if sooner > 0 else steps}, onward, entering, bit),)
+    return moves

@@ -7,8 +7,7 @@ An edit does not work any of this out again. The cells round it become IRREGULAR
 there, and the search asks the graph for their steps. Portals' entrances are irregular too.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -50,40 +49,52 @@ class JumpTable:
         self.onward, self.distances, self.entering = onward, distances, entering
         self.onward_rows = [row.data for row in onward]
         self.onward_by_offset = dict(zip(graph.offsets, self.onward_rows, strict=False))
+        self.blank_maps: list[bytearray] = []
         self.edits = 0  # cells, since it was built
         self._lines = [(way, graph.offsets[way], steps.data) for way, steps in distances.items()]
         self.moves = lru_cache(maxsize=2)(self._moves)
 
-    def rays_into(self, stop: int, stops: set[int] | frozenset[int]) -> Iterator[tuple[int, range]]:
-        """For each straight direction, the cells whose jumps reach `stop`, nearest first.
+    def blank_map(self) -> bytearray:
+        """A byte a cell, all 0. Whoever clears it again may put it in `blank_maps`."""
+        try:
+            return self.blank_maps.pop()
+        except IndexError:
+            return bytearray(self.area)
 
-        A direction is left out if another of the `stops` comes just before this one.
+    def rays_into(self, stop: int, stops: Collection[int]) -> list[tuple[int, slice, int]]:
+        """For each straight direction, the cells whose jumps reach `stop`, and how many they are.
+
+        The nearest comes first. There are none if another of the `stops` is just before this one.
         """
-        for direction, offset, distance in self._lines:
+        rays = []
+        for direction, offset, distance in self._lines if self._is_inside(stop) else ():
             if distance[stop - offset] and stop - offset not in stops:
-                behind = range(stop - offset, -1 if offset > 0 else self.area, -offset)[:MAX_SIDE]
-                count = bisect_left(
-                    behind,
-                    True,
-                    key=lambda cell: distance[cell] < (stop - cell) // offset,
-                )
-                yield direction, behind[:count]
+                # A cell is on the ray if its jump is as long as it is far. Gallop, then bisect.
+                count, step, room = 1, 4, stop // offset if offset > 0 else (stop + 1 - self.area) // offset
+                while (far := count + step) <= room and distance[stop - far * offset] >= far:
+                    count, step = far, 2 * step
+                while step := step >> 1:
+                    if (far := count + step) <= room and distance[stop - far * offset] >= far:
+                        count = far
+                end = stop - (count + 1) * offset  # the frame, at the farthest
+                rays.append((direction, slice(stop - offset, end, -offset), count))
+        return rays
+
+    def _is_inside(self, cell: int) -> bool:
+        return self.stride < cell < self.area - self.stride
 
     def mark_edit(self, cell: int) -> None:
         """Make a cell and its neighbours irregular."""
-        around = {cell, *(cell + offset for offset in self.offsets)}
-        is_irregular, has_moves = self.onward_rows[0], self.onward_rows[NO_ARRIVAL]
-        if all(is_irregular[other] == IRREGULAR for other in around):
+        around = [cell, *[cell + offset for offset in self.offsets]]
+        first_row, from_a_start = self.onward_rows[0], self.onward_rows[NO_ARRIVAL]
+        if not (new := [stop for stop in around if first_row[stop] != IRREGULAR]):
             return
-        for stop in around:
-            if is_irregular[stop] == IRREGULAR or not self.stride < stop < self.area - self.stride:
-                continue
-            for direction, ray in self.rays_into(stop, around):
-                cells = slice(ray.start, ray.stop if ray.stop >= 0 else None, ray.step)
-                self.distances[direction][cells] = COUNTING[1 : len(ray) + 1]
-                if not has_moves[ray.start] >> direction & 1:  # it was a dead end
-                    first_row = int(direction == SOUTH)  # row 0 must not come to look IRREGULAR
-                    self.onward[first_row:, cells] |= 1 << direction
+        for stop in new:
+            for direction, ray, count in self.rays_into(stop, around):
+                self.distances[direction][ray] = COUNTING[1 : count + 1]
+                if not from_a_start[ray.start] >> direction & 1:  # it was a dead end
+                    rows = slice(direction == SOUTH, None)  # the first must not look IRREGULAR
+                    self.onward[rows, ray] |= 1 << direction
         row, column = divmod(cell, self.stride)
         by_rows = self.onward.reshape(len(self.onward), -1, self.stride)
         by_rows[:, row - 1 : row + 2, column - 1 : column + 2] = IRREGULAR
@@ -135,7 +146,9 @@ def build_jumps(graph: GridGraph) -> Slices[None]:
     for band in bands(graph.area):
         onward[:, band] &= ~(dead_ends[band] * (onward[0, band] != IRREGULAR))
         yield
-    JUMPS.put(graph, JumpTable(graph, onward, distances, entering))
+    table = JumpTable(graph, onward, distances, entering)
+    table.blank_maps.append(table.blank_map())
+    JUMPS.put(graph, table)
 
 
 def _straight_directions(rule: str) -> tuple[int, ...]:
