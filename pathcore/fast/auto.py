@@ -11,7 +11,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -39,7 +38,6 @@ MOST_TRIES, MOST_RAISED_MET = 6, 64  # past these, JPS+ does not get round an ov
 SMALL_FOR_WAVES = 5_000  # passable cells
 CELLS_SCANNED = 40  # in the time of one expansion
 WORK_OF_A_WAVE = 16  # expansions
-CALLS_A_STEP = 15  # of the heuristic, if every cell is a jump point
 
 CAPTIONS = {
     "components": "The start and the goal lie in parts of the map that no route joins.",
@@ -85,11 +83,11 @@ def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
         return _named("astar", result, landmarks)
 
     if jumps:
-        with suppress(GaveUp):
-            result = yield from _by_jump_table(query, policy, jumps, landmarks)
-            return _named("jps+", result, landmarks)
-        if query.budget() <= 0:
-            return _named("jps+", query.gave_up(), landmarks)
+        try:
+            return _named("jps+", (yield from _by_jump_table(query, jumps, landmarks)), landmarks)
+        except GaveUp:
+            if query.budget() <= 0:
+                return _named("jps+", query.gave_up(), landmarks)
 
     is_plain = not (graph.is_hex or graph.has_step_rules or query.graph.is_overlay or jumps)
     if is_plain and query.targets == {query.goal}:
@@ -113,20 +111,17 @@ def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
     return _named("wavefront", (yield from wavefront(query)))
 
 
-def _by_jump_table(
-    query: Query, policy: BuildPolicy, jumps: JumpTable, landmarks: Landmarks | None
-) -> Slices[Result]:
+def _by_jump_table(query: Query, jumps: JumpTable, landmarks: Landmarks | None) -> Slices[Result]:
     """Search as if no cell were blocked or made costlier, and again for those that were in the way.
 
     They only raise costs, so a cheapest route that meets none of the rest is still the cheapest.
     """
-    overlay, met = query.graph, dict[int, float]()
+    overlay, met = query.graph, {}
     graph = base = overlay.base or overlay
-    is_thorough = landmarks and len(landmarks) > 8 and not landmarks.shortcuts
+    is_thorough = landmarks is not None and len(landmarks) >= 8 and not landmarks.shortcuts
     guide = Guide(
-        replace(query, graph=base) if overlay.raised else query, landmarks, not is_thorough
+        query if graph is overlay else replace(query, graph=base), landmarks, not is_thorough
     )
-    yield from guide.after(CALLS_A_STEP * policy.noise(base) * _steps_to_goal(query))
     for _ in range(MOST_TRIES):
         _begin(query, "jps+", jump_search)
         last_leg = yield from jump_search(query, graph, jumps, guide)

@@ -1,7 +1,8 @@
 """Work on a whole map, cut into pieces small enough for one slice."""
 
+from array import array
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -9,6 +10,8 @@ from numpy.typing import DTypeLike, NDArray
 from pathcore.core.query import Slices
 
 BAND = 32_768  # cells: numpy makes about ten passes over these in a slice
+
+Flat = TypeVar("Flat", bytearray, "array[int]", list[float])
 
 
 def bands(end: int, size: int = BAND) -> Iterator[slice]:
@@ -24,5 +27,14 @@ def filled(size: int, value: float, dtype: DTypeLike = np.float64) -> Slices[NDA
     values = np.empty(size, dtype)
     for band in bands(size, 2 * BAND):
         values[band] = value
+        yield
+    return values
+
+
+def repeated(item: Flat, size: int) -> Slices[Flat]:
+    """`item * size`, in slices, for the flat arrays that Python's own loops read fastest."""
+    values = item[:0]
+    for band in bands(size, 4 * BAND // (8 if isinstance(item, list) else 1)):
+        values += item * (band.stop - band.start)
         yield
     return values

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from pathcore.core.query import Slices, drain
 from pathcore.core.tables import Cache, always
-from pathcore.fast.bands import BAND, bands
+from pathcore.fast.bands import BAND, bands, repeated
 from pathcore.fast.pruning import NO_ARRIVAL
 from pathcore.world.graph import GridGraph
 
@@ -17,12 +17,12 @@ SPARES_KEPT = 2
 class SearchBuffers:
     """`cost_so_far` is lent out all inf. List in `touched` each cell at which you change it."""
 
-    def __init__(self) -> None:
-        self.cost_so_far: list[float] = []
+    def __init__(self, cost_so_far: list[float], arrived_by: bytearray, is_queued: bytearray):
+        self.cost_so_far = cost_so_far
         self.touched = array("i")
         # These are only read where they have been written, so they need no cleaning.
-        self.arrived_by = bytearray()  # a direction: one byte in place of a parent's index
-        self.is_queued = bytearray()
+        self.arrived_by = arrived_by  # a direction: one byte in place of a parent's index
+        self.is_queued = is_queued
         self.parents: dict[int, int] = {}  # of the cells with NO_ARRIVAL
 
     def begin(self, start: int) -> None:
@@ -39,13 +39,6 @@ class SearchBuffers:
             end = self.parents[end] if arrival == NO_ARRIVAL else end - offsets[arrival]
             path.append(end)
         return path[::-1]
-
-    def growing(self, area: int) -> Slices[None]:
-        while (missing := min(area - len(self.cost_so_far), BAND)) > 0:
-            self.cost_so_far += [math.inf] * missing
-            self.arrived_by += bytes(missing)
-            self.is_queued += bytes(missing)
-            yield
 
     def cleaning(self) -> Slices[None]:
         cost_so_far, touched, inf = self.cost_so_far, self.touched, math.inf
@@ -72,9 +65,11 @@ def borrow(graph: GridGraph) -> Slices[SearchBuffers]:
     try:
         return _spares(graph).pop()
     except IndexError:
-        buffers = SearchBuffers()
-        yield from buffers.growing(graph.area)
-        return buffers
+        return SearchBuffers(
+            (yield from repeated([math.inf], graph.area)),
+            (yield from repeated(bytearray(1), graph.area)),
+            (yield from repeated(bytearray(1), graph.area)),
+        )
 
 
 def give_back(graph: GridGraph, buffers: SearchBuffers) -> Slices[None]:

@@ -16,8 +16,10 @@ from pathcore.fast.pruning import has_canonical_moves
 from pathcore.fast.scanning import share_of_jump_points
 from pathcore.world.graph import GridGraph
 
-LONG_JUMPS = 0.08  # a share of jump points: with fewer than this, a few landmarks are enough
-LANDMARKS_FOR_LONG_JUMPS = 12
+# The landmarks' fields hold about so many cells in all. Uniform ground floods faster.
+CELLS_IN_FIELDS, ON_UNIFORM_GROUND = 8_500_000, 17_000_000
+FEWEST_FIELDS, MOST_FIELDS = 16, 64
+LONG_JUMPS = 0.12  # a share of jump points: with fewer than this, the fewest fields are enough
 
 # Work is counted in the time that A* takes to expand one cell. In that time, numpy deals with:
 CELLS_LABELLED = 150
@@ -72,9 +74,7 @@ class BuildPolicy:
             uneven = self.noise(graph) * (not graph.is_uniform) if has_canonical_moves(graph) else 1
             yield (1 + 4 * uneven) * graph.area / CELLS_GIVEN_JUMPS, build_jumps(graph)
 
-        wanted = full_count(graph)
-        if self.noise(graph) < LONG_JUMPS:
-            wanted = min(wanted, LANDMARKS_FOR_LONG_JUMPS)
+        wanted = self._landmarks_wanted(graph)
         cost = (graph.area / CELLS_FLOODED + 2 * LEAST_BUILD_COST) * (2 - is_symmetric(graph))
         table = known_landmarks(graph)
         if table and table.edits > graph.area / 4:
@@ -86,6 +86,12 @@ class BuildPolicy:
             table = known_landmarks(graph)
             if table and (slack := table.worst_slack()).max() > SLACK_STEPS * graph.cheapest:
                 yield cost, add_landmarks(graph, table, 1, dropped=int(slack.argmax()))
+
+    def _landmarks_wanted(self, graph: GridGraph) -> int:
+        fields = (ON_UNIFORM_GROUND if graph.is_uniform else CELLS_IN_FIELDS) // graph.area
+        if self.noise(graph) < LONG_JUMPS:
+            fields = min(fields, FEWEST_FIELDS * (1 if graph.is_uniform else 2))
+        return full_count(graph, min(max(fields, FEWEST_FIELDS), MOST_FIELDS))
 
     def _spend(self, cost: float) -> bool:
         self.next_build_cost = cost = max(cost, LEAST_BUILD_COST)

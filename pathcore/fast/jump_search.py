@@ -10,18 +10,17 @@ from heapq import heappop, heappush
 
 from pathcore.core.query import Query, Slices
 from pathcore.core.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
-from pathcore.fast.jump_table import IRREGULAR, JumpTable, Move
+from pathcore.fast.jump_table import IRREGULAR, WITH_MOVE, JumpTable, Move
 from pathcore.fast.landmark_bounds import Guide
 from pathcore.fast.pruning import NO_ARRIVAL
 from pathcore.fast.routes import Leg
 from pathcore.world.graph import GridGraph
 
-JUMPS_A_SLICE = 128  # expansions
+JUMPS_A_SLICE = 96  # expansions
 STOPS_A_SLICE = 32
 LONGEST_ROUTE = 2**32  # in cheapest steps: past this, rounding could mislead the pruning
 
 STOP = 255  # in `watched`, where a cell on rays has the mask of their directions
-_WITH_BIT = [bytes(mask | 1 << direction for mask in range(256)) for direction in range(8)]
 
 
 class GaveUp(Exception):
@@ -48,8 +47,8 @@ def jump_search(
     best_cost = cost_so_far.get
     # Many cells share an f, so the heap holds each f once, and a stack holds the legs to its cells.
     f = float(h(start))
-    frontier: dict[float, list[Leg]] = {f: [(start, 0.0, table.onward_rows[NO_ARRIVAL], 0, None)]}
-    lowest_first = [f]
+    frontier: dict[float, list[Leg]] = {f: [(start, 0.0, table.onward[NO_ARRIVAL], 0, None)]}
+    lowest_first, stack_at = [f], frontier.get
     if record:
         record(GENERATE, start, NO_PARENT, 0.0, f / scale, f / scale)
 
@@ -68,7 +67,7 @@ def jump_search(
                     raise GaveUp
                 stats.expanded = already_expanded + expanded
                 pause_at = min(expanded + JUMPS_A_SLICE, budget)
-                known_h = yield from guide.after(generated)
+                known_h = yield from guide.tabling(generated, entry[0])
                 yield
             expanded += 1
             if record:
@@ -94,7 +93,7 @@ def jump_search(
                         new_cost += length * entering[point]
                 if new_cost < best_cost(point, inf):
                     if onward[point] or watched[point]:
-                        f = new_cost + (known_h[point] or h(point))
+                        f = new_cost + ((known_h and known_h[point]) or h(point))
                         if record:
                             event = RELAX if point in cost_so_far else GENERATE
                             if point != current + offset:
@@ -102,8 +101,8 @@ def jump_search(
                             g, key = new_cost / scale, f / scale
                             record(event, point, current, g, key - g, key)
                         generated += 1
-                        if f in frontier:
-                            frontier[f].append((point, new_cost, onward, offset, entry))
+                        if ties := stack_at(f):
+                            ties.append((point, new_cost, onward, offset, entry))
                         else:
                             frontier[f] = [(point, new_cost, onward, offset, entry)]
                             heappush(lowest_first, f)
@@ -132,7 +131,7 @@ def _mark_stops_and_rays(
         watched[stop] = STOP
         marked.append((slice(stop, stop + 1), 1))
         for direction, ray, length in table.rays_into(stop, stops):
-            watched[ray] = watched[ray].translate(_WITH_BIT[direction])
+            watched[ray] = watched[ray].translate(WITH_MOVE[direction])
             marked.append((ray, length))
         if count % STOPS_A_SLICE == 0:
             yield
@@ -144,9 +143,9 @@ def _special_moves(
 ) -> Sequence[Move]:
     """The moves from a cell that is watched or irregular, or from a start that has all eight."""
     rays = watched[cell]
-    if rays == STOP or table.onward_rows[0][cell] == IRREGULAR:
+    if rays == STOP or table.onward[0][cell] == IRREGULAR:
         # Single steps, each with its own cost, and a bit that no mask has so that it stops.
-        rows, anywhere = table.onward_by_offset, table.onward_rows[NO_ARRIVAL]
+        rows, anywhere = table.onward_by_offset, table.onward[NO_ARRIVAL]
         if cell in graph.portals_from:
             rows = {}
         return [

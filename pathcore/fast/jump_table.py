@@ -7,15 +7,16 @@ An edit does not work any of this out again. The cells round it become IRREGULAR
 there, and the search asks the graph for their steps. Portals' entrances are irregular too.
 """
 
+from array import array
 from collections.abc import Collection, Sequence
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.core.query import Slices
 from pathcore.core.tables import Cache
-from pathcore.fast.bands import BAND, bands, filled
+from pathcore.fast.bands import BAND, bands, filled, repeated
 from pathcore.fast.neighbourhoods import needed_moves
 from pathcore.fast.pruning import NO_ARRIVAL
 from pathcore.limits import MAX_SIDE
@@ -24,7 +25,8 @@ from pathcore.world.moves import EAST, NORTH, SOUTH, WEST
 
 IRREGULAR = 255  # no other cell needs all eight moves, as one of them is the way back
 MOST_EDITS_AT_ONCE = 64  # cells: past this the table is dropped
-COUNTING = np.arange(MAX_SIDE + 3, dtype=np.uint16)
+COUNTING = array("H", range(MAX_SIDE + 3))
+WITH_MOVE = [bytes(mask | 1 << direction for mask in range(256)) for direction in range(8)]
 
 # A direction's offset and length; by cell, its jump distances (if it has any), the moves onward
 # and the cost of entering; and its own bit.
@@ -32,7 +34,7 @@ Move = tuple[int, float, Sequence[int] | None, Sequence[int], Sequence[float], i
 
 
 class JumpTable:
-    """`onward[arrival, cell]` is a mask of moves, and `distances[direction][cell]` counts steps.
+    """`onward[arrival][cell]` is a mask of moves, and `distances[direction][cell]` counts steps.
 
     Diagonals have no distances, so that an edit has only lines of cells to change, not areas.
     `entering[direction][cell]` is the cost of a step into a cell, for each unit of its length.
@@ -41,18 +43,29 @@ class JumpTable:
     def __init__(
         self,
         graph: GridGraph,
-        onward: NDArray[np.uint8],
-        distances: dict[int, NDArray[np.uint16]],
+        onward: list[bytearray],
+        distances: dict[int, "array[int]"],
         entering: list[Sequence[float]],
     ) -> None:
         self.offsets, self.stride, self.area = graph.offsets, graph.stride, graph.area
         self.onward, self.distances, self.entering = onward, distances, entering
-        self.onward_rows = [row.data for row in onward]
-        self.onward_by_offset = dict(zip(graph.offsets, self.onward_rows, strict=False))
+        self.onward_by_offset = dict(zip(graph.offsets, onward, strict=False))
         self.blank_maps: list[bytearray] = []
         self.edits = 0  # cells, since it was built
-        self._lines = [(way, graph.offsets[way], steps.data) for way, steps in distances.items()]
-        self.moves = lru_cache(maxsize=2)(self._moves)
+        self._lines = [(way, graph.offsets[way], steps) for way, steps in distances.items()]
+        self._moves: dict[tuple[float, float], list[tuple[Move, ...]]] = {}
+
+    def moves(self, lengths: tuple[float, float]) -> list[tuple[Move, ...]]:
+        """For each mask, its moves. Diagonals are queued last, so that among ties they go first."""
+        if moves := self._moves.get(lengths):
+            return moves
+        moves = [()]
+        for way, offset in enumerate(self.offsets):
+            by_cell = self.distances.get(way), self.onward[way], self.entering[way]
+            move = offset, lengths[way % 2], *by_cell, 1 << way
+            moves += [(*others, move) if way % 2 else (move, *others) for others in moves]
+        self._moves = {lengths: moves}
+        return moves
 
     def blank_map(self) -> bytearray:
         """A byte a cell, all 0. Whoever clears it again may put it in `blank_maps`."""
@@ -66,11 +79,14 @@ class JumpTable:
 
         The nearest comes first. There are none if another of the `stops` is just before this one.
         """
-        rays = []
-        for direction, offset, distance in self._lines if self._is_inside(stop) else ():
+        rays: list[tuple[int, slice, int]] = []
+        if not self.stride < stop < self.area - self.stride:
+            return rays
+        for direction, offset, distance in self._lines:
             if distance[stop - offset] and stop - offset not in stops:
                 # A cell is on the ray if its jump is as long as it is far. Gallop, then bisect.
-                count, step, room = 1, 4, stop // offset if offset > 0 else (stop + 1 - self.area) // offset
+                count, step = 1, 4
+                room = (stop if offset > 0 else stop + 1 - self.area) // offset
                 while (far := count + step) <= room and distance[stop - far * offset] >= far:
                     count, step = far, 2 * step
                 while step := step >> 1:
@@ -80,35 +96,22 @@ class JumpTable:
                 rays.append((direction, slice(stop - offset, end, -offset), count))
         return rays
 
-    def _is_inside(self, cell: int) -> bool:
-        return self.stride < cell < self.area - self.stride
-
     def mark_edit(self, cell: int) -> None:
         """Make a cell and its neighbours irregular."""
-        around = [cell, *[cell + offset for offset in self.offsets]]
-        first_row, from_a_start = self.onward_rows[0], self.onward_rows[NO_ARRIVAL]
-        if not (new := [stop for stop in around if first_row[stop] != IRREGULAR]):
+        onward, around = self.onward, [cell, *[cell + offset for offset in self.offsets]]
+        if not (new := [stop for stop in around if onward[NORTH][stop] != IRREGULAR]):
             return
         for stop in new:
             for direction, ray, count in self.rays_into(stop, around):
                 self.distances[direction][ray] = COUNTING[1 : count + 1]
-                if not from_a_start[ray.start] >> direction & 1:  # it was a dead end
-                    rows = slice(direction == SOUTH, None)  # the first must not look IRREGULAR
-                    self.onward[rows, ray] |= 1 << direction
-        row, column = divmod(cell, self.stride)
-        by_rows = self.onward.reshape(len(self.onward), -1, self.stride)
-        by_rows[:, row - 1 : row + 2, column - 1 : column + 2] = IRREGULAR
+                if not onward[NO_ARRIVAL][ray.start] >> direction & 1:  # it was a dead end
+                    for arrival, row in enumerate(onward):
+                        if arrival != direction ^ 4:
+                            row[ray] = row[ray].translate(WITH_MOVE[direction])
+        for row in onward:
+            for stop in new:
+                row[stop] = IRREGULAR
         self.edits += 1
-
-    def _moves(self, lengths: tuple[float, ...]) -> list[tuple[Move, ...]]:
-        """For each mask, its moves. Diagonals are queued last, so that among ties they go first."""
-        distances = {direction: distance for direction, _, distance in self._lines}
-        moves: list[tuple[Move, ...]] = [()]
-        for way in range(8):
-            onward, entering = self.onward_rows[way], self.entering[way]
-            move = self.offsets[way], lengths[way], distances.get(way), onward, entering, 1 << way
-            moves += [(*others, move) if way % 2 else (move, *others) for others in moves]
-        return moves
 
 
 # Edits only add stops, which leaves the table true of the graph as it was before them.
@@ -130,24 +133,28 @@ def known_jumps(graph: GridGraph) -> JumpTable | None:
 
 def build_jumps(graph: GridGraph) -> Slices[None]:
     onward = yield from needed_moves(graph)
-    onward[:, list(graph.portals_from)] = IRREGULAR
+    rows = list(map(np.asarray, onward))
+    for row in rows:
+        row[list(graph.portals_from)] = IRREGULAR
     entering: list[Sequence[float]] = [graph.cost] * 8
     for direction in range(8) if graph.has_slopes else ():
         entering[direction] = (yield from _costs_with_slopes(graph, direction)).data
 
     distances, dead_ends = {}, (yield from filled(graph.area, 0, np.uint8))
-    for direction in _straight_directions(graph.rule):
-        distances[direction] = yield from filled(graph.area, 0, np.uint16)
-        arrays = onward[direction], np.asarray(entering[direction]), graph.move_array
-        lines = [_lines(graph, direction, a) for a in (*arrays, distances[direction], dead_ends)]
+    for way in _straight_directions(graph.rule):
+        distances[way] = yield from repeated(array("H", [0]), graph.area)
+        arrays = rows[way], entering[way], graph.moves, distances[way], dead_ends
+        lines = [_lines(graph, way, np.asarray(by_index)) for by_index in arrays]
         for some in bands(len(lines[0]), BAND // 2 // lines[0].shape[1] + 1):
-            _measure(np.uint8(1 << direction), *(array[some] for array in lines))
+            _measure(np.uint8(1 << way), *(values[some] for values in lines))
             yield
     for band in bands(graph.area):
-        onward[:, band] &= ~(dead_ends[band] * (onward[0, band] != IRREGULAR))
+        alive = ~(dead_ends[band] * (rows[NORTH][band] != IRREGULAR))
+        for row in rows:
+            row[band] &= alive
         yield
     table = JumpTable(graph, onward, distances, entering)
-    table.blank_maps.append(table.blank_map())
+    table.blank_maps.append((yield from repeated(bytearray(1), graph.area)))
     JUMPS.put(graph, table)
 
 
@@ -158,14 +165,14 @@ def _straight_directions(rule: str) -> tuple[int, ...]:
     return (NORTH, SOUTH) if rule.startswith("flat") else (NORTH, EAST, SOUTH, WEST)
 
 
-def _lines(graph: GridGraph, direction: int, by_index: NDArray[np.generic]) -> NDArray[np.generic]:
+def _lines(graph: GridGraph, direction: int, by_index: NDArray[Any]) -> NDArray[Any]:
     """A view in which a step in this direction goes one place to the left along a row."""
     rows = by_index.reshape(-1, graph.stride)
     lines = rows if direction in (EAST, WEST) else rows.T
     return lines[:, ::-1] if direction in (EAST, SOUTH) else lines
 
 
-def _measure(bit: np.uint8, *lines: NDArray[np.uint8]) -> None:
+def _measure(bit: np.uint8, *lines: NDArray[Any]) -> None:
     """Fill in the distances of leftward jumps, and set the bit of those that are dead ends."""
     onward, entering, moves, distances, dead_ends = lines
     is_stop = onward != bit

@@ -27,10 +27,7 @@ from pathcore.world.graph import GridGraph
 STRAIGHT, DIAGONAL = 33_461.0, 47_321.0
 FARTHEST = 2**31 - 1  # fields count whole units in 32 bits, and stop counting here
 
-# A landmark has two fields, or one where the way there costs the same as the way back.
-MOST_FIELDS, FEWEST_FIELDS = 48, 16
-CELLS_A_FIELD = 64  # so that a tiny map gets few
-USUAL_BYTES, MAX_BYTES = 33 * 2**20, 256 * 2**20
+MAX_BYTES = 256 * 2**20
 MOST_EDITS_AT_ONCE = 64  # cells made cheaper: past this the landmarks are dropped
 CANDIDATES = 2048  # cells sampled when a landmark is chosen
 MINOR_SHARE = 0.05  # a component with less of the map than this gets no landmarks
@@ -73,12 +70,16 @@ class Landmarks:
 
 # An edit changes only the fields' values at cells that had none.
 LANDMARKS = Cache[Landmarks](never_changed=True)
+# Those of heuristic="landmarks", which must not depend on what was asked or edited before.
+_UNEDITED = Cache[Landmarks](never_changed=True)
 
 
-def full_count(graph: GridGraph) -> int:
-    """How many landmarks a complete table has."""
-    usual, most = (limit // (4 * graph.area) for limit in (USUAL_BYTES, MAX_BYTES))
-    fields = min(max(usual, FEWEST_FIELDS), most, MOST_FIELDS, 2 + graph.area // CELLS_A_FIELD)
+def full_count(graph: GridGraph, fields: int = 24) -> int:
+    """How many landmarks have about this many fields, or as many as suit the size of the map.
+
+    Each has two, or one where the way there costs the same as the way back.
+    """
+    fields = min(fields, MAX_BYTES // (4 * graph.area), 2 + graph.area // 64)
     return fields if is_symmetric(graph) else fields // 2
 
 
@@ -140,15 +141,17 @@ def _find_shortcuts(graph: GridGraph, table: Landmarks, changed: list[int]) -> N
 
 
 def build_landmarks(graph: GridGraph, count: int) -> Slices[Landmarks | None]:
-    """At least `count` landmarks, all measured on the graph as it is now."""
-    table = known_landmarks(graph)
-    if table and table.edits:
-        table = None
-    return (yield from add_landmarks(graph, table, count - len(table or ())))
+    """`count` landmarks, all measured on the graph as it is now."""
+    table = _UNEDITED.get(graph)
+    return add_landmarks(graph, table, count - len(table or ()), cache=_UNEDITED)
 
 
 def add_landmarks(
-    graph: GridGraph, table: Landmarks | None, count: int, dropped: int | None = None
+    graph: GridGraph,
+    table: Landmarks | None,
+    count: int,
+    dropped: int | None = None,
+    cache: Cache[Landmarks] = LANDMARKS,
 ) -> Slices[Landmarks | None]:
     """Add to a table, less one that is `dropped`. Each is kept as soon as it is measured.
 
@@ -188,7 +191,7 @@ def add_landmarks(
         costs_to = to[: row + 1]
         costs_from = costs_to if is_shared else back[: row + 1]
         table = Landmarks(unit, costs_to, costs_from, is_rounded, table.edits, shortcuts)
-        LANDMARKS.put(graph, table)
+        cache.put(graph, table)
     return table
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.core.query import Slices
-from pathcore.fast.bands import bands, filled
+from pathcore.fast.bands import bands, repeated
 from pathcore.fast.pruning import BORDER, NO_ARRIVAL, fewest_moves, has_canonical_moves
 from pathcore.world.graph import GridGraph
 from pathcore.world.rules import DIRECTIONS
@@ -24,28 +24,29 @@ Edge = tuple[Place, int]  # where a step begins, and its direction
 CENTRE = (0, 0)
 
 
-def needed_moves(graph: GridGraph) -> Slices[NDArray[np.uint8]]:
-    """`[arrival, cell]` is the mask of the moves needed. The last row has every legal move."""
-    needed = (yield from filled((NO_ARRIVAL + 1) * graph.area, 0, np.uint8)).reshape(-1, graph.area)
-    moves = graph.move_array.ravel()
+def needed_moves(graph: GridGraph) -> Slices[list[bytearray]]:
+    """`[arrival][cell]` is the mask of the moves needed. The last row has every legal move."""
+    rows = []
+    for _ in range(NO_ARRIVAL + 1):
+        rows.append((yield from repeated(bytearray(1), graph.area)))
+    needed, moves = list(map(np.asarray, rows)), graph.move_array.ravel()
     canonical = (yield from fewest_moves(graph)) if has_canonical_moves(graph) else None
     for band in bands(graph.area, 4 * CELLS_AT_ONCE):
-        needed[NO_ARRIVAL, band] = masks = moves[band]
+        needed[NO_ARRIVAL][band] = masks = moves[band]
         if canonical:  # on even ground, a table by mask gives the same answers
             masks = np.asarray(canonical.masks)[band]
             walls = moves[band].tobytes()
             for arrival in range(8):
-                kept = walls.translate(canonical.kept[arrival, :BORDER].tobytes())
-                needed[arrival, band] = np.frombuffer(kept, np.uint8)
+                rows[arrival][band] = walls.translate(canonical.kept[arrival, :BORDER].tobytes())
         cells = np.flatnonzero(masks >= np.uint16(BORDER) if canonical else masks) + band.start
         yield
         for some in bands(cells.size, CELLS_AT_ONCE):
             yield from _compare_ways(graph, cells[some], needed)
-    return needed
+    return rows
 
 
 def _compare_ways(
-    graph: GridGraph, cells: NDArray[np.intp], needed: NDArray[np.uint8]
+    graph: GridGraph, cells: NDArray[np.intp], needed: list[NDArray[np.uint8]]
 ) -> Slices[None]:
     directions = range(0, 8, 2 if graph.rule == "never" else 1)
     # Flat-topped hexagons lie in straight columns, and everything else in straight rows.
@@ -65,7 +66,7 @@ def _compare_ways(
                     wins_ties = bends[way[-1][1]] < bends[onward]
                     is_needed &= other > through if wins_ties else other >= less
             masks |= is_needed.view(np.uint8) * np.uint8(1 << onward)
-        needed[arrival, cells] = masks
+        needed[arrival][cells] = masks
         yield
 
 

@@ -17,27 +17,30 @@ Leg = tuple[int, float, Sequence[int], int, Any]
 
 def result_of(query: Query, last: Leg) -> Result:
     graph, path, turns = query.graph, [], []
-    base = graph.base or graph
-    cost, stride = base.cost, graph.stride
+    cost, stride = (graph.base or graph).cost, graph.stride
+    straight_offsets, is_uniform = (1, -1, stride, -stride), graph.is_uniform
     straight = diagonal = 0.0
     end, _, _, offset, before = last
     while before:
         while before[3] == offset:  # legs in line are one
             before = before[4]
-        turns.append(end)
+        turns.append(len(path))
         path += range(end, before[0], -offset)
-        if offset in (1, -1, stride, -stride):
-            straight += sum(cost[end : before[0] : -offset])
+        length = len(path) - turns[-1] if is_uniform else sum(cost[end : before[0] : -offset])
+        if offset in straight_offsets:
+            straight += length
         else:
-            diagonal += sum(cost[end : before[0] : -offset])
+            diagonal += length
         end, _, _, offset, before = before
     path.append(end)
-    path.reverse()
     is_raised = graph.raised and not graph.raised.keys().isdisjoint(path)
     if graph.is_hex or graph.uphill_cost or graph.portals_from or is_raised:
-        return query.found(path)
+        return query.found(path[::-1])
     total = straight + diagonal * graph.movement_rule.diagonal_cost
-    return Result(Status.FOUND, total, graph.cells(path), graph.cells([end, *reversed(turns)]))
+    cells = graph.cells(path)
+    waypoints = [cells[-1], *map(cells.__getitem__, reversed(turns))]
+    cells.reverse()
+    return Result(Status.FOUND, total * graph.cheapest if is_uniform else total, cells, waypoints)
 
 
 def raised_cells_met(graph: GridGraph, last: Leg) -> set[int]:

@@ -13,7 +13,7 @@ from pathcore.core.query import Query, Slices
 from pathcore.core.result import Result
 from pathcore.core.tables import Cache
 from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
-from pathcore.fast.bands import BAND, filled
+from pathcore.fast.bands import BAND, filled, repeated
 from pathcore.fast.pruning import (
     BORDER,
     NO_ARRIVAL,
@@ -76,10 +76,7 @@ def stops_of(graph: GridGraph) -> Slices[Stops]:
     else:
         stops = Stops((yield from filled(graph.area, 0, np.uint16)), {})
         for direction in (EAST, WEST) if graph.rule == "never" else (NORTH, EAST, SOUTH, WEST):
-            stops.lines[direction] = line = bytearray()
-            while len(line) < graph.area:
-                line += b"\1" * min(8 * BAND, graph.area - len(line))
-                yield
+            stops.lines[direction] = yield from repeated(bytearray(b"\1"), graph.area)
     rows = BAND // (box.right - box.left) + 1
     for top in range(box.top, box.bottom, rows):
         if top > box.top:
