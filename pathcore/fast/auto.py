@@ -61,6 +61,8 @@ def search(query: Query) -> Slices[Result]:
         return _named("components", query.unreachable())
 
     policy = policy_of(graph)
+    if policy.is_complete:
+        return (yield from _by_best_method(query, policy))
     if policy.work > policy.next_build_cost:
         yield from query.building(policy.build(graph))
     result = yield from _by_best_method(query, policy)

@@ -38,6 +38,7 @@ class BuildPolicy:
     def __init__(self) -> None:
         self.work = 0.0  # done by searches, and not yet spent on tables
         self.next_build_cost: float = LEAST_BUILD_COST
+        self.is_complete = False  # until the next edit
         self._noise: float | None = None
 
     def noise(self, graph: GridGraph) -> float:
@@ -53,9 +54,10 @@ class BuildPolicy:
             if not everything and not self._spend(cost):
                 return
             yield from build
-        self.work, self.next_build_cost = 0.0, LEAST_BUILD_COST + graph.area / CELLS_FLOODED
         if everything:
             yield from components_of(graph)
+        self.is_complete = known_components(graph) is not None
+        self.work, self.next_build_cost = 0.0, 20 * LEAST_BUILD_COST + graph.area / CELLS_FLOODED
 
     def build_components(self, graph: GridGraph) -> Slices[None]:
         """Build just the components, if they are paid for."""
@@ -82,10 +84,11 @@ class BuildPolicy:
         while (table := known_landmarks(graph)) is None or len(table) < wanted:
             count = wanted - len(table or ()) if at_once else 1
             yield count * cost, add_landmarks(graph, table, count)
-        for _ in range(len(table)):
+        while table and table.shortcuts:
+            if (slack := table.worst_slack()).max() <= SLACK_STEPS * graph.cheapest:
+                return
+            yield cost, add_landmarks(graph, table, 1, dropped=int(slack.argmax()))
             table = known_landmarks(graph)
-            if table and (slack := table.worst_slack()).max() > SLACK_STEPS * graph.cheapest:
-                yield cost, add_landmarks(graph, table, 1, dropped=int(slack.argmax()))
 
     def _landmarks_wanted(self, graph: GridGraph) -> int:
         fields = (ON_UNIFORM_GROUND if graph.is_uniform else CELLS_IN_FIELDS) // graph.area
@@ -110,5 +113,6 @@ def policy_of(graph: GridGraph) -> BuildPolicy:
     stale = _POLICY.take(graph)
     changed = graph.changed_since(stale.version) if stale else None
     if stale and changed is not None and len(changed) <= MOST_EDITS_AT_ONCE:
+        stale.table.is_complete = False
         return _POLICY.put(graph, stale.table)
     return _POLICY.put(graph, BuildPolicy())

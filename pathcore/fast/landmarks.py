@@ -25,7 +25,7 @@ from pathcore.world.graph import GridGraph
 # Whole lengths for a straight and a diagonal step, so that routes which tie do so exactly.
 # Their ratio is within 4e-10 of √2.
 STRAIGHT, DIAGONAL = 33_461.0, 47_321.0
-FARTHEST = 2**31 - 1  # fields count whole units in 32 bits, and stop counting here
+FARTHEST = 2**30 - 1  # units: fields stop counting here, as Python is slower on larger ints
 
 MAX_BYTES = 256 * 2**20
 MOST_EDITS_AT_ONCE = 64  # cells made cheaper: past this the landmarks are dropped
@@ -199,7 +199,7 @@ def _unit_for(sample: NDArray[np.float64]) -> float:
     """The finest unit that counts well past nine cells in ten. A few costly ones are cut off."""
     reached = np.sort(sample[sample < np.inf])
     far = float(reached[reached.size * 9 // 10]) if reached.size else 0.0
-    return math.ldexp(1, max(math.frexp(far / FARTHEST * 4)[1], -900))
+    return math.ldexp(1, max(math.frexp(far / FARTHEST * 2)[1], -900))
 
 
 def _candidates(graph: GridGraph) -> Slices[list[NDArray[np.intp]]]:

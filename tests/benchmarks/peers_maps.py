@@ -83,6 +83,22 @@ def noise(share, side=512, seed=7):
     return np.where(np.random.default_rng(seed).random((side, side)) < share, math.inf, 1.0)
 
 
+def swamps(side, seed):
+    """Open ground with 40 discs of cost 2, 3 or wall."""
+    random, costs = np.random.default_rng(seed), np.ones((side, side))
+    ys, xs = np.ogrid[:side, :side]
+    for _ in range(40):
+        (x, y), radius = random.integers(side, size=2), random.uniform(side / 60, side / 14)
+        costs[np.hypot(xs - x, ys - y) <= radius] = random.choice([2, 3, math.inf])
+    return costs
+
+
+def hills(side, seed):
+    """Smooth heights from 0 to 1."""
+    heights = ndimage.gaussian_filter(np.random.default_rng(seed).random((side, side)), side / 25)
+    return (heights - heights.min()) / np.ptp(heights)
+
+
 def with_patches(costs, seed=7):
     """The same walls, with a cost from 1 to 5 for each 8 × 8 patch."""
     height, width = costs.shape
