@@ -72,6 +72,11 @@ def _draw_badges(
             pen.stroke(context, pen.dots(spots[index : index + 1], size + 4.5), theme.text, 2)
         with pen.faded(context, BEHIND if is_hidden[index] else 1):
             _draw_badge(context, theme, spots[index], size, *_look(session, theme, kind, index))
+    squad = session.tactics.squad
+    for number, cell in enumerate(squad if kind == "unit" else (), 1):  # to tell them apart
+        tag = spots[cells.index(cell)] + np.array([1, -1]) * (radius * 0.8 + 2)
+        _draw_badge(context, theme, tag, 7, theme.text, "M0 0")
+        pen.write(context, [str(number)], [tag + (0, 0.5)], theme.casing, 10, bold=True)
 
 
 def _look(session: Session, theme: Theme, kind: str, index: int) -> tuple[str, str]:
