@@ -1,11 +1,14 @@
 """Fences, heights and portals by pointer and keyboard, and clicks that go to what is drawn."""
 
+import base64
+import io
 import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from pathcore import Unit
 from pathcore.formats import link
@@ -162,3 +165,25 @@ def test_escape_takes_back_a_stroke_and_keeps_the_result(bench):
     bench.page.mouse.up()
     bench.wait()
     assert (bench.cost, bench.message, "#" in bench.scene.grid.to_text()) == (7, "", False)
+
+
+@pytest.mark.parametrize(("tiling", "view"), [("square", "quarter"), ("pointy-odd", "top")])
+def test_a_map_painted_bit_by_bit_looks_as_it_does_drawn_afresh(bench, tiling, view):
+    def picture():
+        bench.page.mouse.move(0, 0)
+        bench.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        data = bench.page.evaluate("document.getElementById('map').toDataURL()").split(",")[1]
+        return np.array(Image.open(io.BytesIO(base64.b64decode(data))), int)
+
+    scene = field(24, 18, tiling, mode="tactics", view=view)
+    scene.grid.set_heights(np.random.default_rng(0).integers(0, 4, (18, 24)))
+    bench.show(scene)
+    for tool, row in (("wall", 3), ("swamp", 6)):
+        bench.tool(tool)
+        bench.drag((4, row), (9, row + 1), (15, row))
+    take(bench, "@lower")
+    scene = bench.scene
+    bench.drag(tuple(np.argwhere(scene.grid.heights == 3)[-9, ::-1].tolist()), (12, 12))
+    painted = picture()
+    bench.show(bench.scene)
+    assert (abs(picture() - painted).max(axis=2) > 40).sum() < 20

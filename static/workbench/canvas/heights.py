@@ -7,16 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.world.cells import Box
+from pathcore.world.rules import centre
 from pathcore.world.terrain import WALL
 from workbench.canvas import pen
 from workbench.canvas.patterns import paint_patterns
 from workbench.canvas.theme import Theme, pixel, ramp
-from workbench.model.editing.camera import Camera
+from workbench.model.editing.camera import Camera, Rect
 from workbench.model.editing.relief import Relief
-from workbench.model.editing.sides import centres, side_ends, sides_in
+from workbench.model.editing.sides import centres, side_ends, sides_of
 
 FULL_SHADE_SPAN = 4  # a smaller range of heights uses a part of the shades
-SCALE_FOR_HEIGHTS = 17
+SCALE_FOR_PATTERNS, SCALE_FOR_HEIGHTS = 8, 17
 OVERLAP = 0.02  # of each slab over the one below, so that no seam shows
 
 
@@ -44,7 +45,7 @@ def shaded(
 def paint_cliffs(context: Any, camera: Camera, theme: Theme, box: Box) -> None:
     """From above: a line where the ground steps down, with a shadow at its foot."""
     grid, relief = camera.grid, camera.relief
-    cells, others = sides_in(grid.tiling, box)
+    cells, others = sides_of(grid.tiling, np.mgrid[box.slices].reshape(2, -1)[::-1].T)
     is_inner = ((others >= 0) & (others < (grid.width, grid.height))).all(axis=1)
     is_edge = is_inner & (relief.floors(*cells.T) > relief.floors(*others.T))
     cells, others = cells[is_edge], others[is_edge]
@@ -72,15 +73,21 @@ def paint_cliffs(context: Any, camera: Camera, theme: Theme, box: Box) -> None:
 
 
 def paint_blocks(
-    context: Any, camera: Camera, theme: Theme, box: Box, walls: NDArray[np.bool_]
+    context: Any, camera: Camera, theme: Theme, rect: Rect, walls: NDArray[np.bool_]
 ) -> None:
     """The isometric view, slab by slab from the bottom up, which is also from far to near.
 
     The ground's tops are left clear, for the colours and tints beneath to show through.
     """
-    tiling, relief, corner = camera.grid.tiling, camera.relief, (box.left, box.top)
-    tops = relief.tops(*np.mgrid[box.slices][::-1])
-    cells, others = sides_in(tiling, box)
+    tiling, relief, box = camera.grid.tiling, camera.relief, camera.cells_in(rect)
+    ys, xs = np.mgrid[box.slices]
+    tops, corner = relief.tops(xs, ys), (box.left, box.top)
+    # A box of cells is a diamond on paper, so half of those that hold the rectangle are outside it.
+    x, y = camera.to_paper(*(along - tops for along in centre(tiling, xs, ys)))
+    reach = camera.scale * 1.5
+    shows = (rect[0] - reach < x) & (x < rect[2] + reach) & (y < rect[3] + reach)
+    cells, others = sides_of(tiling, np.column_stack([xs[shows], ys[shows]]))
+    tops[~shows | (y < rect[1] - reach)] = round(relief.bottom, 6)
     highs, lows = relief.tops(*cells.T), relief.tops(*others.T)
     cells, others, highs, lows = (rows[highs > lows] for rows in (cells, others, highs, lows))
     floors, (one, other) = relief.floors(*cells.T), side_ends(tiling, cells, others)
@@ -90,7 +97,9 @@ def paint_blocks(
 
     strata = np.arange(np.ceil(relief.bottom / relief.step), relief.top / relief.step) * relief.step
     strata = np.round(strata, 6)
-    levels = np.unique(np.concatenate([[round(relief.bottom, 6)], strata, tops.ravel(), floors]))
+    levels = np.unique(
+        np.concatenate([[round(relief.bottom, 6)], strata, tops.ravel(), highs, floors])
+    )
     for below, lift in pairwise(levels.tolist()):
         cut, is_wall = (lows < lift) & (lift <= highs), floors < lift
         with pen.on_plane(context, camera, lift):
@@ -117,7 +126,8 @@ def paint_blocks(
             rim = (highs == lift) & ~is_wall
             rims = pen.segments(one[rim], other[rim])
             pen.stroke(context, rims, _edge(theme) + "66", 1 / camera.scale)
-        paint_patterns(context, camera, theme, box, ground)
+        if camera.scale >= SCALE_FOR_PATTERNS:
+            paint_patterns(context, camera, theme, box, ground)
 
 
 def _edge(theme: Theme) -> str:

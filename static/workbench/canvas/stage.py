@@ -148,6 +148,7 @@ class Stage:
             )
             self._draw_pane(context, theme, pane)
             context.restore()
+        self.is_stale = self._terrain.is_rough
 
     def _draw_pane(self, context: Any, theme: Theme, pane: int) -> None:
         session, camera, layer = self.session, self.camera, self._searches[pane]

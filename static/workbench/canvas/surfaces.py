@@ -1,6 +1,7 @@
 """Two kinds of off-screen picture, which keep Python out of the per-cell work of a frame."""
 
 import math
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from workbench.model.editing.camera import Camera, Rect
 
 OVERHANG = 40  # pixels that a drawing may reach beyond the map
+SLOW, ZOOM_PAUSE = 0.012, 0.15  # seconds: to draw a sheet, and after which a zoom is over
 MARGIN = 0.25  # of the window, drawn beyond each of its sides so that a pan can reuse it
 
 
@@ -38,32 +40,67 @@ class Bitmap:
 
 
 class Sheet:
-    """A drawing of the paper round the window, made again only when it is outdated or outrun."""
+    """A drawing of the paper round the window, made again only where it is outdated or outrun."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_stretch: bool = False) -> None:
+        """If it `may_stretch`, a slow drawing is scaled during a zoom and made again after it."""
         self._canvas = js.document.createElement("canvas")
         self._context = self._canvas.getContext("2d")
         self._key: object = None
         self._rect: Rect = (0, 0, 0, 0)
+        self._scale = self._seconds = 0.0  # that it was drawn at, and that it took
+        self._may_stretch, self._zoom = may_stretch, (0.0, 0.0)  # the latest scale, and since when
+        self.is_stretched = False
 
     def draw(
-        self, context: Any, camera: Camera, key: object, paint: Callable[[Any, Rect], None]
+        self,
+        context: Any,
+        camera: Camera,
+        key: object,
+        paint: Callable[[Any, Rect], None],
+        outdated: Rect | None = None,
     ) -> None:
-        """`paint(context, rect)` draws on paper; `key` stands for all that it depends on."""
-        density = js.devicePixelRatio
-        key = key, camera.view, density
-        wanted, held = _on_map(camera.window, camera, 0), self._rect
+        """`paint(context, rect)` draws on paper. `key` stands for all that it depends on, but for
+        changes within the `outdated` part."""
+        density, now = js.devicePixelRatio, time.monotonic()
+        key, wanted, held = (
+            (key, camera.view, density),
+            _on_map(camera.window, camera, 0),
+            self._rect,
+        )
+        if camera.scale != self._zoom[0]:
+            self._zoom = camera.scale, now
+        is_zooming = camera.scale != self._scale and now < self._zoom[1] + ZOOM_PAUSE
+        is_slow = self._may_stretch and self._seconds > SLOW
+        self.is_stretched = is_slow and is_zooming and key == self._key and not outdated
+        is_same = key == self._key and camera.scale == self._scale
         is_inside = all(wanted[i] >= held[i] and wanted[i + 2] <= held[i + 2] for i in (0, 1))
-        if key != self._key or not is_inside:
-            # While the key keeps changing, as in a stroke or a zoom, a margin would be wasted.
-            self._rect = _on_map(camera.window, camera, MARGIN if key == self._key else 0)
-            self._key = key
+        if not (self.is_stretched or (is_same and is_inside)):
+            # While the key keeps changing, as in a zoom, a margin would be wasted.
+            self._rect = _on_map(camera.window, camera, MARGIN if is_same else 0)
+            self._key, self._scale = key, camera.scale
             left, top, right, bottom = (round(side * density) for side in self._rect)
             self._canvas.width, self._canvas.height = max(right - left, 1), max(bottom - top, 1)
             self._context.setTransform(density, 0, 0, density, -left, -top)
             paint(self._context, self._rect)
-        left, top, right, bottom = (round(side * density) / density for side in self._rect)
+            self._seconds = time.monotonic() - now
+        elif outdated:
+            self._repaint(outdated, paint, density)
+        growth = camera.scale / self._scale / density
+        left, top, right, bottom = (round(side * density) * growth for side in self._rect)
         context.drawImage(self._canvas, left, top, right - left, bottom - top)
+
+    def _repaint(self, part: Rect, paint: Callable[[Any, Rect], None], density: float) -> None:
+        inside = np.clip(part, self._rect[:2] * 2, self._rect[2:] * 2)
+        left, top, right, bottom = ((inside * density).round() / density).tolist()
+        area = left, top, right - left, bottom - top
+        self._context.save()
+        self._context.beginPath()
+        self._context.rect(*area)
+        self._context.clip()
+        self._context.clearRect(*area)
+        paint(self._context, (left, top, right, bottom))
+        self._context.restore()
 
 
 def _on_map(window: Rect, camera: Camera, margin: float) -> Rect:

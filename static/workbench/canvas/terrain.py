@@ -43,20 +43,23 @@ class TerrainLayer:
     """Shared by all panes."""
 
     def __init__(self) -> None:
-        self._colours, self._tiles, self._sheet = Bitmap(), Tiles(), Sheet()
+        self._colours, self._tiles, self._sheet = Bitmap(), Tiles(), Sheet(may_stretch=True)
         self._shown: tuple[object, ...] = ()
-        self._version = 0
+        self._version = self._whole_changes = 0
+        self.is_rough = False  # whether it has yet to be drawn well at this scale
 
     def draw(self, context: Any, camera: Camera, theme: Theme, overlays: Sequence[Bitmap]) -> None:
         """`overlays` tint the cells."""
-        grid = camera.grid
-        self._recolour(camera, theme)
+        edited = self._recolour(camera, theme)
         self._tiles.draw(context, camera, [self._colours, *overlays])
         if camera.is_detailed:
-            key = grid, grid.version, theme
-            self._sheet.draw(context, camera, key, partial(_paint, camera, theme))
+            outdated = camera.rect_of(edited) if edited else None
+            paint = partial(_paint, camera, theme)
+            self._sheet.draw(context, camera, self._whole_changes, paint, outdated)
+        self.is_rough = camera.is_detailed and self._sheet.is_stretched
 
-    def _recolour(self, camera: Camera, theme: Theme) -> None:
+    def _recolour(self, camera: Camera, theme: Theme) -> Box | None:
+        """Gives the cells that were edited since the last time, unless everything has changed."""
         grid, relief = camera.grid, camera.relief
 
         def colours(box: Box) -> NDArray[np.uint32]:
@@ -66,16 +69,22 @@ class TerrainLayer:
         edits = grid.edits_since(self._version) if shown == self._shown else None
         if edits is None:
             self._colours.show(colours(grid.bounds))
+            self._whole_changes += 1
         for box in edits or ():
             self._colours.patch(colours(box), box.left, box.top)
         self._shown, self._version = shown, grid.version
+        corners = [cell for box in edits or () for cell in (box[:2], box[2:])]
+        return Box.around(corners) if corners else None
 
 
 def _paint(camera: Camera, theme: Theme, context: Any, rect: Rect) -> None:
     grid, box = camera.grid, camera.cells_in(rect)
     context.lineCap = context.lineJoin = "round"
     walls = np.array([terrain.is_wall for terrain in grid.terrains])[grid.kinds[box.slices]]
-    (paint_blocks if camera.is_raised else _paint_floor)(context, camera, theme, box, walls)
+    if camera.is_raised:
+        paint_blocks(context, camera, theme, rect, walls)
+    else:
+        _paint_floor(context, camera, theme, box, walls)
 
 
 def _paint_floor(

@@ -26,8 +26,10 @@ class Tiles:
     def __init__(self) -> None:
         self._canvases = [js.document.createElement("canvas") for _ in range(2)]
         self._key: object = None
+        self._relief: object = None
         self._box = Box(0, 0, 0, 0)
-        self._patches: list[tuple[float, int, Any]] = []  # lift, parity and path, lowest first
+        self._lifts = np.zeros((0, 0))  # of the cells of the box
+        self._patches: dict[tuple[float, int], Any] = {}  # paths, by lift and parity
 
     def draw(self, context: Any, camera: Camera, bitmaps: Sequence[Bitmap]) -> None:
         context.imageSmoothingEnabled = camera.scale * js.devicePixelRatio < 1
@@ -40,27 +42,38 @@ class Tiles:
             return
         self._cut(camera)
         fills = [self._fill(context, camera, bitmaps, parity) for parity in range(2 - is_square)]
-        for lift, parity, path in self._patches:
-            with pen.on_plane(context, camera, lift):
-                pen.fill(context, path, fills[parity])
+        with pen.on_plane(context, camera):
+            last = 0.0
+            for lift, parity in sorted(self._patches):
+                context.translate(last - lift, last - lift)
+                pen.fill(context, self._patches[lift, parity], fills[parity])
+                last = lift
 
     def _cut(self, camera: Camera) -> None:
         grid, wanted, held = camera.grid, camera.cells_in(camera.window), self._box
         is_inside = all(wanted[i] >= held[i] and wanted[i + 2] <= held[i + 2] for i in (0, 1))
         is_blunt = (wanted.right - wanted.left) * (wanted.bottom - wanted.top) > MAX_HEXAGONS_CUT
-        key = grid, camera.is_raised and camera.relief, is_blunt, round(np.log2(camera.scale))
-        if key == self._key and is_inside:
+        key, relief = (
+            (grid, is_blunt, round(np.log2(camera.scale))),
+            camera.is_raised and camera.relief,
+        )
+        is_kept = key == self._key and is_inside
+        if is_kept and relief == self._relief:
             return
-        self._key, self._box = key, (box := wanted.grown(SPARE_CELLS, grid.width, grid.height))
+        box = held if is_kept else wanted.grown(SPARE_CELLS, grid.width, grid.height)
         ys, xs = np.mgrid[box.slices]
         lifts = camera.relief.floors(xs, ys) if camera.is_raised else np.zeros(xs.shape)
         parities = (xs if grid.tiling.startswith("flat") else ys) % 2 * (grid.tiling != "square")
-        self._patches = [
-            (lift, parity, pen.area(grid.tiling, mask, box.left, box.top, is_blunt))
-            for lift in np.unique(lifts).tolist()
-            for parity in (0, 1)
-            if (mask := (lifts == lift) & (parities == parity)).any()
-        ]
+        changed = lifts != self._lifts if is_kept else np.ones(lifts.shape, np.bool_)
+        if not is_kept:
+            self._patches, self._lifts = {}, lifts
+        for lift in np.unique([lifts[changed], self._lifts[changed]]).tolist():
+            for parity in range(1 + (grid.tiling != "square")):
+                mask = (lifts == lift) & (parities == parity)
+                self._patches[lift, parity] = pen.area(
+                    grid.tiling, mask, box.left, box.top, is_blunt
+                )
+        self._key, self._relief, self._box, self._lifts = key, relief, box, lifts
 
     def _fill(self, context: Any, camera: Camera, bitmaps: Sequence[Bitmap], parity: int) -> Any:
         """The bitmaps, one over another, as a fill style on the plane."""

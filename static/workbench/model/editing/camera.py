@@ -57,8 +57,8 @@ class Camera:
 
     @property
     def view(self) -> object:
-        """All of the camera that a drawing on paper depends on."""
-        return self.scale, self.is_isometric, self.tilt, self.is_detailed
+        """All of the camera that a drawing on paper depends on, beside the scale."""
+        return self.is_isometric, self.tilt, self.is_detailed
 
     def to_paper(self, x: Any, y: Any) -> tuple[Any, Any]:
         """From the plane. Takes numbers or arrays."""
@@ -166,6 +166,17 @@ class Camera:
         )
         xs, ys = zip(*(self.to_paper(*corner) for corner in corners), strict=True)
         return min(xs), min(ys), max(xs), max(ys)
+
+    def rect_of(self, box: Box) -> Rect:
+        """The paper that the cells of a box and their neighbours can be drawn on, at any height."""
+        cells = [
+            (x, y) for x in (box.left - 2, box.right + 1) for y in (box.top - 2, box.bottom + 1)
+        ]
+        corners = centres(self.grid.tiling, cells)
+        lifts = (self.relief.bottom, self.relief.top) if self.is_raised else (0,)
+        spots = np.vstack([self.lifted(corners, lift) for lift in lifts])
+        (left, top), (right, bottom) = spots.min(axis=0).tolist(), spots.max(axis=0).tolist()
+        return left, top, right, bottom
 
     def cells_in(self, rect: Rect) -> Box:
         """The cells that show in a rectangle of the paper, and a few more."""

@@ -116,10 +116,9 @@ def side_ends(tiling: str, cells: Rows, others: Rows) -> tuple[Rows, Rows]:
     return (here + there) / 2 - half, (here + there) / 2 + half
 
 
-def sides_in(tiling: str, box: Box) -> tuple[Rows, Rows]:
-    """Every cell of a box, once for each of its sides, and the neighbour across that side."""
-    ys, xs = np.mgrid[box.slices].reshape(2, -1)
-    cells = np.column_stack([xs, ys])
+def sides_of(tiling: str, cells: Rows) -> tuple[Rows, Rows]:
+    """Every cell, once for each of its sides, and the neighbour across that side."""
+    xs, ys = cells.T
     having = [
         cells[np.broadcast_to(shares_side(tiling, xs, ys, direction), xs.shape)]
         for direction in range(len(DIRECTIONS))
