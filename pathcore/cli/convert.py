@@ -1,13 +1,12 @@
 """`pathcore convert`: a map in another format, its route, or the Python that finds it."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
 from pathcore.cli.arguments import add_command, add_query, open_scene
-from pathcore.cli.output import Exit, exit_for, tell
+from pathcore.cli.output import Exit, exit_for, tell, write_file
 from pathcore.errors import InputError
 from pathcore.formats.export import EXPORTS
 
@@ -42,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     if args.target == "-":
         sys.stdout.buffer.write(exported.text.encode())
     else:
-        _write(Path(args.target), exported.text.encode(), args.force)
+        write_file(Path(args.target), exported.text.encode(), args.force)
         tell(f"Wrote {args.target}.")
     for sentence in exported.left_out:
         tell(f"left out: {sentence}")
@@ -61,24 +60,4 @@ def _format_of(name: str) -> str:
     return max(fitting, key=lambda key: len(EXPORTS[key].suffix))
 
 
-def _write(path: Path, data: bytes, force: bool) -> None:
-    """A file gets its name only once it is whole, so a failure leaves things as they were."""
-    if os.path.lexists(path) and not force:
-        sentence = "{path} exists already. Give another name, or --force."
-        raise InputError("file-exists", sentence, path=str(path))
-    try:
-        if path.exists() and not path.is_file():  # a pipe or a device
-            path.write_bytes(data)
-            return
-        target = path.resolve()
-        draft = target.with_name(f".pathcore-{os.getpid()}")
-        try:
-            draft.write_bytes(data)
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        sentence = "Cannot write {path}: {cause}."
-        raise InputError("cannot-write", sentence, path=str(path), cause=error.strerror) from None
+_write = write_file  # until solve.py has moved

@@ -1,10 +1,13 @@
 """What every command prints with. Results go to standard output, and all else to standard error."""
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from pathlib import Path
 
 from pathcore.core.result import Status
+from pathcore.errors import InputError
 
 
 class Exit(IntEnum):
@@ -37,3 +40,26 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: s
 
 def figure(value: float | None, spec: str = ",") -> str:
     return "-" if value is None else format(value, spec)
+
+
+def write_file(path: Path, data: bytes, force: bool) -> None:
+    """A file gets its name only once it is whole, so a failure leaves things as they were."""
+    if os.path.lexists(path) and not force:
+        sentence = "{path} exists already. Give another name, or --force."
+        raise InputError("file-exists", sentence, path=str(path))
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".pathcore-{os.getpid()}")
+        try:
+            draft.write_bytes(data)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        sentence = "Cannot write {path}: {cause}."
+        raise InputError("cannot-write", sentence, path=str(path), cause=error.strerror) from None

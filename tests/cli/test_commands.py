@@ -113,7 +113,7 @@ def test_no_path_has_its_own_exit_code(run, line, code):
         ("solve b.map --row 4", "run to 3"),
         ("solve b.map --scenarios b.map.scen", "--row"),
         ("compare a.txt -a bfs --weight 2", "None of these"),
-        ("compare a.txt -a jps", "None of these"),
+        ("compare a.txt -a visibility", "None of these"),
         ("convert a.txt a.docx", "--format"),
         ("convert a.txt no/folder.csv", "Cannot write"),
         ("link a.txt --public-url example.org", "https://"),
@@ -135,8 +135,8 @@ def test_standard_input(run, monkeypatch):
 def test_compare(run):
     code, out, err = run("compare a.txt")
     shown = {line.split()[0] for line in out.splitlines()[2:]}
-    assert (code, shown) == (0, set(ALGORITHMS) - {"jps", "visibility"})
-    assert "jps needs every passable cell" in err
+    assert (code, shown) == (0, set(ALGORITHMS) - {"visibility"})
+    assert "visibility needs every passable cell" in err
     rows = list(csv.DictReader(run("compare a.txt -a astar,bfs --csv")[1].splitlines()))
     assert [row["algorithm"] for row in rows] == ["astar", "bfs"]
     assert json.loads(run("compare a.txt -a dijkstra --json")[1])[0]["gap_percent"] == 0
@@ -252,5 +252,5 @@ def test_every_option_has_a_flag(run):
 
 def test_a_link_that_could_not_be_solved_is_not_written(tmp_path, capsys):
     (tmp_path / "swamp.txt").write_text("S~G")
-    assert main(["link", str(tmp_path / "swamp.txt"), "--algorithm", "jps"]) == 2
+    assert main(["link", str(tmp_path / "swamp.txt"), "--algorithm", "visibility"]) == 2
     assert not capsys.readouterr().out
