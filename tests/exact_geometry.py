@@ -9,6 +9,8 @@ from itertools import pairwise, permutations, product
 
 import numpy as np
 
+from tests.oracle import walk_cost
+
 HALF = Fraction(1, 2)
 
 
@@ -140,12 +142,15 @@ def assert_legal_any_angle(costs, rule, result, turn_cost=0.0):
     assert math.isclose(result.cost, cost, rel_tol=1e-9), f"it costs {cost}, not {result.cost}"
 
     # Each piece lies in the same cell of `result.cells` as the piece before, or in the next.
+    # Round a grazed corner, there may be one between.
+    assert walk_cost(costs, rule, result.cells) < math.inf
     assert not any(is_wall(costs, *cell) for cell in result.cells)
     assert all(0 < math.dist(a, b) < 2 for a, b in pairwise(result.cells))
     places = {0}
     for a, b in pairwise(points):
         for _, cells, _ in pieces(a, b):
-            ahead = {place + step for place in places for step in (0, 1)} - {len(result.cells)}
+            ahead = {place + step for place in places for step in range(2 + grazing)}
+            ahead &= set(range(len(result.cells)))
             places = {place for place in ahead if result.cells[place] in cells}
     assert result.cells[0] == points[0]
     assert len(result.cells) - 1 in places, "the cells are not those crossed"

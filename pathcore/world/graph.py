@@ -142,7 +142,8 @@ class GridGraph(GraphArrays):
         """A copy that stays as this graph is now, whatever the grid does. It has no tables."""
         moves = self.moves[:]  # first, as this is when an overlay gets arrays of its own
         frozen = GridGraph.__new__(GridGraph)
-        vars(frozen).update(vars(self), base=None, raised={}, tables={}, _journal=deque())
+        vars(frozen).update(vars(self), base=None, raised={}, tables={})
+        frozen._journal = self._journal.copy()
         frozen._adopt(
             self.cost[:], moves, moves if self.moves_in is self.moves else self.moves_in[:]
         )

@@ -54,6 +54,7 @@ def test_steps_and_journal_follow_edits(seed):
     made.grid.set_heights(None)
     graph.follow(made.grid)
     assert steps_of(frozen) == steps_of(frozen, backward=True) == after
+    assert frozen.changed_since(version) == listed
 
 
 @pytest.mark.parametrize("seed", range(60))

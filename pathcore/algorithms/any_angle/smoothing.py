@@ -14,7 +14,6 @@ from pathcore.core.lines import ROUNDING, found_through, legs_of
 from pathcore.core.query import SLICE_SECONDS, Query, Slices
 from pathcore.core.result import Result
 from pathcore.geometry.segments import is_plain, line_cost
-from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
 
 
@@ -29,7 +28,7 @@ def smoothed(query: Query, result: Result) -> Slices[Result]:
         is_on_corners or any(line_cost(graph, a, b, radius) == BLOCKED for a, b in pairwise(path))
     )
     if is_too_tight:  # its lines were drawn for a point, but steps always leave room
-        path = _as_steps(graph, list(map(graph.index, result.cells)))
+        path = list(map(graph.index, result.cells))
     elif result.any_angle and (is_on_corners or not result.turns):
         return result  # bent round the corners themselves, or not at all: the shortest
 
@@ -43,17 +42,6 @@ def smoothed(query: Query, result: Result) -> Slices[Result]:
             return result
         smooth.cost = min(smooth.cost, result.cost)
     return smooth
-
-
-def _as_steps(graph: GridGraph, cells: Sequence[int]) -> list[int]:
-    """The cells under a line, going round each corner that it grazed."""
-    steps = [cells[0]]
-    for here, there in pairwise(cells):
-        if graph.step_cost(here, there) == BLOCKED:
-            onward = (via for via, _ in graph.successors(here))
-            steps.append(min(onward, key=lambda via: graph.step_cost(via, there)))
-        steps.append(there)
-    return steps
 
 
 def without_needless_bends(query: Query, path: Sequence[int]) -> Slices[list[int]]:

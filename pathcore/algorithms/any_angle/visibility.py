@@ -102,7 +102,7 @@ def search(query: Query) -> Slices[Result]:
     if not route.found:
         return route
     waypoints = bends(route.waypoints)
-    cells = _cells_crossed(graph, start, waypoints)
+    cells = _as_steps(graph, _cells_crossed(graph, start, waypoints))
     return Result(
         Status.FOUND, graph.cheapest * length_of(waypoints), cells, waypoints, any_angle=True
     )
@@ -121,6 +121,17 @@ def _cells_crossed(graph: GridGraph, start: Cell, waypoints: Sequence[Point]) ->
             if cell != cells[-1]:
                 cells.append(cell)
     return cells
+
+
+def _as_steps(graph: GridGraph, cells: list[Cell]) -> list[Cell]:
+    """A legal chain: where the route grazes a corner that a step may not cut, it goes round."""
+    steps = cells[:1]
+    for (x, y), (to_x, to_y) in pairwise(cells):
+        if x != to_x and y != to_y and graph.rule == "clear":
+            sides = [c for c in ((to_x, y), (x, to_y)) if graph.cost[graph.index(c)] < BLOCKED]
+            steps += sides if len(sides) == 1 else []
+        steps.append((to_x, to_y))
+    return steps
 
 
 def _middles(a: Point, b: Point) -> Iterator[Point]:

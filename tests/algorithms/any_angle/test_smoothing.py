@@ -104,7 +104,7 @@ def test_lines_drawn_for_a_point_are_given_room(name, problem):
 @pytest.mark.parametrize("name", ["auto", "theta", "lazy-theta"])
 def test_a_round_unit_clips_no_wall_of_a_real_level(name):
     level = shared_file("data/tiled/orthogonal-outside.tmx")
-    grid = load(level).grid
+    grid = load(level, mapping={"layer:Fringe": "wall", "other": "ignore"}).grid
     world, random = World(grid.costs), Random(1)
     open_cells = [cell for cell in world.cells if grid.cost_at(cell) < math.inf]
     clipped = {0: 0, 0.375: 0}
