@@ -38,7 +38,7 @@ class AlgorithmPanel(Panel):
             id="show-code",
             title="Step through the algorithm's code, or write your own (C)",
         )
-        by_id("mark-tools").after(element("div", show_code, class_="tools"))
+        by_id("more-options").before(element("div", show_code, class_="tools"))
         with suppress(JsException):
             self._was_code_open = isinstance(js.sessionStorage.getItem(OPEN_CODE), str)
 

@@ -33,7 +33,9 @@ class CodePanel(Panel):
         events.on(
             "click",
             show_code=self._show,
-            toggle_code=lambda control: code.hide() if code.is_open else self._show(control),
+            toggle_code=lambda control: (
+                self._show(control) if by_id("code").hidden else code.hide()
+            ),
             hide_code=lambda _: code.hide(),
             exercise=self._open_exercise,
             edit_copy=lambda _: code.edit_copy(),

@@ -37,7 +37,7 @@ class CompareTable(Panel):
         label = element("span", "Export CSV")
         self.dialog.show(
             "Every algorithm on this map",
-            element("div", element("table", id="table", class_="sheet"), class_="scrolls"),
+            element("table", id="table", class_="sheet"),
             hint("", id="table-note"),
             row(
                 button("table_csv", icon("export"), label, id="table-csv", class_="outlined"),
@@ -85,7 +85,10 @@ def _title(entry: Entry) -> Any:
 
 def _figure(entry: Entry, name: str, largest: float) -> Any:
     if (value := getattr(entry.row, name)) is None:
-        text = entry.row.status.replace("-", " ") if name == "cost" else wording.NOTHING
+        status = entry.row.status.replace("-", " ")
+        if entry.setup.program and status == "unreachable":  # which is only its claim
+            status = "found none"
+        text = status if name == "cost" else wording.NOTHING
         return element("td", text, class_="number", title=worded(entry.row.reason) or None)
     # By the square root, or one huge figure would flatten all the other bars.
     share = math.sqrt(max(value, 0) / (largest or 1))

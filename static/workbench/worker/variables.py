@@ -7,6 +7,9 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from pathcore.core.problem import Problem
+from pathcore.core.query import Query
+from pathcore.core.trace import Trace
+from pathcore.world.graph import GridGraph
 from workbench.model.code.messages import Variable, Variables
 
 ITEMS_SHOWN, LONGEST = 3, 90
@@ -22,11 +25,14 @@ def variables_of(frame: FrameType, studied: tuple[str, Any] | None = None) -> Va
     shown = [
         (name, value)
         for name, value in values.items()
-        if name.rpartition(".")[2][:1].isalpha()
-        and not (callable(value) or isinstance(value, Problem | ModuleType))
+        if name.rpartition(".")[2][:1].isalpha() and not _is_machinery(value)
     ]
     variables = [_described(name, value, studied) for name, value in shown]
     return tuple(sorted(variables, key=lambda variable: variable.is_container))
+
+
+def _is_machinery(value: object) -> bool:
+    return callable(value) or isinstance(value, Problem | Query | GridGraph | Trace | ModuleType)
 
 
 def _is_table(value: object) -> bool:

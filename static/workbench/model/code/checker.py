@@ -82,6 +82,8 @@ class Checker:
         return scene.grid, scene.grid.version, scene.start, scene.goals, dict(scene.options)
 
     def _receive(self, _: Check, done: Done) -> None:
+        if done.error and done.error.code == "stopped":
+            self._of = None
         self._checked = checked = Checked(False, done.error) if done.error else done.value
         if checked.counterexample and self._is_about_the_editor:
             self._open(checked.counterexample, checked.best)

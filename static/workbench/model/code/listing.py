@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from pathcore.world.cells import Cell
 from workbench.model.code import sources
 from workbench.model.code.messages import Variables
-from workbench.model.search.errors import CODE_ERRORS, worded
+from workbench.model.search.errors import CODE_ERRORS, algorithm_label, worded
 from workbench.model.search.replay import Replay
 
 if TYPE_CHECKING:
@@ -61,7 +61,10 @@ def phases(replay: Replay) -> list[PhaseShown]:
     steps = recording.ends.searchsorted(recording.phase_starts).tolist()
     return [
         PhaseShown(
-            phase.name.capitalize(), phase.function.partition(":")[2], step + 1, at == replay.phase
+            algorithm_label(phase.name),
+            phase.function.partition(":")[2],
+            step + 1,
+            at == replay.phase,
         )
         for at, (phase, step) in enumerate(zip(recording.phases, steps, strict=True))
     ]
@@ -81,8 +84,8 @@ def position(session: "Session") -> str:
     if not (stepper.lines and stepper.moment):
         return f"Step {step + 1}"
     count = f"{len(stepper.lines.moments):,}{' or more' * stepper.lines.is_cut}"
-    calls = " › ".join(stepper.moment.calls[-3:]) * (len(stepper.moment.calls) > 1)
-    return " · ".join(filter(None, (f"Step {step + 1}, line {index + 1} of {count}", calls)))
+    within = f", in {stepper.moment.calls[-1]}" * (len(stepper.moment.calls) > 1)
+    return f"Step {step + 1}, line {index + 1} of {count}{within}"
 
 
 def reports(session: "Session") -> list[Report]:

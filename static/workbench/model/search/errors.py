@@ -73,6 +73,11 @@ def without_unsupported(scene: Scene, algorithm: str) -> Scene:
     return bare
 
 
+def algorithm_label(name: str) -> str:
+    """The title of an algorithm, or else the name of a method or a phase as it is."""
+    return ALGORITHMS[name].title if name in ALGORITHMS else name.capitalize()
+
+
 def value_label(value: Any) -> str:
     """An option's value, as its control shows it."""
     if isinstance(value, str):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pathcore import ALGORITHMS, OPTIONS, Result, Status
 from pathcore.api.comparison import gap_percent
 from pathcore.formats.scene import Pane
-from workbench.model.search.errors import value_label, worded
+from workbench.model.search.errors import algorithm_label, value_label, worded
 from workbench.model.search.messages import Setup
 from workbench.model.search.panes import PANE_LETTERS
 from workbench.model.search.shown import ShownSearch
@@ -127,7 +127,7 @@ def details(shown: ShownSearch, cell_count: int) -> dict[str, str]:
     elif shown.expanded not in (None, stats.expanded):
         lines["expanded with tables kept"] = f"{stats.expanded:,}"
     if result.method != result.algorithm:
-        lines["method chosen"] = result.method
+        lines["method chosen"] = algorithm_label(result.method)
     counts = {"cells scanned": stats.scanned, "sight checks": stats.sight_checks}
     counts = {label: count for label, count in counts.items() if count} | stats.details
     if shown.replay and (changes := shown.replay.recording.changes):
