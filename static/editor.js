@@ -45,12 +45,22 @@ const markedLine = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+// CodeMirror would scroll the whole page to show a line. On a phone that would hide the map.
+const MARGIN = 44;
+const scrollOnlyInside = EditorView.scrollHandler.of((editor, { head }, { y, yMargin }) => {
+  if (yMargin !== MARGIN) return false; // it is following the user's cursor
+  const box = editor.scrollDOM, { top, bottom } = editor.lineBlockAt(head);
+  const lowest = y === "start" ? Infinity : Math.max(box.scrollTop, bottom + MARGIN - box.clientHeight);
+  box.scrollTop = Math.min(lowest, top - MARGIN / 2);
+  return true;
+});
+
 // `parent` hears "typed", with the whole text, and "run".
 export function mount(parent) {
   const tell = (type, detail) => parent.dispatchEvent(new CustomEvent(type, { detail }));
   const editor = new EditorView({ parent });
   const common = [
-    python(), colours, markedLine, EditorView.lineWrapping,
+    python(), colours, markedLine, scrollOnlyInside, EditorView.lineWrapping,
     language.syntaxHighlighting(language.HighlightStyle.define([])), // in place of the default one
   ];
   const reading = [
@@ -61,6 +71,11 @@ export function mount(parent) {
     basicSetup, language.indentUnit.of("    "),
     Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => tell("run") }])),
     keymap.of([indentWithTab]),
+    // The page opens a pasted map, and a dropped file. Here a paste is code, and a file is not text.
+    EditorView.domEventHandlers({
+      paste: (event) => event.stopPropagation(),
+      drop: (event) => event.dataTransfer.files.length > 0,
+    }),
     EditorView.contentAttributes.of({ "aria-label": "Your code. Escape and then Tab leaves it." }),
     EditorView.updateListener.of((change) => {
       if (change.docChanged) tell("typed", change.state.doc.toString());
@@ -71,12 +86,12 @@ export function mount(parent) {
     text: () => editor.state.doc.toString(),
     show(doc, isEditable, topLine) {
       editor.setState(EditorState.create({ doc, extensions: [common, isEditable ? writing : reading] }));
-      editor.dispatch({ effects: EditorView.scrollIntoView(startOf(topLine), { y: "start", yMargin: 24 }) });
+      editor.dispatch({ effects: EditorView.scrollIntoView(startOf(topLine), { y: "start", yMargin: MARGIN }) });
     },
     // Line 0 clears the mark.
     mark(line, kind) {
       const marks = line ? [Decoration.line({ class: `line-${kind}` }).range(startOf(line))] : [];
-      const scroll = line ? [EditorView.scrollIntoView(startOf(line), { yMargin: 44 })] : [];
+      const scroll = line ? [EditorView.scrollIntoView(startOf(line), { yMargin: MARGIN })] : [];
       editor.dispatch({ effects: [setMark.of(Decoration.set(marks)), ...scroll] });
     },
   };

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from workbench.model.lessons import lessons
 
 from pathcore.cli.main import main
+from pathcore.formats import link
 from tests.workbench.bench import field
 
 HASTY = "if problem.is_goal(neighbour): return route_to(neighbour, came_from)"
@@ -70,6 +71,14 @@ def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsy
     assert bench.text("code-reports").startswith("Passed")
     assert bench.text("gap") == "0%"
 
+    page.evaluate("navigator.clipboard.writeText('#.#\\n#.#')")  # which is also a map
+    scene = link.encode(bench.scene)
+    page.click(".cm-content")
+    keys.press("Control+End")
+    keys.press("Control+v")
+    bench.wait()
+    assert link.encode(bench.scene) == scene
+
     page.reload()
     bench.wait()
     expect(page.locator("#code-reports")).to_contain_text("Press Run")
@@ -77,7 +86,7 @@ def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsy
     assert bench.text("gap") == "0%"
     bench.click("#code-more summary")
     file = shutil.copy(bench.download("#download-code"), tmp_path / "my_astar.py")
-    assert file.read_text().endswith("# fixed")
+    assert file.read_text().endswith("# fixed#.#\n#.#")
     assert main(["check", str(file)]) == 0
     assert "passed" in capsys.readouterr().out
 

@@ -9,7 +9,7 @@ from pyodide.ffi import JsException, create_once_callable
 
 from pathcore import InputError
 from workbench.canvas.highlights import Highlights
-from workbench.dom import Events, by_id, choices, download, fill, set_text
+from workbench.dom import Events, by_id, choices, download, fill, js_object, set_text
 from workbench.model.code import listing, sources
 from workbench.model.code.messages import Variable, Variables
 from workbench.model.code.own_search import AIMS
@@ -234,6 +234,8 @@ class CodePanel(Panel):
         has_best = bool(session.code.checker.best_route)
         if self._is_new("reports", (reports, can_go_back, has_best)):
             cards = list(map(code_markup.report, reports))
+            if any(report.heading for report in reports):  # on a phone it may be below the screen
+                by_id("code").scrollIntoView(js_object(block="nearest"))
             fill("code-reports", cards + [code_markup.counterexample(has_best)] * can_go_back)
         if shown and self._is_new("printed", shown.searched.printed):
             set_text("code-output", shown.searched.printed)
