@@ -50,3 +50,10 @@ def problems(draw, rules, mixed_costs=True, max_side=14):
     rule = draw(st.sampled_from(rules))
     grid = Grid.from_costs(costs, rule if rule in HEX_TILINGS else "square")
     return Problem(grid, rule, start, goal, palette)
+
+
+def zigzag(side):
+    grid = Grid(side, side)
+    for turn, x in enumerate(range(4, side - 4, 6)):
+        grid.paint([(x, y + 3 * (turn % 2)) for y in range(side - 3)], "wall")
+    return grid

@@ -116,8 +116,9 @@ def refusals(
     for entry in entries:
         own = options_for(entry, given)
         try:
-            check(entry, own, graph.rule, goal_count, graph)
+            check(entry, own, graph.rule)
             check_together(entry, Options(**own), graph.rule)
+            check(entry, own, graph.rule, goal_count, graph)
         except UnsupportedError as error:
             refused[entry.name] = error.message
     return refused

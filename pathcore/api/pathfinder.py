@@ -14,7 +14,7 @@ from pathcore.core.options import OPTIONS, Options, checked
 from pathcore.core.problem import Problem, SearchFunction
 from pathcore.core.query import Job, Query, Slices, drain
 from pathcore.core.result import Result, Stats
-from pathcore.core.routes import is_legal
+from pathcore.core.routes import has_room_along, is_legal
 from pathcore.core.solving import problem_for
 from pathcore.core.tables import Cache, Store, always, snapshot
 from pathcore.core.trace import Trace
@@ -123,8 +123,15 @@ class Pathfinder:
         (False, True)
         """
         cells = self._grid.cells(route.cells if isinstance(route, Result) else route)
-        chosen = self._options_with(options)
-        return bool(cells) and is_legal(self.current_graph(chosen, cells[0]), cells)
+        if not cells:
+            return False
+        chosen = self._options_with(options) if options else self.options
+        graph = self.current_graph(chosen, cells[0])
+        if self.algorithm.grazes_corners and graph.rule == "clear":
+            graph = graph_for(self._grid, graph.movement_rule._replace(diagonals="corner"))
+        if chosen.radius and isinstance(route, Result) and not self.algorithm.grazes_corners:
+            return has_room_along(graph, self._grid.cells(route.waypoints), chosen.radius)
+        return is_legal(graph, cells)
 
     def prepare(self) -> "Pathfinder":
         """Build now whatever would otherwise be built on demand."""
@@ -213,7 +220,7 @@ class Pathfinder:
     ) -> Query:
         """The question on the map as it is now. If `frozen`, on a copy that edits cannot reach."""
         graph = self._graph_under(options)
-        own_tables = {} if frozen else self._own_tables_for(graph)
+        own_tables = self._own_tables_for(graph)
         graph = self._overlaid(snapshot(graph) if frozen else graph, options, start)
         indices = near = tuple(map(graph.index, goals))
         within = options.within

@@ -93,12 +93,11 @@ class _Run:
             vars(self.stats).update(vars(Stats(build_seconds=self.stats.build_seconds)))
             version, query = self.grid.version, self.ask(self.stats, frozen)
             self.trace = query.trace
-            # One that repairs tables of its own cannot leave the live graph. If it also loses its
-            # progress at each restart, it hurries.
-            pace = 2 ** max(restarts - 1, 0) if self.algorithm.repeatable and not frozen else 1
+            # One that cannot move to a snapshot hurries, if edits keep restarting it.
+            pace = 1 if frozen else 2 ** max(restarts - 1, 0)
             result, length = yield from until_changed(query, answer(self.algorithm, query), pace)
             spent += length
-            frozen = not self.algorithm.repairs
+            frozen = not self.algorithm.reads_live_graph
             if result is None:
                 restarts += 1
             elif version == self.grid.version:

@@ -1,6 +1,6 @@
 """Checks a route step by step: one that a user made, or one from before an edit."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Set
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -76,6 +76,17 @@ def is_legal(graph: GridGraph, cells: list[Cell]) -> bool:
     return graph.cost_at(path[0]) < BLOCKED and not illegal_steps(graph, path)
 
 
+def has_room_along(graph: GridGraph, waypoints: list[Cell], radius: float) -> bool:
+    """Whether a round unit can follow a line, or a portal, from each waypoint to the next."""
+    from pathcore.geometry.segments import line_cost
+
+    path = list(map(graph.index, waypoints))
+    return all(graph.cost_at(index) < BLOCKED for index in path) and all(
+        min(line_cost(graph, a, b, radius), graph.step_cost(a, b)) < BLOCKED
+        for a, b in pairwise(path)
+    )
+
+
 def illegal_steps(graph: GridGraph, path: list[int]) -> list[int]:
     """Each `step` for which no legal one leads from `path[step - 1]` to `path[step]`."""
     moves_at = graph.moves_at
@@ -90,7 +101,7 @@ def illegal_steps(graph: GridGraph, path: list[int]) -> list[int]:
 
 def cells_of(route: Any) -> list[Cell]:
     try:
-        cells = [whole_cell(cell) for cell in route]
+        cells = [] if isinstance(route, Mapping | Set) else [whole_cell(cell) for cell in route]
     except (TypeError, InputError):
         cells = []
     if not cells:

@@ -130,7 +130,7 @@ def test_a_repair_abandoned_at_any_slice_is_taken_up_again():
     finder.find((0, 0), (69, 69))
     grid.paint([(x, y) for x in range(5, 65) for y in range(5, 65)], "mountain")
     for x in range(70):
-        if finder.search((x, 0), (69, 69)).advance():
+        if finder.search((x, 0), (69, 69)).advance(seconds=0):
             break
     assert x > 3
     result = finder.find((0, 1), (69, 69))

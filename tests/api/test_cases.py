@@ -2,6 +2,7 @@
 
 import json
 import math
+from pathlib import Path
 
 import pytest
 
@@ -9,9 +10,11 @@ from pathcore import ALGORITHMS, Grid, Pathfinder, UnsupportedError, find_path, 
 from pathcore.formats.movingai import read_map, read_scenarios
 from tests.oracle import shared_file
 
+CASES = Path(__file__).with_name("cases.json")
+
 
 def cases(having):
-    found = [c for c in json.loads(shared_file("cases.json").read_text()) if having in c]
+    found = [c for c in json.loads(CASES.read_text()) if having in c]
     assert found
     return [(case, Grid.from_text("\n".join(case["map"]))) for case in found]
 

@@ -63,3 +63,61 @@ def test_an_endless_graph_stops_at_the_budget():
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(InputError, match=message):
         find_graph_path(*arguments)
+
+
+ROADS = {"a": {"b": 1, "d": 9}, "b": {"c": 1}, "c": {"d": 1}, "d": {}}
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "cost"),
+    {"astar": 3, "dijkstra": 3, "bidirectional": 3, "ida": 3, "bfs": 9, "dfs": 9}.items(),
+)
+def test_any_algorithm_that_needs_no_geometry(algorithm, cost):
+    result = find_graph_path(ROADS, "a", "d", algorithm=algorithm, trace=True)
+    assert (result.cost, result.trace.expansions()[0]) == (cost, "a")
+    assert len(result.trace.expansions()) == result.stats.expanded
+    assert not find_graph_path(ROADS, "d", "a", algorithm=algorithm)
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ({"algorithm": "jps"}, "grids-only"),
+        ({"algorithm": "greedy"}, "needs-heuristic"),
+        ({"algorithm": "bfs", "heuristic": len}, "option-unsupported"),
+        ({"algorithm": lambda problem: ["a", "c", "d"]}, "illegal-route"),
+    ],
+)
+def test_what_a_graph_search_refuses(options, code):
+    with pytest.raises(InputError) as raised:
+        find_graph_path(ROADS, "a", "d", **options)
+    assert raised.value.code == code
+
+
+def test_several_goals_or_a_goal_test():
+    for goal in (["d", "c"], {"c", "d"}, lambda node: node > "b"):
+        assert find_graph_path(ROADS, "a", goal).nodes == ["a", "b", "c"]
+    for goal in ({"c": 5, "d": 0}, ["c", "typo"], []):
+        with pytest.raises(InputError):
+            find_graph_path(ROADS, "a", goal)
+
+
+def test_bare_neighbours_cost_one_even_if_they_look_like_pairs():
+    line = {(0, 0): [(0, 1)], (0, 1): [(0, 2), (0, 0)]}
+    assert find_graph_path(line, (0, 0), (0, 2)).cost == 2
+    assert find_graph_path(lambda c: [(c[0] + 1, c[1]), (c[0], c[1] + 1)], (0, 0), (2, 3)).cost == 5
+    assert find_graph_path(lambda c: [((c[0] + 1, c[1]), 2)], (0, 0), (2, 0)).cost == 4
+    assert find_graph_path({"a": ["b"], "b": {"c"}}, "a", "c").cost == 2
+    for edges in ({0: [], (0, 1): [], "a": [(0, 1)]}, {"a": [("b", "north", 1)]}):
+        with pytest.raises(InputError, match="An edge from 'a'"):
+            find_graph_path(edges, "a", "b")
+
+
+@pytest.mark.parametrize("kind", ["Graph", "DiGraph", "MultiDiGraph"])
+def test_networkx_graphs(kind):
+    networkx = pytest.importorskip("networkx")
+    graph = getattr(networkx, kind)()
+    edges = np.random.default_rng(1).integers(0, 12, (40, 3)).tolist()
+    graph.add_weighted_edges_from(edges, "length")
+    for goal, cost in networkx.shortest_path_length(graph, 0, weight="length").items():
+        assert find_graph_path(graph, 0, goal, cost_attribute="length").cost == cost

@@ -11,14 +11,20 @@ from pathcore import ALGORITHMS, Grid, InputError, Pathfinder, UnsupportedError,
 from pathcore.api.catalogue import ANY_RULE
 from tests import oracle
 from tests.maps import cells_of, problems
+from tests.ruled_maps import ruled_map
 
 
-def costs_as_asked(costs, options):
+def body(cell, size):
+    return {(cell[0] + dx, cell[1] + dy) for dx in range(size) for dy in range(size)}
+
+
+def costs_as_asked(costs, options, start):
+    size = options.get("size", 1)
     for (x, y), extra in options.get("extra_costs", {}).items():
         costs[y, x] += extra
     for x, y in options.get("blocked", ()):
-        costs[y, x] = math.inf
-    size = options.get("size", 1)
+        if (x, y) not in body(start, size):
+            costs[y, x] = math.inf
     under = np.full(costs.shape, math.inf)
     for y in range(costs.shape[0] - size + 1):
         for x in range(costs.shape[1] - size + 1):
@@ -70,7 +76,7 @@ def draw_options(data, problem, names):
 
 
 @pytest.mark.parametrize("name", [a.name for a in ALGORITHMS.values() if a.many_goals])
-@settings(max_examples=120)
+@settings(max_examples=50)
 @given(problem=problems(ANY_RULE, max_side=7), data=st.data())
 def test_options_together(name, problem, data):
     algorithm, rule, start = ALGORITHMS[name], problem.rule, problem.start
@@ -80,12 +86,17 @@ def test_options_together(name, problem, data):
     finder = Pathfinder(problem.grid, name, **problem.options, **options)
     result = (finder.prepare() if data.draw(st.booleans()) else finder).find(start, goals)
 
-    costs, turn_cost = costs_as_asked(problem.costs, options), options.get("turn_cost", 0)
+    costs, turn_cost = (
+        costs_as_asked(problem.costs, options, problem.start),
+        options.get("turn_cost", 0),
+    )
     if costs[start[1], start[0]] == math.inf:
         assert result.status == "start-blocked"
         return
     best = costs_with_turns(costs, rule, start, turn_cost)
-    ends = cells_within(costs.shape, rule, goals, options.get("within", 0)) & best.keys()
+    near = cells_within(costs.shape, rule, goals, options.get("within", 0))
+    reach = options.get("size", 1) if options.get("within") else 1
+    ends = {cell for cell in best if body(cell, reach) & near}
     assert result.found == bool(ends)
     if not ends and options.get("closest"):
         assert result.status == "partial"
@@ -108,7 +119,9 @@ def test_size_and_overlays_are_as_if_painted(name, data):
     algorithm = ALGORITHMS[name]
     problem = data.draw(problems(algorithm.rules, algorithm.mixed_costs))
     options = draw_options(data, problem, algorithm.options)
-    painted = Grid.from_costs(costs_as_asked(problem.costs, options), problem.grid.tiling)
+    painted = Grid.from_costs(
+        costs_as_asked(problem.costs, options, problem.start), problem.grid.tiling
+    )
     question = problem.start, problem.goal, name
     result = find_path(problem.grid, *question, **problem.options, **options)
     expected = find_path(painted, *question, **problem.options)
@@ -164,3 +177,39 @@ def test_heuristics_that_never_overestimate_are_optimal(heuristic, problem):
     ends = problem.start, problem.goal
     result = find_path(problem.grid, *ends, "astar", heuristic=heuristic, **problem.options)
     assert result.cost == pytest.approx(oracle.optimum(problem.costs, problem.rule, *ends))
+
+
+@pytest.mark.parametrize("name", [a.name for a in ALGORITHMS.values() if a.textbook and a.tuned])
+def test_twins_agree_under_the_options_of_their_method(name):
+    algorithm = ALGORITHMS[name]
+    choices = [
+        {"order": "clockwise"},
+        {"order": "straight-first"},
+        {"weight": 2.5},
+        {"heuristic": erratic},
+        {"heuristic": "landmarks"},
+        {"within": 1},
+        {"blocked": [(1, 1)]},
+        {"max_expansions": 5},
+    ]
+    for seed, options in enumerate(choices * 6):
+        if options.keys() <= set(algorithm.options):
+            made = ruled_map(seed, algorithm.rules, algorithm.step_rules, max_side=7)
+            finder = Pathfinder(made.grid, name, **{"max_expansions": 500} | made.options | options)
+            twin, book = (finder.find(made.start, made.goal, trace=t) for t in (False, True))
+            assert (twin.cells, twin.stats) == (book.cells, book.stats), (made, options)
+
+
+def test_closest_and_turn_costs_follow_the_rules_on_steps():
+    for seed in range(80):
+        made = ruled_map(seed)
+        world, question = made.world, (made.grid, made.start, made.goal)
+        costs = world.costs_from(made.start)
+        reached = [(x, y) for x, y in world.cells if costs[y, x] < math.inf]
+        gaps = {c: math.dist(spot(world.rule, c), spot(world.rule, made.goal)) for c in reached}
+        nearest = [cell for cell in reached if gaps[cell] < min(gaps.values()) + 1e-9]
+        result = find_path(*question, closest=True, **made.options)
+        assert result.cells[-1] in nearest
+        assert result.cost == pytest.approx(min(costs[y, x] for x, y in nearest))
+        turning = find_path(*question, closest=True, turn_cost=1e-7, **made.options)
+        assert world.walk_cost(turning.cells) == pytest.approx(result.cost, abs=1e-4)

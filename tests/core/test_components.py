@@ -1,15 +1,19 @@
 import math
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 
-from pathcore import Grid
+from pathcore import Grid, Pathfinder
 from pathcore.api.catalogue import ANY_RULE
+from pathcore.core import components
 from pathcore.core.components import reachable_from
+from pathcore.core.query import drain
 from pathcore.world.graph import graph_for
 from pathcore.world.movement import MovementRule
 from tests import oracle
 from tests.maps import problems
+from tests.ruled_maps import ruled_map
 
 
 def reachable_cells(grid, rule, cell):
@@ -31,3 +35,17 @@ def test_more_components_than_a_byte_can_number():
     islands = np.indices((40, 40)).sum(axis=0) % 2
     assert reachable_cells(Grid.from_costs(islands), "clear", (1, 0)).sum() == 1
     assert reachable_cells(Grid.from_costs(islands), "always", (1, 0)).sum() == 800
+
+
+@pytest.mark.parametrize("at_once", [7, 2**15])
+def test_reach_follows_one_way_steps_and_a_no_is_sure(at_once, monkeypatch):
+    monkeypatch.setattr(components._parts, "__defaults__", (at_once,))
+    for seed in range(at_once % 2, 150, 2):
+        made = ruled_map(seed, features=("fences", "cliffs", "portals"))
+        graph = Pathfinder(made.grid, **made.options).current_graph()
+        start = graph.index(made.start)
+        expected = made.world.costs_from(made.start) < math.inf
+        expected &= made.world.costs < math.inf
+        assert np.array_equal(graph.unframed(reachable_from(graph, start)), expected), made
+        labels = drain(components.components_of(graph)).labels
+        assert (graph.unframed(labels)[expected] == labels[start]).all()
