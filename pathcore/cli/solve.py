@@ -7,9 +7,8 @@ from typing import Any
 
 from pathcore.cli.arguments import add_command, add_query, open_scene, positive
 from pathcore.cli.bench import scenarios_for
-from pathcore.cli.convert import _write as write_file
 from pathcore.cli.drawing import draw
-from pathcore.cli.output import exit_for
+from pathcore.cli.output import exit_for, write_file
 from pathcore.core.result import Result
 from pathcore.errors import InputError
 from pathcore.formats.export import describe, json_by_lines

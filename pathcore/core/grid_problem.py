@@ -1,11 +1,10 @@
 """The problem on a grid of squares or hexagons. A node is a cell, (x, y)."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 
 from pathcore.core.heuristics import Heuristic, heuristic_asked_for, heuristic_for
-from pathcore.core.memory import Memory, memory_of
+from pathcore.core.memory import Memory
 from pathcore.core.problem import Problem, Steps
 from pathcore.core.query import Query
 from pathcore.core.trace import SCAN
@@ -87,9 +86,9 @@ class GridProblem(Problem[Cell]):
         by_index = lambda cell: at((cell[1] + 1) * stride + cell[0] + 1)  # noqa: E731
         return getattr(at, "by_cell", by_index)
 
-    def memory(self) -> AbstractContextManager[Memory]:
+    def memory(self) -> Memory:
         """For an incremental search: what it kept last time, and what has changed since."""
-        return memory_of(self.query)
+        return Memory(self.query)
 
     # Geometry
 

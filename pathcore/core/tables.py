@@ -8,8 +8,7 @@ A table is stored only when it is whole, and is taken out of the cache while it 
 exception at any line leaves it sound or drops it.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -35,7 +34,7 @@ def always(graph: GridGraph, version: int) -> bool:
 
 @dataclass
 class Loan(Generic[T]):
-    """A table out of the cache. Whoever repairs it sets `version` to say how far it has got."""
+    """A table, and the version of the graph that it is true of."""
 
     table: T
     version: int
@@ -55,9 +54,12 @@ class Cache(Generic[T]):
         kept: Loan[T] | None = (graph.tables if store is None else store).get(self)
         return kept.table if kept and self.is_true(graph, kept.version) else None
 
-    def put(self, graph: GridGraph, table: T, store: Store | None = None) -> T:
-        """Keep a table that is true of the graph as it is now."""
-        (graph.tables if store is None else store)[self] = Loan(table, graph.version)
+    def put(
+        self, graph: GridGraph, table: T, store: Store | None = None, version: int | None = None
+    ) -> T:
+        """Keep a table that is true of the graph as it is now, or else as it was at `version`."""
+        kept = Loan(table, graph.version if version is None else version)
+        (graph.tables if store is None else store)[self] = kept
         return table
 
     def get_or_make(
@@ -70,24 +72,6 @@ class Cache(Generic[T]):
         """Remove the table, stale or not, to repair it and `put` it back."""
         kept: Loan[T] | None = (graph.tables if store is None else store).pop(self, None)
         return kept
-
-    @contextmanager
-    def lent(
-        self, graph: GridGraph, make: Callable[[GridGraph], T], store: Store | None = None
-    ) -> Iterator[Loan[T]]:
-        """`take`, or else `make`, for a generator that changes the table over many slices.
-
-        The table goes back at the end, and also if the generator is abandoned, so it must be
-        sound at every yield. Any other exception drops it.
-        """
-        store = graph.tables if store is None else store
-        loan = self.take(graph, store) or Loan(make(graph), graph.version)
-        try:
-            yield loan
-        except GeneratorExit:
-            store[self] = loan
-            raise
-        store[self] = loan
 
 
 def snapshot(graph: GridGraph) -> GridGraph:

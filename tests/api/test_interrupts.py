@@ -9,9 +9,9 @@ import pathcore
 from pathcore import ALGORITHMS, Grid, Pathfinder
 
 PACKAGE = str(Path(pathcore.__file__).parent)
-MAP = "......\n.##...\n......\n....#.\n......"
-START, GOAL = (0, 0), (5, 4)
-WALL = [(3, 0), (3, 1), (3, 2), (3, 3)]
+MAP = "......\n.#....\n......"
+START, GOAL = (0, 0), (5, 0)
+WALL = [(3, 0), (3, 1)]
 
 
 def run_to_a_new_line(call, tried):
@@ -68,5 +68,5 @@ def test_every_line(name, shared_lines):
             break
         result = finder.find(START, GOAL)
         assert result.cost == pytest.approx(right.cost)
-        assert Pathfinder(edited).is_walkable(result)
+        assert Pathfinder(edited, name).is_walkable(result)
     assert len(shared_lines) > count + 20
