@@ -37,6 +37,9 @@ def check(
     graph: GridGraph | None = None,
 ) -> None:
     """Raise UnsupportedError unless the algorithm can take all of these."""
+    takes_options = all(map(algorithm.options.__contains__, given))
+    if takes_options and rule in (None, *algorithm.rules) and goal_count == 1 and graph is None:
+        return  # as most requests do, so it is worth finding out quickly
     if refusal := _refusal(algorithm, list(_needs(given, rule, goal_count, graph))):
         raise UnsupportedError.of(refusal)
 

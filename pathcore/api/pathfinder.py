@@ -127,10 +127,10 @@ class Pathfinder:
             return False
         chosen = self._options_with(options) if options else self.options
         graph = self.current_graph(chosen, cells[0])
-        if self.algorithm.grazes_corners and graph.rule == "clear":
-            graph = graph_for(self._grid, graph.movement_rule._replace(diagonals="corner"))
-        if chosen.radius and isinstance(route, Result) and not self.algorithm.grazes_corners:
-            return has_room_along(graph, self._grid.cells(route.waypoints), chosen.radius)
+        if chosen.radius and isinstance(route, Result):
+            return has_room_along(
+                graph, [(int(x), int(y)) for x, y in route.waypoints], chosen.radius
+            )
         return is_legal(graph, cells)
 
     def prepare(self) -> "Pathfinder":

@@ -40,7 +40,6 @@ class Algorithm:
     mixed_costs: bool = True
     any_graph: bool = False  # needs no geometry, so that it can search a user's graph
     any_angle: bool = False
-    grazes_corners: bool = False  # its lines touch them, whatever the diagonal rule
     keeps_radius: bool = False  # honours `radius` without `smooth`
     repairs: bool = False  # keeps a search or tables for one Pathfinder, and repairs them
     reads_live_graph: bool = False  # through those tables, so it cannot search a snapshot

@@ -16,6 +16,8 @@ class Memory:
     It is None at first, and after edits that are too many to list.
     """
 
+    state: Any
+
     def __init__(self, query: Query) -> None:
         graph = self._graph = query.graph
         self._store = {} if graph.base else query.own_tables  # an overlay lasts for one query

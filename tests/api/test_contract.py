@@ -47,7 +47,7 @@ def assert_sound(algorithm, made, result, best):
         return
     assert (result.cells[0], result.cells[-1]) == (made.start, made.goal)
     assert (result.waypoints[0], result.waypoints[-1]) == (made.start, made.goal)
-    assert algorithm.grazes_corners or world.walk_cost(result.cells) < math.inf
+    assert world.walk_cost(result.cells) < math.inf
     if algorithm.any_angle:
         from tests.exact_geometry import assert_legal_any_angle
 

@@ -103,7 +103,8 @@ def test_within_can_require_sight():
     question = Grid.from_text("..#.\n..#.\n...."), (0, 0), (3, 0)
     assert find_path(*question, within=2).cells[-1] == (1, 0)
     end = find_path(*question, within=2, in_sight=True).cells[-1]
-    assert end[1] == 2 and pathcore.can_see(question[0], end, (3, 0))
+    assert end[1] == 2
+    assert pathcore.can_see(question[0], end, (3, 0))
 
 
 def test_a_mover_does_not_block_itself():

@@ -23,11 +23,11 @@ def ticking_clock(monkeypatch):
 
 
 def finish(search, between=lambda: None):
-    for slices in count(1):
+    for slices in range(1, 5000):
         if search.advance(seconds=0):
             return slices
-        assert slices < 5000
         between()
+    raise AssertionError("The search is starved.")
 
 
 @pytest.mark.parametrize("shared", [False, True], ids=["alone", "among other searches"])
@@ -113,7 +113,8 @@ def test_closest_with_a_limit_gives_the_best_route_so_far(name):
     finder, cell, legs = Pathfinder(Grid(60, 3), name, closest=True, max_expansions=12), (0, 1), 0
     while not (result := finder.find(cell, (59, 1))).found:
         assert (result.status, result.reason.code) == ("partial", "closest-so-far")
-        assert result.cells[-1][0] > cell[0] and finder.is_walkable(result)
+        assert result.cells[-1][0] > cell[0]
+        assert finder.is_walkable(result)
         cell, legs = result.cells[-1], legs + 1
     assert legs >= 4
 
