@@ -58,6 +58,3 @@ def _format_of(name: str) -> str:
             formats=FORMATS,
         )
     return max(fitting, key=lambda key: len(EXPORTS[key].suffix))
-
-
-_write = write_file  # until solve.py has moved
