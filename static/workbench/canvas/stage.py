@@ -24,6 +24,7 @@ from workbench.model.topics import Topic
 
 LABEL_HEIGHT = 46  # of a pane's heading, when there are several
 MIN_HEADING_WIDTH = 260
+ISOMETRIC_ASPECT = 1.4  # about as narrow as that view gets
 CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
 GUTTER = 8  # pixels between the maps of two panes
 
@@ -84,7 +85,9 @@ class Stage:
         def pane_size(columns: int) -> Point:
             return width // columns, height // -(-count // columns) - label
 
-        aspect = 1.6 if scene.view == "quarter" else scene.grid.width / scene.grid.height
+        aspect = (
+            ISOMETRIC_ASPECT if scene.view == "quarter" else scene.grid.width / scene.grid.height
+        )
         columns = max(
             range(1, count + 1), key=lambda n: min(pane_size(n)[0], pane_size(n)[1] * aspect)
         )

@@ -79,7 +79,8 @@ class Keyboard(Panel):
         session, hand = self.session, self.stage.hand
         is_command = event.ctrlKey or event.metaKey
         if key == "escape":
-            self._back_out()
+            if not event.repeat:
+                self._back_out()
         elif hand.is_pressed and not self._is_dragging:
             return  # a stroke by pointer is one edit, and nothing else happens inside it
         elif target.id == "map" and self._on_map(event, key):

@@ -137,6 +137,17 @@ def test_a_portal_is_placed_by_two_clicks_or_a_drag_then_moved_and_erased():
         tools.set_portal(0, False)
 
 
+def test_portals_and_walls_keep_clear_of_each_other():
+    tab = Tab(field(9, 3))
+    tab.drag((2, 0), (6, 0), tool="@portal")
+    tab.drag((1, 0), (3, 0), tool="wall")
+    assert tab.scene.grid.to_text().startswith(".#.#.")
+    with pytest.raises(InputError, match="in a wall"):
+        tab.drag((3, 0), tool="@portal")
+    tab.drag((6, 0), (3, 0), tool="@portal")
+    assert tab.scene.grid.portals == [((2, 0), (6, 0), 1, False)]
+
+
 def test_half_a_portal_is_dropped_with_the_tool():
     tab = Tab(field())
     tab.session.tools.choose("@portal")

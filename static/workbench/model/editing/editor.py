@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from pathcore import InputError
 from pathcore.formats.scene import Scene
@@ -69,7 +70,8 @@ def _erase(scene: Scene, at: Target, shape: Shape, size: int) -> Gesture:
 def _paint(scene: Scene, terrain: str, mask: Mask) -> None:
     grid = scene.grid
     if grid.terrains[grid.kind_of(terrain)].cost == math.inf:
-        for x, y in (scene.start, *scene.goals, *(piece.cell for piece in scene.visible_pieces)):
+        standing = [piece.cell for piece in scene.visible_pieces]
+        for x, y in (scene.start, *scene.goals, *standing, *chain(*grid.portal_steps)):
             mask[y, x] = False  # a stray stroke should not bury them
     grid.paint(mask, terrain)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from pathcore import Guard, InputError, MovementType, Unit
+from pathcore import Grid, Guard, InputError, MovementType, Unit
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
 from pathcore.world.rules import centre
@@ -78,9 +78,14 @@ def turned_to(scene: Scene, guard: Guard, cell: Cell) -> Guard:
     return replace(guard, facing=round(math.degrees(math.atan2(to_y - y, to_x - x))) % 360)
 
 
+def is_wall(grid: Grid, cell: Cell) -> bool:
+    return grid.terrains[int(grid.kinds[cell[1], cell[0]])].is_wall
+
+
 def can_stand(scene: Scene, cell: Cell) -> bool:
-    is_wall = scene.grid.terrains[int(scene.grid.kinds[cell[1], cell[0]])].is_wall
-    return not is_wall and all(piece.cell != cell for piece in scene.visible_pieces)
+    return not is_wall(scene.grid, cell) and all(
+        piece.cell != cell for piece in scene.visible_pieces
+    )
 
 
 def _end_at(scene: Scene, at: Target) -> str | None:

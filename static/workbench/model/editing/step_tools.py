@@ -12,6 +12,7 @@ from pathcore.world.step_rules import Portal
 from workbench.model.editing import sides
 from workbench.model.editing.brushes import Mask
 from workbench.model.editing.gestures import Carry, Gesture, clamped
+from workbench.model.editing.pieces import is_wall
 from workbench.model.editing.sides import Side
 from workbench.model.editing.targets import Target
 
@@ -178,7 +179,8 @@ class Linking(Gesture):
         self.grid, self.first, self.last, self.join = grid, cell, cell, join
 
     def drag(self, to: Target) -> bool:
-        self.last = clamped(to.cell, self.grid.width, self.grid.height)
+        cell = clamped(to.cell, self.grid.width, self.grid.height)
+        self.last = self.first if is_wall(self.grid, cell) else cell
         return False
 
     def release(self) -> bool:
@@ -193,7 +195,7 @@ def carry_portal(grid: Grid, cell: Cell, tap: Callable[[], object] | None = None
 
     def put(to: Cell) -> None:
         nonlocal cell
-        if to not in others:
+        if to not in others and not is_wall(grid, to):
             grid.set_portals(
                 Portal(to if a == cell else a, to if b == cell else b, cost, one_way)
                 for a, b, cost, one_way in grid.portals

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from pathcore import InputError
 from pathcore.world.cells import Cell
 from workbench.model.editing import editor, pieces, sides, step_tools
 from workbench.model.editing.brushes import Mask
@@ -149,6 +150,10 @@ class ToolController:
         tools, grid = self.session.tools, self.session.scene.grid
         if not grid.contains(at.cell):
             return Gesture()
+        if pieces.is_wall(grid, at.cell):
+            raise InputError(
+                "portal-in-wall", "A portal cannot end in a wall. Choose an open cell."
+            )
         if not (tools.first_end and grid.contains(tools.first_end)):
             tools.begin_portal(at.cell)
         first = tools.first_end or at.cell

@@ -43,6 +43,7 @@ class Tools:
 
     def suit(self, mode: str) -> None:
         """Take up a tool that this mode offers."""
+        self.let_be()
         if mode == "tactics" or (self.tool.startswith("@") and self.tool not in STEP_TOOLS):
             self.choose("@select" if mode == "tactics" else "wall")
 

@@ -54,7 +54,7 @@ class TacticsState:
         self.attackable, self.stranding = set(), ""
         if self.crowd:
             self.crowd.select(None)
-        self._session.touch("map", "marks", "scene")
+        self._session.touch("map", "marks", "scene", "hover")
 
     def select(self, cell: Cell, spreads: bool = True) -> None:
         self.deselect()
