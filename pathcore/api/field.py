@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pathcore.api.pathfinder import Pathfinder
 from pathcore.api.targets import checked_goals
-from pathcore.core.query import SLICE_SECONDS, Slices
+from pathcore.core.query import SLICE_SECONDS, Slices, drain
 from pathcore.errors import InputError
 from pathcore.fast.bands import bands
 from pathcore.fast.flood import NOWHERE, THROUGH_PORTAL, Flood
@@ -95,7 +95,9 @@ class DistanceField:
         """Every cell of the route, both ends included. It is empty if there is no route."""
         flood = self._current()
         index = flood.graph.index(self._finder.grid.cell(cell))
-        return flood.graph.cells(flood.path_to_source(index)) if flood.costs[index] < np.inf else []
+        if flood.costs[index] == np.inf:
+            return []
+        return flood.graph.cells(drain(flood.path_to_source(index)))
 
     def by_index(self) -> tuple[GridGraph, memoryview]:
         """The graph, and the costs by its index. They are not copied, so an edit changes them."""

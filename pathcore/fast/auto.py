@@ -27,6 +27,7 @@ from pathcore.fast.landmarks import Landmarks, known_landmarks
 from pathcore.fast.pruning import canonical_moves, has_canonical_moves
 from pathcore.fast.routes import direct_route, raised_cells_met, result_of, scanned_along
 from pathcore.fast.scanning import scanning_search
+from pathcore.fast.watch import Watch
 from pathcore.fast.wavefront import wavefront
 from pathcore.world.graph import Overlay
 from pathcore.world.rules import steps_apart
@@ -34,7 +35,8 @@ from pathcore.world.rules import steps_apart
 NEARBY = 6  # steps: so near a goal, plain A* is done before a scan would be
 SHORT_SEARCH = 128  # expansions
 NOISY_FOR_SCANS = 0.15  # a share of jump points: past this, jumps are too short to scan for
-MOST_TRIES, MOST_RAISED_MET = 6, 64  # past these, JPS+ does not get round an overlay quickly
+MOST_TRIES, MOST_RAISED_MET = 8, 64  # past these, JPS+ does not get round an overlay quickly
+ENOUGH_LANDMARKS = 8  # to do without the distance formula
 SMALL_FOR_WAVES = 5_000  # passable cells
 CELLS_SCANNED = 40  # in the time of one expansion
 WORK_OF_A_WAVE = 16  # expansions
@@ -100,7 +102,7 @@ def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
         if policy.noise(graph) < NOISY_FOR_SCANS:
             if graph.is_uniform and (leg := direct_route(query)):
                 _begin(query, "direct", direct_route)
-                return _named("direct", scanned_along(query, leg))
+                return _named("direct", (yield from scanned_along(query, leg)))
             _begin(query, "jps", scanning_search)
             result = yield from scanning_search(query, landmark_heuristic(query, landmarks))
             return _named("jps", result, landmarks)
@@ -118,23 +120,32 @@ def _by_jump_table(query: Query, jumps: JumpTable, landmarks: Landmarks | None) 
 
     They only raise costs, so a cheapest route that meets none of the rest is still the cheapest.
     """
-    overlay, met = query.graph, {}
+    overlay = query.graph
+    met: dict[int, float] = {}
     graph = base = overlay.base or overlay
-    is_thorough = landmarks is not None and len(landmarks) >= 8 and not landmarks.shortcuts
-    guide = Guide(
-        query if graph is overlay else replace(query, graph=base), landmarks, not is_thorough
-    )
+    on_the_base = query if base is overlay else replace(query, graph=base)
+    guide = Guide(on_the_base, landmarks, is_bold=len(landmarks or ()) >= ENOUGH_LANDMARKS)
+    watch = Watch(jumps)
+    yield from watch.add(query.targets)
     for _ in range(MOST_TRIES):
         _begin(query, "jps+", jump_search)
-        last_leg = yield from jump_search(query, graph, jumps, guide)
-        if last_leg is None:
-            return query.unreachable()
-        if not overlay.raised or (cells := raised_cells_met(overlay, last_leg)) <= met.keys():
-            return result_of(query, last_leg)
-        met |= {cell: overlay.raised[cell] for cell in cells}
-        if len(met) > MOST_RAISED_MET:
-            break
-        graph = Overlay(base, met)
+        last_leg = yield from jump_search(query, graph, watch, guide)
+        if last_leg and last_leg[1] > guide.trusted_up_to:
+            guide = Guide(on_the_base, landmarks)
+        elif (
+            last_leg
+            and overlay.raised
+            and (new := raised_cells_met(overlay, last_leg) - met.keys())
+        ):
+            met |= {cell: overlay.raised[cell] for cell in new}
+            if len(met) > MOST_RAISED_MET:
+                break
+            graph = Overlay(base, dict(met))
+            yield from watch.add([cell + offset for cell in new for offset in (0, *base.offsets)])
+        else:
+            watch.end()
+            return (yield from result_of(query, last_leg)) if last_leg else query.unreachable()
+    watch.end()
     raise GaveUp
 
 

@@ -21,9 +21,7 @@ from pathcore.fast.buffers import borrow, give_back
 from pathcore.fast.pruning import NO_ARRIVAL, Pruning, useful_moves
 from pathcore.world.graph import GridGraph
 
-SETTLED = (
-    CLOSED
-) = -math.inf  # as a cost so far it cannot be beaten, so the cell is not queued again
+CLOSED = -math.inf  # as a cost so far it cannot be beaten, so the cell is not queued again
 CELLS_PER_EXPANSION = 600  # numpy tables the heuristic of this many cells while Python expands one
 
 NO_HEURISTIC = Heuristic(lambda cell: 0.0)
@@ -45,7 +43,7 @@ def best_first(
     irregular, ones = _irregular_cells(graph), defaultdict[int, float](lambda: 1.0)
     elevation, uphill_cost = base.elevation, base.uphill_cost
     record = query.trace.record if query.trace else None
-    h, everywhere, consistent = heuristic
+    h, everywhere, consistent = heuristic.at, heuristic.everywhere, heuristic.consistent
     budget = min(query.budget(), expansion_limit)
     expanded, pause_at = 0, min(SLICE // 2, budget)
 
@@ -88,7 +86,7 @@ def best_first(
         if record:
             record(EXPAND, current)
         if current in targets:
-            result = query.found(buffers.path_to(current, start, graph))
+            result = yield from query.finding((yield from buffers.path_to(current, start, graph)))
             break
 
         if current in irregular:  # each step is as long as it is costly, over ground that costs 1

@@ -2,10 +2,8 @@
 
 import math
 from array import array
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from pathcore.core.query import Slices, drain
+from pathcore.core.query import LONG_ROUTE, Slices
 from pathcore.core.tables import Cache, always
 from pathcore.fast.bands import BAND, bands, repeated
 from pathcore.fast.pruning import NO_ARRIVAL
@@ -31,14 +29,17 @@ class SearchBuffers:
         self.cost_so_far[start], self.is_queued[start] = 0.0, True
         self.arrived_by[start] = NO_ARRIVAL
 
-    def path_to(self, end: int, start: int, graph: GridGraph) -> list[int]:
+    def path_to(self, end: int, start: int, graph: GridGraph) -> Slices[list[int]]:
         offsets, arrived_by = graph.offsets, self.arrived_by
         path = [end]
-        while end != start:
-            arrival = arrived_by[end]
-            end = self.parents[end] if arrival == NO_ARRIVAL else end - offsets[arrival]
-            path.append(end)
-        return path[::-1]
+        while True:
+            for _ in range(LONG_ROUTE):
+                if end == start:
+                    return path[::-1]
+                arrival = arrived_by[end]
+                end = self.parents[end] if arrival == NO_ARRIVAL else end - offsets[arrival]
+                path.append(end)
+            yield
 
     def cleaning(self) -> Slices[None]:
         cost_so_far, touched, inf = self.cost_so_far, self.touched, math.inf
@@ -76,13 +77,6 @@ def give_back(graph: GridGraph, buffers: SearchBuffers) -> Slices[None]:
     yield from buffers.cleaning()
     if len(spares := _spares(graph)) < SPARES_KEPT:
         spares.append(buffers)
-
-
-@contextmanager
-def borrowed(graph: GridGraph) -> Iterator[SearchBuffers]:
-    buffers = drain(borrow(graph))
-    yield buffers
-    drain(give_back(graph, buffers))
 
 
 def _spares(graph: GridGraph) -> list[SearchBuffers]:

@@ -7,11 +7,19 @@ every query never pays for a table.
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from pathcore.core.components import components_of, known_components
 from pathcore.core.query import Slices
 from pathcore.core.tables import Cache
 from pathcore.fast.jump_table import MOST_EDITS_AT_ONCE, build_jumps, known_jumps
-from pathcore.fast.landmarks import add_landmarks, full_count, is_symmetric, known_landmarks
+from pathcore.fast.landmarks import (
+    STRAIGHT,
+    add_landmarks,
+    full_count,
+    is_symmetric,
+    known_landmarks,
+)
 from pathcore.fast.pruning import has_canonical_moves
 from pathcore.fast.scanning import share_of_jump_points
 from pathcore.world.graph import GridGraph
@@ -85,7 +93,8 @@ class BuildPolicy:
             count = wanted - len(table or ()) if at_once else 1
             yield count * cost, add_landmarks(graph, table, count)
         while table and table.shortcuts:
-            if (slack := table.worst_slack()).max() <= SLACK_STEPS * graph.cheapest:
+            slack = np.max(table.slack(table.shortcuts), axis=0)
+            if slack.max() * table.unit <= SLACK_STEPS * STRAIGHT * graph.cheapest:
                 return
             yield cost, add_landmarks(graph, table, 1, dropped=int(slack.argmax()))
             table = known_landmarks(graph)

@@ -13,7 +13,7 @@ from heapq import heapify, heappop, heappush
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pathcore.core.query import Slices
+from pathcore.core.query import LONG_ROUTE, Slices
 from pathcore.fast.bands import bands, filled
 from pathcore.fast.frontier import PILE, Frontier, Indices
 from pathcore.fast.pruning import NO_ARRIVAL, Pruning, fewest_moves, useful_moves
@@ -130,10 +130,12 @@ class Flood:
             return self.portal_parents[index]
         return None if direction == NOWHERE else index - self.graph.offsets[direction]
 
-    def path_to_source(self, index: int) -> list[int]:
+    def path_to_source(self, index: int) -> Slices[list[int]]:
         path = [index]
         while (parent := self.parent(path[-1])) is not None:
             path.append(parent)
+            if len(path) % LONG_ROUTE == 0:
+                yield
         return path
 
     def _expand_waves(

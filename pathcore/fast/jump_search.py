@@ -1,42 +1,32 @@
-"""JPS+: A* along the jumps of a `JumpTable`, which is how `auto` searches once it has one.
-
-The table knows nothing of this query's targets, or of its blocked and costlier cells. So the
-search watches for those, and for the straight rays of cells that lead into them.
-"""
+"""JPS+: A* along the jumps of a `JumpTable`, which is how `auto` searches once it has one."""
 
 import math
-from collections.abc import Sequence
 from heapq import heappop, heappush
 
 from pathcore.core.query import Query, Slices
 from pathcore.core.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
-from pathcore.fast.jump_table import IRREGULAR, WITH_MOVE, JumpTable, Move
+from pathcore.fast.jump_table import IRREGULAR
 from pathcore.fast.landmark_bounds import Guide
 from pathcore.fast.pruning import NO_ARRIVAL
 from pathcore.fast.routes import Leg
+from pathcore.fast.watch import Watch
 from pathcore.world.graph import GridGraph
 
-JUMPS_A_SLICE = 96  # expansions
-STOPS_A_SLICE = 32
+JUMPS_A_SLICE = 64  # expansions
 LONGEST_ROUTE = 2**32  # in cheapest steps: past this, rounding could mislead the pruning
-
-STOP = 255  # in `watched`, where a cell on rays has the mask of their directions
 
 
 class GaveUp(Exception):
     """The budget ran out, or the costs range too widely for pruning."""
 
 
-def jump_search(
-    query: Query, graph: GridGraph, table: JumpTable, guide: Guide
-) -> Slices[Leg | None]:
+def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> Slices[Leg | None]:
     """The last leg of the cheapest route on `graph`, if there is one. It may raise GaveUp.
 
-    Costs are in the guide's units.
+    The `watch` has the targets and the cells round any raised ones. Costs are in the guide's units.
     """
     start, targets, stats = query.start, query.targets, query.stats
-    watched = table.blank_map()
-    marked = yield from _mark_stops_and_rays(watched, table, graph, targets)
+    table, watched, special_moves = watch.table, watch.cells, watch.moves_from
     moves_for, h, known_h, scale = table.moves(guide.lengths), guide.at, guide.known, guide.scale
     record = query.trace.record if query.trace else None
     budget, inf = query.budget(), math.inf
@@ -67,7 +57,7 @@ def jump_search(
                     raise GaveUp
                 stats.expanded = already_expanded + expanded
                 pause_at = min(expanded + JUMPS_A_SLICE, budget)
-                known_h = yield from guide.tabling(generated, entry[0])
+                known_h = yield from guide.tabling(generated, current)
                 yield
             expanded += 1
             if record:
@@ -77,7 +67,7 @@ def jump_search(
             if mask == IRREGULAR or watched[current]:
                 if current in targets:
                     break
-                moves = _special_moves(current, mask, watched, table, graph, guide)
+                moves = special_moves(entry, graph, moves_for, scale)
             else:
                 moves = moves_for[mask]
             for offset, length, distance, onward, entering, bit in moves:
@@ -112,50 +102,6 @@ def jump_search(
     finally:
         stats.expanded = already_expanded + expanded
         stats.generated += generated
-    for cells, count in marked:
-        watched[cells] = bytes(count)
-    table.blank_maps.append(watched)
     if so_far > LONGEST_ROUTE * scale * graph.cheapest:
         raise GaveUp
     return entry if current in targets else None
-
-
-def _mark_stops_and_rays(
-    watched: bytearray, table: JumpTable, graph: GridGraph, targets: frozenset[int]
-) -> Slices[list[tuple[slice, int]]]:
-    """The stops are the targets and the cells round the raised ones. Give all that was marked."""
-    stops, marked = targets, []
-    if graph.raised:
-        stops |= {cell + offset for cell in graph.raised for offset in (0, *graph.offsets)}
-    for count, stop in enumerate(stops, 1):
-        watched[stop] = STOP
-        marked.append((slice(stop, stop + 1), 1))
-        for direction, ray, length in table.rays_into(stop, stops):
-            watched[ray] = watched[ray].translate(WITH_MOVE[direction])
-            marked.append((ray, length))
-        if count % STOPS_A_SLICE == 0:
-            yield
-    return marked
-
-
-def _special_moves(
-    cell: int, mask: int, watched: bytearray, table: JumpTable, graph: GridGraph, guide: Guide
-) -> Sequence[Move]:
-    """The moves from a cell that is watched or irregular, or from a start that has all eight."""
-    rays = watched[cell]
-    if rays == STOP or table.onward[0][cell] == IRREGULAR:
-        # Single steps, each with its own cost, and a bit that no mask has so that it stops.
-        rows, anywhere = table.onward_by_offset, table.onward[NO_ARRIVAL]
-        if cell in graph.portals_from:
-            rows = {}
-        return [
-            (end - cell, guide.scale, None, rows.get(end - cell, anywhere), {end: cost}, -1)
-            for end, cost in graph.successors(cell)
-        ]
-    moves_for = table.moves(guide.lengths)
-    moves = moves_for[mask & ~rays]
-    for offset, length, distance, onward, entering, bit in moves_for[rays]:
-        steps = distance[cell]  # type: ignore[index]
-        sooner = watched[cell : cell + steps * offset : offset].find(STOP)
-        moves += ((offset, length, {cell: sooner if sooner > 0 else steps}, onward, entering, bit),)
-    return moves

@@ -30,7 +30,7 @@ WITH_MOVE = [bytes(mask | 1 << direction for mask in range(256)) for direction i
 
 # A direction's offset and length; by cell, its jump distances (if it has any), the moves onward
 # and the cost of entering; and its own bit.
-Move = tuple[int, float, Sequence[int] | None, Sequence[int], Sequence[float], int]
+Move = tuple[int, float, Any, Sequence[int], Any, int]
 
 
 class JumpTable:
@@ -50,7 +50,7 @@ class JumpTable:
         self.offsets, self.stride, self.area = graph.offsets, graph.stride, graph.area
         self.onward, self.distances, self.entering = onward, distances, entering
         self.onward_by_offset = dict(zip(graph.offsets, onward, strict=False))
-        self.blank_maps: list[bytearray] = []
+        self.blank_maps: list[bytearray] = []  # a byte a cell, to lend to each query's Watch
         self.edits = 0  # cells, since it was built
         self._lines = [(way, graph.offsets[way], steps) for way, steps in distances.items()]
         self._moves: dict[tuple[float, float], list[tuple[Move, ...]]] = {}
@@ -66,13 +66,6 @@ class JumpTable:
             moves += [(*others, move) if way % 2 else (move, *others) for others in moves]
         self._moves = {lengths: moves}
         return moves
-
-    def blank_map(self) -> bytearray:
-        """A byte a cell, all 0. Whoever clears it again may put it in `blank_maps`."""
-        try:
-            return self.blank_maps.pop()
-        except IndexError:
-            return bytearray(self.area)
 
     def rays_into(self, stop: int, stops: Collection[int]) -> list[tuple[int, slice, int]]:
         """For each straight direction, the cells whose jumps reach `stop`, and how many they are.

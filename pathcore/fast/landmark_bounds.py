@@ -5,7 +5,8 @@ A bound is field[cell] − level for a landmark ahead, or level − field[cell] 
 
 from __future__ import annotations  # so that nested functions are quick to define
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from pathcore.fast.bands import BAND, bands, shifted
 from pathcore.fast.landmarks import (
     FARTHEST,
     Landmarks,
+    Slack,
     build_landmarks,
     full_count,
     lengths_for,
@@ -23,6 +25,7 @@ from pathcore.fast.landmarks import (
 
 OF_EACH_KIND = 3  # bounds used, ahead and behind
 CELLS_FOR_A_CALL = 60  # numpy bounds this many in the time that Python bounds one
+OUT_OF_THE_WAY = 1.1  # times the least that the route can cost
 
 Bounds = list[tuple[memoryview, int]]  # each a field and its level
 
@@ -35,22 +38,35 @@ class Guide:
 
     known: Sequence[int] | None = None
     can_table = False
+    trusted_up_to = math.inf  # a route that costs more may have missed a shortcut
 
-    def __init__(self, query: Query, table: Landmarks | None, with_formula: bool = True) -> None:
+    def __init__(self, query: Query, table: Landmarks | None, is_bold: bool = False) -> None:
+        """One that `is_bold` leaves out the formula, and shortcuts that seem out of the way."""
         self._query, bound = query, 0.0
         straight, diagonal = lengths_for(query.graph)
         unit = 1.0 if table is None else table.unit
         self.lengths = self.scale, _ = straight / unit, diagonal / unit
         if table is not None:
-            self._ahead, self._behind = _best_bounds(query, table)
+            shortcuts: Collection[int] = table.shortcuts
+            if shortcuts and is_bold and len(query.targets) == 1:
+                shortcuts = self._shortcuts_on_the_way(table)
+            slack = table.slack(shortcuts) if shortcuts or table.is_rounded else None
+            self._ahead, self._behind = _best_bounds(query, table, slack)
             self.at = bounds = _highest_bound(self._ahead, self._behind)
             self.can_table = (bound := bounds(query.start)) > 0
-        if with_formula or not bound:
+        if not bound:
+            self.at = heuristic_for(query, weight=self.scale).at
+        elif not is_bold or shortcuts:
             formula = heuristic_for(query, weight=self.scale).at
-            if not bound:
-                self.at = formula
-            elif formula(query.start) >= bound:
+            if formula(query.start) >= bound:
                 self.at, self.can_table = lambda cell: max(bounds(cell), formula(cell)), False
+
+    def _shortcuts_on_the_way(self, table: Landmarks) -> list[int]:
+        start, (goal,) = self._query.start, self._query.targets
+        least, least_through = table.least_costs(start, goal)
+        far = {cell: cost for cell, cost in least_through.items() if cost > least * OUT_OF_THE_WAY}
+        self.trusted_up_to = min(far.values(), default=math.inf)
+        return [cell for cell in least_through if cell not in far]
 
     def tabling(self, calls: int, cell: int) -> Slices[Sequence[int] | None]:
         """Give `known`, filled in between a cell and the goal if that is likely to pay.
@@ -96,9 +112,9 @@ class Guide:
         return max(top - margin, 0), bottom, max(left - margin, 0), right
 
 
-def _best_bounds(query: Query, table: Landmarks) -> tuple[Bounds, Bounds]:
+def _best_bounds(query: Query, table: Landmarks, slack: Slack | None) -> tuple[Bounds, Bounds]:
     """Those that are highest at the start, ahead and behind, for the least favourable target."""
-    to, back, start, slack = table.costs_to, table.costs_from, query.start, table.slack
+    to, back, start = table.costs_to, table.costs_from, query.start
     if len(query.targets) == 1:
         (goal,) = query.targets
         ahead = to[:, goal]
@@ -112,10 +128,9 @@ def _best_bounds(query: Query, table: Landmarks) -> tuple[Bounds, Bounds]:
     others = best[::-1] if behind is ahead else (back[:, start] - behind).argsort().tolist()
     if len(best) < OF_EACH_KIND:
         best, others = best * OF_EACH_KIND, others * OF_EACH_KIND
-    rows_to, rows_from = table.rows
     return (
-        [(rows_to[row], ahead.item(row)) for row in best[:OF_EACH_KIND]],
-        [(rows_from[row], behind.item(row)) for row in others[:OF_EACH_KIND]],
+        [(table.rows_to[row], ahead.item(row)) for row in best[:OF_EACH_KIND]],
+        [(table.rows_from[row], behind.item(row)) for row in others[:OF_EACH_KIND]],
     )
 
 
@@ -153,7 +168,7 @@ def landmark_heuristic(query: Query, table: Landmarks | None, weight: float = 1.
     return Heuristic(
         lambda cell: in_units(cell) * cost_of_a_unit,
         everywhere if guide.can_table else None,
-        consistent=table.slack is None,
+        consistent=not (table.is_rounded or table.shortcuts),
     )
 
 

@@ -9,8 +9,9 @@ is lowered by the most that the step could save: its slack.
 """
 
 import math
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterable
+from copy import copy
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ from pathcore.core.query import Slices
 from pathcore.core.tables import Cache
 from pathcore.fast.bands import BAND, bands
 from pathcore.fast.flood import Flood
-from pathcore.world.graph import GridGraph
+from pathcore.world.graph import GridGraph, Step
 
 # Whole lengths for a straight and a diagonal step, so that routes which tie do so exactly.
 # Their ratio is within 4e-10 of √2.
@@ -36,36 +37,42 @@ Fields = NDArray[np.int32]  # [landmark, cell], in units, rounded down
 Slack = NDArray[np.int64]  # [0, landmark] for the costs to it, and [1, landmark] for those from it
 
 
-@dataclass
 class Landmarks:
-    unit: float  # a power of two: the share of it in STRAIGHT is the cost that a field counts as 1
-    costs_to: Fields
-    costs_from: Fields
-    is_rounded: bool = False  # whether any cost was not a whole number of units
-    edits: float = 0  # cells, since the first was measured
-    shortcuts: dict[int, Slack] = field(default_factory=dict)  # by the cell that they enter
+    """`unit` is a power of two. A field counts a cost of 1 as STRAIGHT / `unit`."""
+
+    def __init__(self, unit: float, costs_to: Fields, costs_from: Fields) -> None:
+        self.unit, self.costs_to, self.costs_from = unit, costs_to, costs_from
+        self.rows_to = [row.data for row in costs_to]  # the same, for Python's loops
+        self.rows_from = [row.data for row in costs_from]
+        self.is_rounded = False  # whether any cost was not a whole number of units
+        self.edits = 0  # cells, since the first was measured
+        self.shortcuts: dict[int, Slack] = {}  # by the cell that they enter
 
     def __len__(self) -> int:
-        return len(self.costs_to)
+        return len(self.rows_to)
 
-    @cached_property
-    def rows(self) -> tuple[list[memoryview], list[memoryview]]:
-        """The same fields, for Python's loops."""
-        return [row.data for row in self.costs_to], [row.data for row in self.costs_from]
+    def __copy__(self) -> "Landmarks":
+        other = object.__new__(Landmarks)
+        vars(other).update(vars(self), shortcuts=dict(self.shortcuts))
+        return other
 
-    @cached_property
-    def slack(self) -> Slack | None:
-        """What to take off each bound, if anything."""
-        if not self.shortcuts and not self.is_rounded:
-            return None
-        # Rounding may gain a unit on each stretch between edited cells.
-        rounding = np.full((2, len(self)), self.is_rounded * (1 + 18 * int(self.edits)), np.int64)
-        return sum(self.shortcuts.values(), rounding)
+    def slack(self, shortcuts: Iterable[int]) -> Slack | None:
+        """What to take off each bound, if anything, to allow for these shortcuts."""
+        parts = [self.shortcuts[cell] for cell in shortcuts]
+        if self.is_rounded:  # which may gain a unit on each stretch between edited cells
+            parts.append(np.full((2, len(self)), 1 + 18 * self.edits, np.int64))
+        return reduce(np.add, parts) if parts else None
 
-    def worst_slack(self) -> NDArray[np.float64]:
-        """For each landmark, as a cost."""
-        slack = sum(self.shortcuts.values(), np.zeros((2, len(self)), np.int64))
-        return np.asarray(slack.max(axis=0) * (self.unit / STRAIGHT))
+    def least_costs(self, start: int, goal: int) -> tuple[int, dict[int, int]]:
+        """In units, for a route that takes no shortcut, and for one that takes each."""
+        cells = np.array([start, goal, *self.shortcuts])
+        # Along any route, each of these falls by no more than the route costs, plus its slack.
+        falling = np.concatenate((self.costs_to.T[cells], -self.costs_from.T[cells]), axis=1)
+        slack = np.ravel(self.slack(self.shortcuts))
+        there = (falling[0] - slack - falling[2:]).max(axis=1, initial=0)
+        onward = (falling[2:] - (falling[1] + slack)).max(axis=1, initial=0)
+        through = dict(zip(self.shortcuts, (there + onward).tolist(), strict=True))
+        return int((falling[0] - falling[1]).max()), through
 
 
 # An edit changes only the fields' values at cells that had none.
@@ -99,45 +106,55 @@ def known_landmarks(graph: GridGraph) -> Landmarks | None:
         return table
     if (stale := LANDMARKS.take(graph)) is None:
         return None
-    table, changed = stale.table, graph.changed_since(stale.version)
+    table, changed = copy(stale.table), graph.changed_since(stale.version)  # it may still be in use
     is_cheaper = graph.cheapened_at > stale.version
+    table.edits += graph.area if changed is None else len(changed)
     if changed is None or len(changed) > MOST_EDITS_AT_ONCE:
-        if is_cheaper:
-            return None
-        edits = table.edits + (graph.area if changed is None else len(changed))
-        return LANDMARKS.put(graph, replace(table, edits=edits))
-    table = replace(table, edits=table.edits + len(changed), shortcuts=dict(table.shortcuts))
+        return None if is_cheaper else LANDMARKS.put(graph, table)
     if is_cheaper or table.shortcuts:
-        _find_shortcuts(graph, table, changed)
+        _find_shortcuts(graph, table, changed, is_cheaper)
     return LANDMARKS.put(graph, table)
 
 
-def _find_shortcuts(graph: GridGraph, table: Landmarks, changed: list[int]) -> None:
+def _find_shortcuts(
+    graph: GridGraph, table: Landmarks, changed: list[int], is_cheaper: bool
+) -> None:
     """Note by how much the steps round these cells now beat what the fields say."""
     to, back, scale = table.costs_to, table.costs_from, STRAIGHT / table.unit
-    for cell in changed:
-        if to.item(0, cell) == FARTHEST or to.item(-1, cell) == FARTHEST:  # it was a wall
-            for fields, steps in ((back, graph.predecessors(cell)), (to, graph.successors(cell))):
-                if steps:
-                    ends, costs = zip(*steps, strict=True)
-                    through = fields.take(ends, axis=1) + np.multiply(costs, scale)
-                    fields[:, cell] = np.minimum(through.min(axis=1), fields[:, cell])
-
     cells = {cell + offset for cell in changed for offset in (0, *graph.offsets)}
     cells.update(end for cell in changed for end, _ in graph.portals_from.get(cell, ()))
+    if is_cheaper:
+        for cell in changed:
+            if FARTHEST in (table.rows_to[0][cell], table.rows_to[-1][cell]):  # it was a wall
+                _fill_in(to, cell, graph.successors(cell), scale)
+                if back is not to:
+                    _fill_in(back, cell, graph.predecessors(cell), scale)
+    else:
+        cells &= table.shortcuts.keys()
+
     steps_in = [(start, cell, cost) for cell in cells for start, cost in graph.predecessors(cell)]
     for cell in cells & table.shortcuts.keys():
         del table.shortcuts[cell]
     if not steps_in:
         return
-    starts, ends, costs = map(np.array, zip(*steps_in, strict=True))
-    falls = to.take(starts, axis=1) - to.take(ends, axis=1)
-    rises = -falls if back is to else back.take(ends, axis=1) - back.take(starts, axis=1)
-    savings = np.array((falls, rises)) - costs * scale
-    is_shortcut = savings.max(axis=(0, 1)) > table.is_rounded
-    for cell in set(ends[is_shortcut].tolist()):
-        most = savings[:, :, ends == cell].max(axis=2, initial=0)
-        table.shortcuts[cell] = np.ceil(most).astype(np.int64)
+    starts, ends, costs = zip(*steps_in, strict=True)
+    both_ends = np.array((starts, ends))
+    values = to.T[both_ends]  # [start or end, step, landmark]
+    falls = values[0] - values[1]
+    if back is not to:
+        values = back.T[both_ends]
+    savings = np.array((falls, values[1] - values[0])) - np.array(costs)[:, None] * scale
+    for step in (savings.max(axis=(0, 2)) > table.is_rounded).nonzero()[0].tolist():
+        saving = np.ceil(savings[:, step]).astype(np.int64)
+        table.shortcuts[ends[step]] = np.maximum(saving, table.shortcuts.get(ends[step], 0))
+
+
+def _fill_in(fields: Fields, cell: int, steps: list[Step], scale: float) -> None:
+    """Give a cell the values that its neighbours imply. These need the least slack."""
+    if steps:
+        ends, costs = zip(*steps, strict=True)
+        through = fields.take(ends, axis=1) + np.array(costs) * scale
+        fields[:, cell] = through.min(axis=1, initial=FARTHEST)
 
 
 def build_landmarks(graph: GridGraph, count: int) -> Slices[Landmarks | None]:
@@ -190,7 +207,8 @@ def add_landmarks(
         shortcuts = {cell: slack for cell, slack in shortcuts.items() if slack.any()}
         costs_to = to[: row + 1]
         costs_from = costs_to if is_shared else back[: row + 1]
-        table = Landmarks(unit, costs_to, costs_from, is_rounded, table.edits, shortcuts)
+        table, edits = Landmarks(unit, costs_to, costs_from), table.edits
+        table.is_rounded, table.edits, table.shortcuts = is_rounded, edits, shortcuts
         cache.put(graph, table)
     return table
 
@@ -238,9 +256,3 @@ def _outlying_cells(
             score = np.hypot(rows - rows.mean(), columns - columns.mean())
         sources.append(int(cells[score.argmax()]))
     return sources
-
-
-def complete_heuristic(query, weight):  # TEMPORARY
-    from pathcore.fast import landmark_bounds
-
-    return landmark_bounds.complete_heuristic(query, weight)

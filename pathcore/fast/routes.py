@@ -4,19 +4,23 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from pathcore.core.query import Query
+from pathcore.core.query import LONG_ROUTE, Query, Slices
 from pathcore.core.result import Result, Status
 from pathcore.core.trace import SCAN
 from pathcore.world.graph import GridGraph
 from pathcore.world.rules import DIRECTIONS
+
+TURNS_A_SLICE = 512
 
 # Where a leg ends, the cost so far, the moves onward, the offset of each of its steps, and the leg
 # before it. The start is a leg with none before it.
 Leg = tuple[int, float, Sequence[int], int, Any]
 
 
-def result_of(query: Query, last: Leg) -> Result:
-    graph, path, turns = query.graph, [], []
+def result_of(query: Query, last: Leg) -> Slices[Result]:
+    graph = query.graph
+    path: list[int] = []
+    turns: list[int] = []
     cost, stride = (graph.base or graph).cost, graph.stride
     straight_offsets, is_uniform = (1, -1, stride, -stride), graph.is_uniform
     straight = diagonal = 0.0
@@ -32,10 +36,18 @@ def result_of(query: Query, last: Leg) -> Result:
         else:
             diagonal += length
         end, _, _, offset, before = before
+        if len(turns) % TURNS_A_SLICE == 0:
+            yield
     path.append(end)
     is_raised = graph.raised and not graph.raised.keys().isdisjoint(path)
-    if graph.is_hex or graph.uphill_cost or graph.portals_from or is_raised:
-        return query.found(path[::-1])
+    if (
+        graph.is_hex
+        or graph.uphill_cost
+        or graph.portals_from
+        or is_raised
+        or len(path) > LONG_ROUTE
+    ):
+        return (yield from query.finding(path[::-1]))
     total = straight + diagonal * graph.movement_rule.diagonal_cost
     cells = graph.cells(path)
     waypoints = [cells[-1], *map(cells.__getitem__, reversed(turns))]
@@ -74,9 +86,9 @@ def direct_route(query: Query) -> Leg | None:
     return leg
 
 
-def scanned_along(query: Query, last: Leg) -> Result:
+def scanned_along(query: Query, last: Leg) -> Slices[Result]:
     """The result for a route that was found just by looking along it."""
-    result = result_of(query, last)
+    result = yield from result_of(query, last)
     query.stats.scanned += len(result.cells) - 1
     if query.trace:
         for here, there in pairwise(result.waypoints):

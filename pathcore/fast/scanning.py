@@ -122,7 +122,7 @@ def scanning_search(query: Query, heuristic: Heuristic) -> Slices[Result]:
                 parent, offset = came_from[current]
                 path += range(current, parent, -offset)
                 current = parent
-            result = query.found([start, *reversed(path)])
+            result = yield from query.finding([start, *reversed(path)])
             break
         if heuristic.consistent:
             cost_so_far[current] = -inf  # closed

@@ -1,20 +1,14 @@
 """Tuned twins of the textbook searches, for untraced runs: the same cells and counts, sooner."""
 
-from pathcore.core.heuristics import heuristic_for
+from pathcore.core.heuristics import heuristic_asked_for, heuristic_for
 from pathcore.core.query import Job, Query, Slices
 from pathcore.core.result import Result
 from pathcore.fast.best_first import best_first
-from pathcore.fast.landmark_bounds import complete_heuristic
 from pathcore.fast.scanning import scanning_search, stops_of
 
 
 def astar(query: Query) -> Slices[Result]:
-    options = query.options
-    if options.heuristic == "landmarks":
-        heuristic = yield from complete_heuristic(query, options.weight)
-    else:
-        heuristic = heuristic_for(query, options.heuristic, options.weight)
-    return (yield from best_first(query, heuristic))
+    return best_first(query, heuristic_asked_for(query))
 
 
 def dijkstra(query: Query) -> Slices[Result]:

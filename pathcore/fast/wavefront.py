@@ -26,7 +26,8 @@ def wavefront(query: Query) -> Slices[Result]:
         yield from _record(query.trace, flood, highest)
     if flood.costs[nearest] == np.inf:
         return query.unreachable()
-    return query.found(flood.path_to_source(nearest)[::-1])
+    path = yield from flood.path_to_source(nearest)
+    return (yield from query.finding(path[::-1]))
 
 
 def _record(trace: Trace, flood: Flood, highest: float) -> Slices[None]:

@@ -2,17 +2,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from pathcore import Event, Grid, Pathfinder, UnsupportedError, find_path
+from pathcore import Event, Pathfinder, UnsupportedError, find_path
 from pathcore.world.rules import DIAGONAL_RULES
 from tests import oracle
 from tests.large_maps import START, costs_of, goals_on, grid_and_options
 from tests.maps import problems
 
-uniform_problems = problems(DIAGONAL_RULES, mixed_costs=False)
-
 
 @settings(max_examples=100)
-@given(uniform_problems)
+@given(problems(DIAGONAL_RULES))
 def test_it_is_optimal_to_every_cell(problem):
     best = oracle.costs_from(problem.costs, problem.rule, problem.start)
     finder = Pathfinder(problem.grid, "jps", **problem.options)
@@ -36,6 +34,12 @@ def test_it_expands_far_less_than_astar_and_traces_what_it_scans():
     assert sum(lengths) == result.stats.scanned > 0
 
 
-def test_it_refuses_mixed_costs():
+def test_it_jumps_between_swamps_and_refuses_step_rules():
+    grid, _ = grid_and_options("swamps", "clear")
+    goal = max(goals_on("swamps", "clear", 15), key=sum)
+    jps, astar = (find_path(grid, START, goal, name) for name in ("jps", "astar"))
+    assert jps.cost == pytest.approx(astar.cost)
+    assert jps.stats.expanded * 3 < astar.stats.expanded
+    grid.add_fence((0, 0), (1, 0))
     with pytest.raises(UnsupportedError, match="auto"):
-        find_path(Grid.from_text(".~."), (0, 0), (2, 0), "jps")
+        find_path(grid, START, goal, "jps")

@@ -1,5 +1,7 @@
 """A traced run is the textbook module's, and an untraced one is its twin's."""
 
+import math
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -44,10 +46,7 @@ def test_jps_before_and_after_edits(seed):
     made = ruled_map(seed, SQUARES, features=(), mixed_costs=False, max_side=16)
     for _ in range(4):
         assert_twins_agree(made.grid, made.start, made.any_cell(), "jps", **made.options)
-        made.grid.paint(made.any_cell(), made.pick(BRUSHES) or made.palette[0])
-
-
-BRUSHES = ["wall", None]
+        made.grid.paint(made.any_cell(), made.pick([math.inf, made.palette[0], 3.3]))
 
 
 @pytest.mark.parametrize("options", [{}, {"heuristic": "landmarks"}])
