@@ -42,9 +42,9 @@ class Workbench:
     def __init__(self) -> None:
         self._worker = browser.WorkerPort()
         # An embedded figure has a storage of its own, which goes with it.
-        document = Document(
-            {} if browser.is_embedded() else browser.LocalStorage(), browser.AddressBar()
-        )
+        storage = {} if browser.is_embedded() else browser.LocalStorage()
+        self._address_bar = browser.AddressBar()
+        document = Document(storage, self._address_bar)
         reduced_motion = js.matchMedia("(prefers-reduced-motion: reduce)").matches
         self.session = session = Session(document, self._worker, reduced_motion)
         self.stage = Stage(session, ToolController(session))
@@ -83,7 +83,7 @@ class Workbench:
         self._settle()
 
     def _follow_address(self) -> None:
-        address = self.session.document.address_bar.read()
+        address = self._address_bar.read()
         self._finish_input()
         self._dialog.close()
         self.session.follow(address)
@@ -94,7 +94,9 @@ class Workbench:
         leave_field()
 
     def _ask_before_leaving(self, event: Any) -> None:
+        self._address_bar.is_leaving = True
         self._finish_input()
+        self._address_bar.is_leaving = False
         if self.session.document.has_unsaved_work:
             event.preventDefault()
             event.returnValue = True  # what Safari and Chrome before 119 go by

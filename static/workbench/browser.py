@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import suppress
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import js
@@ -41,6 +41,9 @@ class LocalStorage(MutableMapping[str, str]):
 
 
 class AddressBar:
+    def __init__(self) -> None:
+        self.is_leaving = False  # a reload has chosen its address already, so that must stand
+
     def read(self) -> Address:
         """What this tab left with the history's entry counts only while the fragment is its own."""
         fragment, left = js.location.hash[1:], js.history.state
@@ -50,6 +53,8 @@ class AddressBar:
         return address if address.fragment == fragment else Address(fragment)
 
     def show(self, address: Address, is_new_entry: bool) -> None:
+        if self.is_leaving:
+            address = replace(address, fragment=js.location.hash[1:])
         write = js.history.pushState if is_new_entry else js.history.replaceState
         with suppress(JsException):  # Safari limits how often, and a sandboxed frame forbids it
             write(js_object(**asdict(address)), "", f"#{address.fragment}")

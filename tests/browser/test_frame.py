@@ -39,6 +39,9 @@ def test_nothing_is_cut_off_and_a_dialogs_error_is_in_view(bench, page, size):
     page.set_viewport_size(size)
     bench.show(field(title="A name that is much too long to fit in the header of a phone"))
     bench.drag((4, 0))
+    bench.click("[value=tactics]")
+    if page.is_hidden("#drawer"):
+        bench.click("#more-tools")
     assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
     assert page.locator(".bar").bounding_box()["height"] < 90
     assert page.evaluate(CUT_LABELS) == []

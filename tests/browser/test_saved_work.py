@@ -96,6 +96,16 @@ def test_with_storage_full_the_warning_and_the_prompt_last(tabs):
     assert walls(tabs[1]) == 3
 
 
+def test_a_reload_keeps_a_name_that_was_still_being_typed(tabs):
+    tab = tabs[1]
+    tab.show(field())
+    tab.drag((1, 0))
+    tab.page.fill("#map-name", "Half a na")
+    tab.page.reload()
+    tab.wait()
+    assert (tab.scene.title, walls(tab)) == ("Half a na", 1)
+
+
 def test_a_reload_keeps_a_step_links_step(tabs):
     tab = tabs[1]
     tab.visit(link.encode(field(step=3)))

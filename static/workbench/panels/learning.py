@@ -25,7 +25,7 @@ class Learning(Panel):
         ]
         to_write = [_card("code:exercise", exercise) for exercise in _exercises().values()]
         self.dialog.show(
-            "Lessons",
+            "Lessons and exercises",
             element("div", *to_watch, class_="cards course"),
             element("h3", "Exercises: write the search yourself", class_="heading"),
             element("div", *to_write, class_="cards course"),
