@@ -54,9 +54,7 @@ class Message(str):
 class InputError(ValueError):
     """Bad input. The message names the value and how to fix it."""
 
-    def __init__(self, code: str, template: str | None = None, /, **fields: Any) -> None:
-        if template is None:
-            code, template, fields = "bad-input", "{text}", {"text": code}
+    def __init__(self, code: str, template: str, /, **fields: Any) -> None:
         super().__init__(Message(code, template, **fields))
 
     @property
