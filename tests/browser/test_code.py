@@ -14,8 +14,13 @@ HASTY = "if problem.is_goal(neighbour): return route_to(neighbour, came_from)"
 
 
 @pytest.fixture(autouse=True)
-def leave_the_code_hidden(bench):
+def leave_the_page_as_it_was(bench):
     yield
+    for draft in bench.page.locator("#algorithm [value^='draft:']").all()[::-1]:
+        bench.choose("#algorithm", draft.get_attribute("value"))
+        for control in ("#code-more summary", "#delete-code", "#really-delete-code"):
+            bench.click(control)
+    assert bench.ask("len(workbench.session.drafts.all())") == 0
     bench.click("#hide-code")
 
 

@@ -147,7 +147,7 @@ class CodePanel(Panel):
             self.stage.highlight(Highlights())
         self._remember(is_shown)
         if self._is_new("place", is_shown and self.session.scene.lesson) and is_shown:
-            self._scroll_to_top()
+            _scroll_to("main", "start")
         if not is_shown:
             return
         if not (self._editor or self._loading):
@@ -159,12 +159,6 @@ class CodePanel(Panel):
         self._show_variables(page.variables)
         self._show_reports()
         self._show_on_map()
-
-    def _scroll_to_top(self) -> None:
-        """On a phone the map and the code fill the screen, beneath a lesson's words."""
-        js.requestAnimationFrame(
-            create_once_callable(lambda _: js.document.querySelector("main").scrollIntoView())
-        )
 
     def _remember(self, is_shown: bool) -> None:
         own = self.session.code.own
@@ -235,7 +229,7 @@ class CodePanel(Panel):
         if self._is_new("reports", (reports, can_go_back, has_best)):
             cards = list(map(code_markup.report, reports))
             if any(report.heading for report in reports):  # on a phone it may be below the screen
-                by_id("code").scrollIntoView(js_object(block="nearest"))
+                _scroll_to("#code", "nearest")
             fill("code-reports", cards + [code_markup.counterexample(has_best)] * can_go_back)
         if shown and self._is_new("printed", shown.searched.printed):
             set_text("code-output", shown.searched.printed)
@@ -255,3 +249,11 @@ class CodePanel(Panel):
                 best=session.code.checker.best_route,
             )
         )
+
+
+def _scroll_to(selector: str, block: str) -> None:
+    """For a phone, where the page scrolls. It waits for the layout, and for other panels."""
+    node = js.document.querySelector(selector)
+    js.requestAnimationFrame(
+        create_once_callable(lambda _: node.scrollIntoView(js_object(block=block)))
+    )
