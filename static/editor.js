@@ -76,7 +76,7 @@ export function mount(parent) {
       paste: (event) => event.stopPropagation(),
       drop: (event) => event.dataTransfer.files.length > 0,
     }),
-    EditorView.contentAttributes.of({ "aria-label": "Your code. Escape and then Tab leaves it." }),
+    EditorView.contentAttributes.of({ "aria-label": "Your code. Escape and then Tab leaves it.", tabindex: "0" }),
     EditorView.updateListener.of((change) => {
       if (change.docChanged) tell("typed", change.state.doc.toString());
     }),

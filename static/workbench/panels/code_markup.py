@@ -15,7 +15,7 @@ DOTS, TICK = "M4.5 10h.5M9.75 10h.5M15 10h.5", "M4.5 10.5l4 4 7-9"
 
 def parts() -> list[Any]:
     variables = element("dl", id="code-variables", aria_label="Local variables")
-    output = element("pre", id="code-output", aria_label="What your code printed", tabindex=0)
+    output = element("pre", id="code-output")
     return [
         _head(),
         element("div", id="code-phases", role="group", aria_label="Phases"),
@@ -27,6 +27,7 @@ def parts() -> list[Any]:
             variables,
             output,
             class_="code-foot",
+            tabindex=0,
         ),
         element(
             "input",

@@ -137,6 +137,19 @@ def test_code_is_kept_but_is_in_no_link_and_does_not_run_unasked():
         tab.session.code.open_file("picture.py", b"\x89PNG\xff")
 
 
+def test_a_reload_gives_the_code_back_to_its_own_pane():
+    tab = Tab(field(algorithm="bfs"))
+    tab.session.set_mode("compare")
+    tab.session.panes.activate(1)
+    id = running(DIJKSTRA, tab).session.code.own.id
+    tab.reload()
+    tab.session.code.reopen(1, id)
+    assert [wording.title_of(setup) for setup in tab.session.panes.setups] == [
+        "Breadth-first",
+        "my_search",
+    ]
+
+
 def test_two_tabs_that_edit_one_search_both_keep_theirs():
     first = running("# first\n")
     second = Tab(field(), first.storage)

@@ -43,10 +43,10 @@ def test_a_walker_turns_waits_and_goes_on(fog):
 
 
 def test_in_fog_a_walker_goes_round_a_wall_on_the_cell_that_it_is_entering():
-    tab, unit = walking(field(15, 5), fog=True)
+    tab, unit = walking(lessons()["dstar"].scene(), fog=True)
     walk(tab, 0.6)
     tab.drag(unit.cell, tool="wall")
-    walk(tab, 6)
+    walk(tab, 16)
     assert unit.has_arrived
 
 
