@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
-from pathcore.api.answering import answer
+from pathcore.api.answering import AS_CLOSE_AS_IT_CAN, answer
 from pathcore.api.catalogue import ALGORITHMS
 from pathcore.core.components import reachable_from
 from pathcore.core.options import DEFAULTS
-from pathcore.core.query import Query, Slices
+from pathcore.core.query import Query, Slices, drain
 from pathcore.core.result import Result, Status
 from pathcore.core.routes import illegal_steps
 from pathcore.core.turning import with_turn_costs
+from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
 
 REJOIN_WITHIN = 8  # cells of the route beyond a break, any of which a detour may end at
@@ -42,69 +43,78 @@ def until_changed(
 
 def mended(result: Result, stale: Query, ask: Callable[[], Query]) -> Slices[Result | None]:
     """The result on the map as it is now, or None if the search must begin again."""
-    if result.status is Status.GAVE_UP:
-        return result
-    if not result.cells:
-        query = ask()
-        is_reachable = reachable_from(query.graph, query.start)
-        is_still_cut_off = query.targets and not is_reachable[list(query.targets)].any()
-        return result if is_still_cut_off and is_reachable[query.start] else None
+    path, version = list(map(stale.graph.index, result.cells)), stale.graph.version
+    surroundings = _surroundings(stale.graph, path)
+    query = ask()  # which may bring the stale graph up to date
+    if not path:
+        return result if result.status is Status.GAVE_UP or _is_cut_off(query, version) else None
+    is_untouched = _surroundings(query.graph, path) == surroundings
 
-    path = list(map(stale.graph.index, result.cells))
-    surroundings = _surroundings(stale, path)
-    for attempt in count():
-        query = ask()
-        if attempt == 0 and _surroundings(query, path) == surroundings:
-            breaks = illegal_steps(query.graph, path) if query.graph.has_step_rules else []
-            if not breaks and not query.graph.has_slopes and not query.graph.has_portals:
-                return result if not result.found or path[-1] in query.targets else None
-        if query.graph.cost[path[0]] == BLOCKED or query.graph.cost[path[-1]] == BLOCKED:
+    attempts = count()
+    while breaks := illegal_steps(query.graph, path):
+        if BLOCKED in map(query.graph.cost_at, (path[0], path[-1])):
             return None
-        breaks = illegal_steps(query.graph, path)
-        if not breaks:
-            break
-        pace = 2 ** (attempt // 4)  # edits may keep breaking it, so it hurries in the end
-        while breaks:
-            detoured = yield from _round_first_break(query, path, breaks, pace)
-            if detoured is None:
-                return None
-            if detoured is path:
-                break
-            path, breaks = detoured, illegal_steps(query.graph, detoured)
+        is_untouched, failed_at = False, query.graph.version
+        pace = 2 ** (next(attempts) // 4)  # edits may keep breaking it, so it hurries in the end
+        joined = yield from _with_detours(query, path, breaks, pace)
+        query = ask()
+        if joined is None:
+            is_final = query.graph.is_reversible and not query.options.closest
+            is_final = is_final and query.targets == {path[-1]} and _is_cut_off(query, failed_at)
+            return query.unreachable() if is_final else None
+        path = joined
 
-    if result.found and path[-1] not in query.targets:
+    if query.graph.cost_at(path[0]) == BLOCKED or (result.found and path[-1] not in query.targets):
         return None
+    if result.reason == AS_CLOSE_AS_IT_CAN and query.targets and not _is_cut_off(query, version):
+        return None
+    return result if is_untouched else _priced_again(result, query, path)
+
+
+def _is_cut_off(query: Query, since: int) -> bool:
+    """Whether both ends are open, and no route has joined them since that version."""
+    graph = query.graph
+    if not query.targets or graph.cost_at(query.start) == BLOCKED:
+        return False
+    if graph.cheapened_at <= since and not query.options.in_sight:
+        return True
+    return not reachable_from(graph, query.start)[list(query.targets)].any()
+
+
+def _surroundings(graph: GridGraph, path: list[int]) -> object:
+    """What must be unchanged for a route, even one of straight lines, to stand as it is."""
+    prices = graph.path_cost(path) if graph.has_slopes or graph.has_portals else None
+    return prices, list(map(graph.cost_at, path)), list(map(graph.moves_at, path))
+
+
+def _with_detours(
+    query: Query, path: list[int], breaks: list[int], pace: int
+) -> Slices[list[int] | None]:
+    """The route round its breaks, as far as it gets before the graph changes, or else None."""
+    graph = query.graph
+    while breaks:
+        before = breaks[0] - 1
+        beyond = (i for i in range(before + 1, len(path)) if graph.cost_at(path[i]) < BLOCKED)
+        rejoins = {path[step]: step for step in islice(beyond, REJOIN_WITHIN)}
+        ends, targets = tuple(rejoins), frozenset([*rejoins, path[-1]])
+        around = replace(
+            query, options=DEFAULTS, start=path[before], goals=ends, targets=targets, within=0
+        )
+        detour, _ = yield from until_changed(around, answer(ALGORITHMS["astar"], around), pace)
+        if detour is None:
+            break
+        if not detour:
+            return None
+        cells = list(map(graph.index, detour.cells))
+        path = path[:before] + cells + path[rejoins.get(cells[-1], len(path)) + 1 :]
+        breaks = illegal_steps(graph, path)
+    return path
+
+
+def _priced_again(result: Result, query: Query, path: list[int]) -> Result:
     legal = with_turn_costs(query, path)
     if result.any_angle:
         from pathcore.algorithms.any_angle.smoothing import smoothed
-        from pathcore.core.query import drain
 
         legal = drain(smoothed(query, legal))
     return replace(legal, status=result.status, method=result.method, reason=result.reason)
-
-
-def _surroundings(query: Query, path: list[int]) -> list[tuple[float, int]]:
-    """What must be unchanged for a route, even one of straight lines, to stand as it is."""
-    cost, moves = query.graph.cost, query.graph.moves
-    return [(cost[cell], moves[cell]) for cell in path]
-
-
-def _round_first_break(
-    query: Query, path: list[int], breaks: list[int], pace: int
-) -> Slices[list[int] | None]:
-    """The route with a detour, or None if there is none, or itself if the graph changed."""
-    graph, before = query.graph, breaks[0] - 1
-    beyond = [step for step in range(before + 1, len(path)) if graph.cost[path[step]] < BLOCKED]
-    rejoins = {path[step]: step for step in (*beyond[:REJOIN_WITHIN], len(path) - 1)}
-    rejoins.pop(path[before], None)
-    ends = tuple(rejoins)
-    around = replace(
-        query, options=DEFAULTS, start=path[before], goals=ends, targets=frozenset(ends), within=0
-    )
-    detour, _ = yield from until_changed(around, answer(ALGORITHMS["astar"], around), pace)
-    if detour is None:
-        return path
-    if not detour.cells:
-        return None
-    cells = list(map(graph.index, detour.cells))
-    return path[:before] + cells + path[rejoins[cells[-1]] + 1 :]

@@ -1,9 +1,10 @@
 """A search that runs a slice at a time, and finishes however often the map is edited meanwhile.
 
-It runs on the map as it was. If edits have made its answer stale by the end, it runs once more
-while that is cheap, and otherwise mends the route where they broke it.
+It runs on the map as it was. If edits have made its answer stale by the end, it runs once more,
+unless they are still going on. In that case it mends the route where they broke it.
 """
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
@@ -74,6 +75,8 @@ class _Run:
         self.grid, self.algorithm, self.ask = grid, algorithm, ask
         self.stats = Stats()
         self.trace: Trace | None = None
+        self._yields = 0
+        self._edited_at: deque[int] = deque(maxlen=3)  # the last yields at which the map changed
 
     def timed(self) -> Slices[Result]:
         slices, seconds = self._despite_edits(), 0.0
@@ -85,7 +88,11 @@ class _Run:
                 query, result = end.value
                 return signed(result, self.algorithm, query, seconds + perf_counter() - began)
             seconds += perf_counter() - began
+            version = self.grid.version
             yield
+            self._yields += 1
+            if version != self.grid.version:
+                self._edited_at.append(self._yields)
 
     def _despite_edits(self) -> Slices[tuple[Query, Result]]:
         spent, frozen, restarts = 0, False, 0
@@ -102,10 +109,14 @@ class _Run:
                 restarts += 1
             elif version == self.grid.version:
                 return query, result
-            elif spent + length > ALLOWANCE * length:
+            elif spent + length > ALLOWANCE * length or self._edits_go_on(length):
                 result = yield from mended(result, query, self._ask_again)
                 if result is not None:
                     return query, result
+
+    def _edits_go_on(self, length: int) -> bool:
+        """Whether the second half of this run met edit after edit, as another run would."""
+        return len(self._edited_at) == 3 and self._edited_at[0] > self._yields - length // 2
 
     def _ask_again(self) -> Query:
         return replace(self.ask(self.stats), trace=None)
