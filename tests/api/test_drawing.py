@@ -97,7 +97,7 @@ def test_a_fence_stands_between_its_cells_and_a_portal_is_not_walked():
     grid.add_fence((0, 0), (1, 0))
     grid.add_portal((1, 2), (5, 2))
     (pixels,) = frames_of(draw(grid, [(0, 2), (1, 2), (5, 2), (6, 2)]))
-    assert pixels[18, 36].max() < 60 < pixels[18, 72].min()
+    assert pixels[18, 36].max() < 150 < pixels[18, 72].min()
     assert cells_where(pixels, grid, ROUTE.__eq__) & {(2, 2), (3, 2), (4, 2)} == set()
 
 

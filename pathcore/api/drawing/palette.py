@@ -42,6 +42,8 @@ class Palette:
     ally: str
     enemy: str
     watched: str
+    fences: str
+    portal_pairs: tuple[str, ...]  # each pair takes the next
 
     def colour_of(self, kind: int, terrain: Terrain) -> str:
         if kind < len(DEFAULT_TERRAINS):
@@ -76,6 +78,8 @@ LIGHT = Palette(
     ally="#1f6fe5",
     enemy="#d92d20",
     watched="#0e9aa7",
+    fences="#8a4a16",
+    portal_pairs=("#8b3dd9", "#0a7f9c", "#c2410c", "#4d7c0f", "#be2d8f"),
 )
 DARK = Palette(
     is_dark=True,
@@ -94,6 +98,8 @@ DARK = Palette(
     ally="#5aa2ff",
     enemy="#ff6b5e",
     watched="#3fd0dd",
+    fences="#f0b070",
+    portal_pairs=("#c89bff", "#4fd3f0", "#ff9d66", "#a3d95a", "#ff8fd4"),
 )
 
 

@@ -1,13 +1,16 @@
 """The map itself: terrain, heights, fences and portals."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pathcore.api.drawing.palette import channels, shades
-from pathcore.api.drawing.sheet import PITCH, TIP, Points, Sheet, Strokes
+from pathcore.api.drawing.sheet import PITCH, TIP, Indices, Points, Sheet, Strokes
 from pathcore.world.grid import Grid
 from pathcore.world.rules import DIRECTIONS, shares_side
+from pathcore.world.step_rules import Fence, Portal
 from pathcore.world.terrain import BLOCKED, GROUND, PLAIN, ROAD, WALL
 
 HIGH_GROUND = ("#8a5a2b00", "#8a5a2b80")
@@ -39,24 +42,29 @@ def draw_map(sheet: Sheet, grid: Grid) -> None:
 
 def draw_step_rules(sheet: Sheet, grid: Grid) -> None:
     """A one-way fence or portal has an arrow, which points the way that is open."""
-    palette, pen = sheet.palette, max(0.14, 1 / sheet.scale)
-    fences = grid.fences
-    for one_way, colour in ((False, palette.text), (True, palette.ally)):
-        chosen = [fence for fence in fences if fence.one_way == one_way][:MOST_RULES_DRAWN]
-        near, far = (sheet.on_plane([fence[end] for fence in chosen]) for end in (0, 1))
-        sheet.stroke(_sides(sheet, near, far), colour, pen / (1 + one_way))
-        if one_way and sheet.is_detailed:
-            sheet.stroke(arrowheads((near + far) / 2, near - far, 0.22), colour, pen * 0.75)
+    pen, colours = max(0.14, 1 / sheet.scale), sheet.palette.portal_pairs
+    fences, portals = grid.fences[:MOST_RULES_DRAWN], grid.portals[:MOST_RULES_DRAWN]
+    near, far, is_one_way = _ends(sheet, fences)
+    sides, colour = _sides(sheet, near, far), sheet.palette.fences
+    sheet.stroke(sides[~is_one_way], colour, pen)
+    sheet.stroke(sides[is_one_way], colour, pen / 3)
+    sheet.stroke(arrowheads((near + far) / 2, near - far, 0.24)[is_one_way], colour, pen * 0.75)
 
-    portals = grid.portals[:MOST_RULES_DRAWN]
-    entrances, exits = (sheet.on_plane([portal[end] for portal in portals]) for end in (0, 1))
-    ends, width = np.vstack([entrances, exits]), max(0.84, 7 / sheet.scale)
-    sheet.stroke(np.stack([entrances, exits], axis=1), palette.graph + "50", pen / 2)
-    for colour, share in ((palette.graph, 1), (palette.casing, 0.68), (palette.graph, 0.32)):
-        sheet.dots(ends, colour, width * share)
-    one_ways = np.array([portal.one_way for portal in portals], np.bool_)
-    middles, headings = (entrances + exits)[one_ways] / 2, (exits - entrances)[one_ways]
-    sheet.stroke(arrowheads(middles, headings, width * 0.3), palette.graph, pen * 0.75)
+    width = max(0.84, 7 / sheet.scale)
+    for turn, colour in enumerate(colours):
+        entrances, exits, is_one_way = _ends(sheet, portals[turn :: len(colours)])
+        sheet.stroke(np.stack([entrances, exits], axis=1), colour + "50", pen / 2)
+        for ring, share in ((colour, 1), (sheet.palette.casing, 0.68), (colour, 0.32)):
+            sheet.dots(np.vstack([entrances, exits]), ring, width * share)
+        arrows = arrowheads((entrances + exits) / 2, exits - entrances, width * 0.3)
+        sheet.stroke(arrows[is_one_way], colour, pen * 0.75)
+
+
+def _ends(
+    sheet: Sheet, rules: Sequence[Fence | Portal]
+) -> tuple[Points, Points, NDArray[np.bool_]]:
+    a, b = sheet.on_plane([rule.a for rule in rules]), sheet.on_plane([rule.b for rule in rules])
+    return a, b, np.array([rule.one_way for rule in rules], np.bool_)
 
 
 def arrowheads(at: Points, headings: Points, size: float) -> Points:
@@ -85,7 +93,7 @@ def _draw_grid_lines(sheet: Sheet) -> None:
     sheet.strokes.append(Strokes([hexagon], colour, width, centres))
 
 
-def _draw_heights(sheet: Sheet, grid: Grid, open_cells: np.ndarray) -> None:
+def _draw_heights(sheet: Sheet, grid: Grid, open_cells: Indices) -> None:
     """Higher ground is browner, and a terrace has an edge, heavier where it is more than a step."""
     heights = grid.heights
     low, high = heights.min(), heights.max()
@@ -104,4 +112,4 @@ def _draw_heights(sheet: Sheet, grid: Grid, open_cells: np.ndarray) -> None:
         falls.append(fall[is_edge])
     sides, is_cliff = np.vstack(edges), np.concatenate(falls) > 1
     sheet.stroke(sides[~is_cliff], HIGH_GROUND[1], 0.06)
-    sheet.stroke(sides[is_cliff], HIGH_GROUND[1][:7], 0.14)
+    sheet.stroke(sides[is_cliff], sheet.palette.text + "b3", 0.1)
