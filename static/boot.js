@@ -1,13 +1,17 @@
 // What must happen before Python exists: show the download's progress, say if it fails, and
-// start the worker, so that the two Pythons load side by side.
+// start the worker, so that the two Pythons load side by side. Afterwards, keep the site offline.
 (() => {
-  const RUNTIME_BYTES = 13.9e6;
+  const RUNTIME_BYTES = 14.3e6;
   const RUNTIME_FILE = /\.(wasm|whl|zip|bin)$/;
   const QUIET_FOR = 30e3;
   const byId = (id) => document.getElementById(id);
   const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   const isLoading = () => (document.body?.dataset.state ?? "loading") === "loading";
-  if (new URLSearchParams(location.search).has("embed")) document.documentElement.dataset.embed = "";
+  const hasOrigin = origin !== "null" && location.protocol !== "file:"; // which a worker needs
+  const isEmbedded = new URLSearchParams(location.search).has("embed");
+  if (isEmbedded) document.documentElement.dataset.embed = "";
+  const versionFolders = () =>
+    [...document.scripts].flatMap(({ src }) => src.match(/^.*\/(?:static|runtime)-\w{16}\//) ?? []);
   let shown = 0;
   let quietTimer;
 
@@ -28,7 +32,9 @@
     clearTimeout(quietTimer);
     if (document.body.dataset.state === "failed") return;
     document.body.dataset.state = "failed";
-    const text = `Python could not be loaded (${cause}). Check your connection and try again.`;
+    const text = hasOrigin
+      ? `Python could not be loaded (${cause}). Check your connection and try again.`
+      : "Python cannot start in a page opened as a file, or in a sandboxed frame without allow-same-origin.";
     byId("loading-text").textContent = byId("message").textContent = text;
     byId("retry").hidden = false;
   }
@@ -54,9 +60,13 @@
   }
   window.fetch = (resource, options) => {
     const pending = plainFetch(resource, options);
-    watch(String(resource.url ?? resource).split("/").pop(), pending);
+    const name = String(resource.url ?? resource).split("/").pop();
+    if (!name.endsWith(".svg")) watch(name, pending);
     return pending;
   };
+
+  // PyScript opens a database that this page never uses, and fails if it is refused. It can wait.
+  Object.defineProperty(window, "indexedDB", { value: { open: () => ({}) }, configurable: true });
 
   const failIfLoading = (cause) => isLoading() && fail(cause);
   addEventListener("error", ({ target }) => target.tagName === "SCRIPT" && failIfLoading(target.src), true);
@@ -85,8 +95,16 @@
         worker.postMessage("pathcore", [channel.port2]);
         port = channel.port1;
         onPort?.(port);
+        keepOffline().catch(() => {});
       }, (error) => fail(`the worker: ${error.message.trim().split("\n").pop()}`));
     }, 20);
+  }
+
+  // Only a site that `pathcore site` wrote has a service worker, and blocked storage refuses one.
+  async function keepOffline() {
+    if (isEmbedded || !versionFolders().length) return;
+    await navigator.serviceWorker.register("./service-worker.js");
+    (await navigator.serviceWorker.ready).active.postMessage(versionFolders());
   }
 
   window.pathcore = {
@@ -104,6 +122,7 @@
   };
   parsed.then(() => {
     byId("retry").onclick = () => location.reload();
+    if (!hasOrigin) return fail();
     report(0.02, "Loading Python…");
     startWorker();
   });

@@ -1,5 +1,5 @@
-// Pyodide as PyScript loads it, in the page and in the worker. `pathcore site` rewrites the two
-// addresses below.
+// Pyodide as PyScript loads it, in the page and in the worker. `pathcore site` rewrites the
+// address below, and lists its bundles.
 import { loadPyodide as loadPlain } from "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/pyodide.mjs";
 
 const BUNDLES = [];
@@ -37,7 +37,8 @@ export async function loadPyodide(options) {
       FS.writeFile(path, content, { canOwn: true });
     }
   }
-  const pyodide = await loadPlain({ ...options, indexURL: undefined, fsInit });
+  const env = { PYTHONPATH: "/lib/python3.14" }; // where a bundle puts the standard library
+  const pyodide = await loadPlain({ ...options, indexURL: undefined, env, fsInit });
   // As Pyodide does for a wheel: a browser may refuse to compile a large module during an import.
   for (const [path] of await files) if (path.endsWith(".so")) await pyodide._api.loadDynlib(path);
   return pyodide;

@@ -28,8 +28,10 @@ from pathcore.errors import InputError
 
 Files = dict[str, bytes]
 
-SITE_PACKAGES = "lib/python3.14/site-packages"
+LIBRARY_FOLDER = "lib/python3.14"
 CACHE_TAG = "cpython-314"
+STOCK_LIBRARY = "pyodide/python_stdlib.zip"  # left empty, since a bundle is smaller and quicker
+COMPILER_LIBRARY = ".compiler.zip"  # hidden, so that sites leave it out
 
 # What neither the page nor a user's search can want: servers, mail, consoles, tests and rarities.
 UNUSED_LIBRARY = """
@@ -38,9 +40,10 @@ UNUSED_LIBRARY = """
     concurrent/interpreters/* concurrent/futures/process.py concurrent/futures/interpreter.py
     logging/config.py logging/handlers.py html/parser.py asyncio/windows_* asyncio/tools.py
     imaplib.py smtplib.py poplib.py ftplib.py mailbox.py socketserver.py netrc.py plistlib.py
+    pdb.py bdb.py doctest.py
     pydoc.py pickletools.py optparse.py modulefinder.py pyclbr.py tabnanny.py zipapp.py wave.py
     _pyio.py _pydatetime.py */__main__.py encodings/mac_* encodings/cp[0235-9]??.py
-    encodings/cp1[01]??.py encodings/cp424.py
+    encodings/cp1[01]??.py encodings/cp424.py ctypes/util.py ctypes/wintypes.py configparser.py
 """
 UNUSED_NUMPY = """
     */tests/* */include/* */lib/*.a *.pyi *.pxd *.ini *.pc *_tests.* */_simd.* */RECORD
@@ -52,9 +55,9 @@ UNUSED_PYSCRIPT = "pyscript/xterm* pyscript/zip-*"
 
 COMPILER = """
 import { pathToFileURL } from "node:url";
-const [indexURL, folder, optimize] = process.argv.slice(1);
+const [indexURL, stdLibURL, folder, optimize] = process.argv.slice(1);
 const { loadPyodide } = await import(pathToFileURL(`${indexURL}/pyodide.mjs`));
-const pyodide = await loadPyodide({ indexURL, env: { PYTHONNODEBUGRANGES: "1" } });
+const pyodide = await loadPyodide({ indexURL, stdLibURL, env: { PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/sources", folder);
 pyodide.runPython(`
 import pathlib, py_compile
@@ -69,17 +72,18 @@ for path in pathlib.Path("/sources").rglob("*.py"):
 
 def precompiled_runtime(stock: Path) -> Path:
     """A copy of the downloaded runtime, trimmed, with bytecode in place of source."""
-    recipe = (UNUSED_LIBRARY, UNUSED_NUMPY, NUMPY_DOCSTRINGS, UNUSED_PYSCRIPT, COMPILER)
-    folder = stock.with_name(f"{stock.name}-compiled-{digest({'recipe': repr(recipe).encode()})}")
+    recipe = digest({"recipe": Path(__file__).read_bytes()})
+    folder = stock.with_name(f"{stock.name}-compiled-{recipe}")
     if folder.is_dir():
         return folder
     print("Compiling the browser's runtime, once.", file=sys.stderr)
     files = read_folder(stock)
-    library = _without(_unzipped(files["pyodide/python_stdlib.zip"]), UNUSED_LIBRARY)
+    library = _without(_unzipped(files[STOCK_LIBRARY]), UNUSED_LIBRARY)
     numpy = _without(_unzipped(files.pop(f"pyodide/{NUMPY_WHEEL}")), UNUSED_NUMPY)
     numpy |= dict.fromkeys(NUMPY_DOCSTRINGS, b"")
-    files["pyodide/python_stdlib.zip"] = _zipped(_sourceless(library, stock))
-    files["numpy.bin"] = bundle(_sourceless(numpy, stock), SITE_PACKAGES)
+    library, numpy = _sourceless(library, stock), _sourceless(numpy, stock)
+    files["library.bin"] = bundle(library | numpy, LIBRARY_FOLDER)
+    files[STOCK_LIBRARY], files[COMPILER_LIBRARY] = _zipped({}), _zipped(library)
     lock = json.loads(files["pyodide/pyodide-lock.json"]) | {"packages": {}}
     files["pyodide/pyodide-lock.json"] = json.dumps(lock).encode()
     files = _without(files, UNUSED_PYSCRIPT)
@@ -95,7 +99,7 @@ def with_bytecode(files: Files, runtime: Path) -> Files:
     cache = runtime.with_name(f"{runtime.name}-modules")
     cached = {name: cache / digest({name: files[name]}) for name in files if name.endswith(".py")}
     if missing := {name: files[name] for name, path in cached.items() if not path.exists()}:
-        compiled = _compile(missing, runtime, optimize=0)
+        compiled = _compile(missing, runtime, COMPILER_LIBRARY, optimize=0)
         cache.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache) as temporary:
             for name in missing:
@@ -122,20 +126,20 @@ def digest(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _sourceless(files: Files, runtime: Path) -> Files:
+def _sourceless(files: Files, stock: Path) -> Files:
     """Bytecode without docstrings, in place of each module."""
-    compiled = _compile(files, runtime, optimize=2)
+    compiled = _compile(files, stock, STOCK_LIBRARY, optimize=2)
     return {name: content for name, content in compiled.items() if f"{name}c" not in compiled}
 
 
-def _compile(files: Files, runtime: Path, optimize: int) -> Files:
+def _compile(files: Files, runtime: Path, library: str, optimize: int) -> Files:
     """The files, with a `.pyc` beside each module that compiles."""
     node = shutil.which("node")
     if node is None:
         raise NoNodeError("no-node", "Node.js is not installed, so the page cannot be compiled.")
     with tempfile.TemporaryDirectory() as folder:
         write_folder(Path(folder), files)
-        arguments = (str(runtime / "pyodide"), folder, str(optimize))
+        arguments = (str(runtime / "pyodide"), str(runtime / library), folder, str(optimize))
         command = [node, "--input-type=module", "--eval", COMPILER, *arguments]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
@@ -163,6 +167,6 @@ def _unzipped(data: bytes) -> Files:
 def _zipped(files: Files) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():  # a ZipInfo has a fixed date, so builds are equal
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+        for name, content in files.items():
+            archive.writestr(name, content)
     return buffer.getvalue()

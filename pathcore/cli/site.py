@@ -17,6 +17,8 @@ DEFAULT_PORT = 8642  # fixed, because the browser keeps saved work by address
 PUBLIC_URL_SETTING = "PATHCORE_PUBLIC_URL"
 PUBLIC_URL_TAG = '<meta name="pathcore-public-url" content="{}">'
 NO_BUNDLES = "const BUNDLES = [];"  # in static/python.js
+NO_VERSION = "const VERSION = {};"  # in the service worker
+SERVICE_WORKER = "service-worker.js"
 DOCS = "docs/algorithms"
 
 LIBRARY = Path(__file__).parents[1]
@@ -48,9 +50,10 @@ def site_files(runtime: Path | None, public: str | None = None) -> Files:
     code = {to.removeprefix("./"): _source(name) for name, to in config.pop("files").items()}
     static = read_folder(PAGE / "static") | _within(DOCS, read_folder(PAGE / DOCS))
     static = {name: content for name, content in static.items() if name not in code}
+    worker = static.pop(SERVICE_WORKER).decode()  # it must lie beside the page, to serve it
     static["main.py"] = (PAGE / "main.py").read_bytes()
 
-    files = {".nojekyll": b""}
+    files: Files = {}
     addresses = {'"./main.py"': '"static/main.py"', '"./pyscript.toml"': '"static/config.json"'}
     bundles = ["./code.bin"]
     if runtime:
@@ -59,7 +62,7 @@ def site_files(runtime: Path | None, public: str | None = None) -> Files:
         folder = f"runtime-{digest(compiled)}"
         files |= _within(folder, compiled)
         addresses |= {PYSCRIPT_CDN: f"./{folder}/pyscript/", PYODIDE_CDN: f"../{folder}/pyodide/"}
-        bundles.append(f"../{folder}/numpy.bin")
+        bundles.append(f"../{folder}/library.bin")
         del config["packages"]
     addresses[NO_BUNDLES] = NO_BUNDLES.replace("[]", json.dumps(bundles))
     static["config.json"] = json.dumps(config).encode()
@@ -74,7 +77,10 @@ def site_files(runtime: Path | None, public: str | None = None) -> Files:
 
     addresses[PUBLIC_URL_TAG.format("")] = PUBLIC_URL_TAG.format(html.escape(public or ""))
     page = _readdressed({"index.html": (PAGE / "index.html").read_bytes()}, addresses | moves)
-    return files | _within(folder, static) | page
+    files |= _within(folder, static)
+    version = json.dumps({"page": page["index.html"].decode(), "files": list(files)})
+    worker = worker.replace(NO_VERSION, NO_VERSION.replace("{}", version))
+    return files | {".nojekyll": b"", SERVICE_WORKER: worker.encode()} | page
 
 
 def _source(name: str) -> bytes:

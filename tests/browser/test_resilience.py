@@ -51,7 +51,7 @@ def test_a_dead_worker_is_replaced(bench):
     assert bench.cost == 8.83
 
 
-@pytest.mark.parametrize("lost", ["core.js", "pyodide.mjs", "*.wasm", "numpy.bin"])
+@pytest.mark.parametrize("lost", ["core.js", "pyodide.mjs", "*.wasm", "library.bin"])
 def test_a_runtime_that_fails_to_load_says_so(profile, site, lost):
     context = profile()
     context.route(f"**/{lost}", lambda route: route.abort())

@@ -1,0 +1,24 @@
+"""A picture of the open map, which static/first-picture.js shows while the page next starts."""
+
+import json
+
+from pathcore.api.drawing.picture import draw
+from workbench.model.session import Session
+from workbench.model.storage.document import decode
+
+MOST_CELLS_UNNOTICED = 10_000  # a larger map would drop frames, so it waits until the user leaves
+MOST_CELLS = 1024 * 1024
+
+
+def portrait(session: Session, link: str, is_dark: bool, is_leaving: bool) -> str | None:
+    """As JSON. The map is taken from its link, so that a stroke under way is no part of it."""
+    grid = session.scene.grid
+    most_cells = MOST_CELLS if is_leaving else MOST_CELLS_UNNOTICED
+    if grid.width * grid.height > most_cells:
+        return None
+    scene, searches = decode(link), session.searches
+    shown = None if searches.solver.is_busy else searches.shown.get(0)
+    route = [] if shown is None or shown.result is None else shown.result
+    picture = draw(scene, route, caption="", dark=is_dark)
+    margin = picture.sheet.outline[0] - picture.sheet.view[0]
+    return json.dumps({"svg": picture.to_svg(), "margin": margin})
