@@ -110,6 +110,7 @@
   window.pathcore = {
     fail,
     startWorker,
+    keepPictures() {}, // first-picture.js fills this in
     load: (address) => import(new URL(address, location.href)),
     loaded() {
       window.fetch = plainFetch;
