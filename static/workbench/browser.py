@@ -23,7 +23,11 @@ class LocalStorage(MutableMapping[str, str]):
         raise KeyError(key)
 
     def __setitem__(self, key: str, value: str) -> None:
+        with suppress(JsException):
+            js.localStorage.setItem(key, value)
+            return
         try:
+            js.localStorage.removeItem("pathcore.picture")  # first-picture.js's: work comes first
             js.localStorage.setItem(key, value)
         except JsException as error:
             raise StorageError from error
