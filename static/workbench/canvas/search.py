@@ -105,11 +105,8 @@ class SearchLayer:
                 _draw_step(context, camera, theme, replay)
         if search.overestimates is not None:
             _flag(context, camera, theme, search.overestimates)
-        if with_route and result is not None and cells and (not replay or replay.is_finished):
-            # A step through a portal may lie in line with its neighbours, and be no turning point.
-            is_by_cell = camera.grid.has_portals and not result.any_angle
-            points = cells if is_by_cell else search.turning_points
-            draw_route(context, camera, theme, points, radius=radius)
+        if with_route and cells and (not replay or replay.is_finished):
+            draw_route(context, camera, theme, search.turning_points, radius=radius)
 
 
 def _paint_shapes(

@@ -48,8 +48,8 @@ TOOLS = {
     "@fence": ("Fence", "Drag along the lines between cells. Click a fence to remove it."),
     "@one-way": ("One way", "Drag across cells in the direction that is allowed."),
     "@portal": ("Portal", "Click one end, then the other. Drag an end to move it."),
-    "@raise": ("Raise", "Each stroke raises the ground by 1."),
-    "@lower": ("Lower", "Each stroke lowers the ground by 1."),
+    "@raise": ("Raise", "Each stroke raises the ground by 1. A right drag flattens it."),
+    "@lower": ("Lower", "Each stroke lowers the ground by 1. A right drag flattens it."),
     "@erase": ("Erase", "Removes the piece, portal, fence, marks or terrain that you press on."),
 }
 TACTICS_TOOLS = ("@select", "@ally", "@enemy", "@guard")

@@ -92,6 +92,20 @@ def test_erasing_follows_a_fence_and_leaves_the_terrain():
     assert tab.scene.grid.to_text() == text
 
 
+def test_a_right_drag_erases_what_the_tool_in_hand_draws():
+    scene = field(6, 1)
+    scene.grid.paint([(1, 0), (2, 0), (3, 0)], "swamp")
+    scene.grid.set_height([(1, 0), (2, 0), (4, 0)], 3)
+    scene.grid.add_fence((2, 0), (3, 0))
+    tab = Tab(scene)
+    for tool in ("@fence", "@raise"):
+        tab.session.tools.choose(tool)
+        tab.drag((1, 0), (3, 0), (3, -9), (-9, -9), tool="@erase")
+    grid = tab.scene.grid
+    assert (grid.fences, grid.heights.tolist()) == ([], [[0, 0, 0, 0, 3, 0]])
+    assert grid.to_text() == ".~~~.."
+
+
 def test_arrows_allow_the_way_that_was_dragged_and_a_click_removes_one():
     tab = Tab(field(6, 1))
     tab.drag((1, 0), (3, 0), tool="@one-way")

@@ -12,6 +12,7 @@ from workbench.model.editing import pieces, step_tools
 from workbench.model.editing.brushes import Mask
 from workbench.model.editing.gestures import Carry, Gesture, Shape, Stroke
 from workbench.model.editing.targets import Target
+from workbench.model.editing.tools import SIDE_TOOLS
 
 # Tools begin with "@", so that none is mistaken for a terrain of the user's.
 MARK_TOOLS = ("@blocked", "@costlier")
@@ -24,8 +25,6 @@ LIMITS |= {"blocked": 20_000, "extra_costs": 20_000}
 
 def begin(scene: Scene, at: Target, tool: str, shape: Shape, size: int) -> Gesture:
     grid = scene.grid
-    if tool == "@erase":
-        return _erase(scene, at, shape, size)
     if tool in pieces.PLACED_BY:
         return pieces.place(scene, at, tool)
     if tool in MARK_TOOLS:
@@ -55,13 +54,15 @@ def check_limits(scene: Scene) -> None:
             )
 
 
-def _erase(scene: Scene, at: Target, shape: Shape, size: int) -> Gesture:
-    """Take away the thing that is pressed on, or marks, or else terrain."""
+def erase(scene: Scene, at: Target, in_hand: str, shape: Shape, size: int) -> Gesture:
+    """Take away the thing pressed on, or what the tool in hand draws, or marks, or else terrain."""
     grid = scene.grid
-    if at.fence:
-        return step_tools.Unfencing(grid, at.fence)
+    if at.fence or (in_hand in SIDE_TOOLS and not at.kind):
+        return step_tools.Unfencing(grid, at)
     if at.kind:
         return Carry(grid, at.cell, lambda _: None, tap=partial(pieces.remove, scene, at))
+    if in_hand in RISES:
+        return Stroke(grid, at, partial(grid.set_height, height=0), shape, size)
     if at.cell in scene.blocked or at.cell in scene.extra_costs:
         return Stroke(grid, at, _marker(scene, None), "brush", size)
     return Stroke(grid, at, partial(_paint, scene, "ground"), shape, size)

@@ -133,15 +133,20 @@ class Unfencing(Gesture):
 
     changes_on_press = True
 
-    def __init__(self, grid: Grid, fence: Side) -> None:
-        self.grid, self.point = grid, sides.middle(grid.tiling, fence)
-        grid.remove_fence(*fence)
+    def __init__(self, grid: Grid, at: Target) -> None:
+        self.grid, self.point = grid, at.point
+        if at.fence:
+            self.point = sides.middle(grid.tiling, at.fence)
+            grid.remove_fence(*at.fence)
 
     def drag(self, to: Target) -> bool:
         grid, version, tiling = self.grid, self.grid.version, self.grid.tiling
         trail = np.linspace(self.point, to.point, 2 + int(math.dist(self.point, to.point) * 5))
         xs, ys = sides.cells_under(tiling, *trail.T)
-        box = Box(xs.min(), ys.min(), xs.max() + 1, ys.max() + 1).grown(1, grid.width, grid.height)
+        ends = (
+            clamped((int(end(xs)), int(end(ys))), grid.width, grid.height) for end in (min, max)
+        )
+        box = Box.around(ends).grown(1, grid.width, grid.height)
         cells, others, _ = sides.fences_in(grid, box)
         middles = (sides.centres(tiling, cells) + sides.centres(tiling, others)) / 2
         for point in trail:

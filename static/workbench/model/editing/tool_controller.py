@@ -128,6 +128,8 @@ class ToolController:
             return Stroke(scene.grid, at, session.tactics.select_squad, "rectangle", 1)
         if tool == "@inspect":
             return None
+        if tool == "@erase":
+            return editor.erase(scene, at, tools.tool, tools.shape, tools.brush_size)
         return editor.begin(scene, at, tool, tools.shape, tools.brush_size)
 
     def _pick_up(self, at: Target, tool: str) -> Gesture:
