@@ -94,10 +94,11 @@ def test_options_costs_and_a_refusal_with_its_remedy(bench):
     bench.enter("#cost-3", 10)
     bench.page.keyboard.press("Escape")
     assert bench.cost == 15
-    bench.choose("#algorithm", "jps")
+    bench.choose("#option-diagonals", "clear")
+    bench.choose("#algorithm", "visibility")
     assert "mixes costs" in bench.message
     bench.click("[data-click=flatten]")
-    assert (bench.cost, bench.message) == (6, "")
+    assert (bench.cost, bench.message) == (round(np.hypot(4, 2), 2), "")
 
 
 def test_the_options_that_games_ask_for(bench):

@@ -25,9 +25,9 @@ def entries(session: Session, theme: Theme) -> dict[str, str]:
         ("Blocked for this search", theme.enemy + "80", scene.blocked),
         ("Near to far", _gradient([stop[:7] + "a0" for stop in theme.heat]), scene.show_field),
         ("Low to high", _gradient(heights), grid.has_heights),
-        ("Fence", _line(theme.fence, 3), grid.has_fences),
-        ("One way", _arrow(theme.fence), has_one_way),
-        ("Portal", _dot(theme.portals[0], 5), grid.has_portals),
+        ("Fence", _line(theme.fences, 3), grid.has_fences),
+        ("One way", _arrow(theme.fences), has_one_way),
+        ("Portal", _dot(theme.portal_pairs[0], 5), grid.has_portals),
     ]
     return {label: swatch for label, swatch, is_shown in swatches if is_shown}
 

@@ -59,13 +59,13 @@ def _paint_fences(
         feet = np.vstack([one, (one + other) / 2, other])
         starts = np.vstack([feet, one - up * 0.4, one - up * 0.8])
         ends = np.vstack([feet - up, other - up * 0.4, other - up * 0.8])
-        pen.stroke(context, pen.segments(starts, ends), theme.fence, max(width * 0.6, 1.2))
+        pen.stroke(context, pen.segments(starts, ends), theme.fences, max(width * 0.6, 1.2))
         return
     rails = pen.segments(one, other)
     pen.stroke(context, rails, theme.casing + "b3", width * 1.8)
-    pen.stroke(context, rails, theme.fence, width)
+    pen.stroke(context, rails, theme.fences, width)
     if camera.scale >= SCALE_FOR_POSTS:
-        pen.fill(context, pen.dots(np.vstack([one, other]), width * 1.05), theme.fence)
+        pen.fill(context, pen.dots(np.vstack([one, other]), width * 1.05), theme.fences)
 
 
 def _paint_arrows(
@@ -80,9 +80,9 @@ def _paint_arrows(
     back = middle - onward * 0.7
     heads = pen.quads(middle + onward, back + wing, middle - onward * 0.3, back - wing)
     width = fence_width(camera)
-    pen.stroke(context, pen.segments(one, other), theme.fence, width * 0.6)
+    pen.stroke(context, pen.segments(one, other), theme.fences, width * 0.6)
     pen.stroke(context, heads, theme.casing, width)
-    pen.fill(context, heads, theme.fence)
+    pen.fill(context, heads, theme.fences)
 
 
 def _paint_portals(context: Any, camera: Camera, theme: Theme, box: Box) -> None:
@@ -94,7 +94,7 @@ def _paint_portals(context: Any, camera: Camera, theme: Theme, box: Box) -> None
         ends.cells, ends.spots, camera.is_hidden(ends.cells), strict=True
     ):
         if box.left <= cell[0] < box.right and box.top <= cell[1] < box.bottom:
-            colour = theme.portals[numbers[cell] % len(theme.portals)]
+            colour = theme.portal_pairs[numbers[cell] % len(theme.portal_pairs)]
             with pen.faded(context, HIDDEN * 1.5 if is_hidden else 1):
                 draw_portal(context, camera, theme, cell, colour, cell in entrances)
                 if camera.scale >= SCALE_FOR_LETTERS:

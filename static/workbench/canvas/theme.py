@@ -16,8 +16,6 @@ class Theme(Palette):
     wall_sides: tuple[str, str]  # facing left and right
     cliff_sides: tuple[str, str]
     shadow: str
-    fence: str
-    portals: tuple[str, ...]  # each pair takes the next
 
     def search_palette(self) -> NDArray[np.uint32]:
         """By the colour numbers of a recording."""
@@ -36,8 +34,6 @@ LIGHT = Theme(
     wall_sides=("#2b3146", "#1d2232"),
     cliff_sides=("#c2a884", "#977c5b"),
     shadow="#4a4233",
-    fence="#8a4a16",
-    portals=("#8b3dd9", "#0a7f9c", "#c2410c", "#4d7c0f", "#be2d8f"),
 )
 DARK = Theme(
     **vars(palette.DARK),
@@ -45,8 +41,6 @@ DARK = Theme(
     wall_sides=("#626b87", "#474f68"),
     cliff_sides=("#4d4038", "#332a26"),
     shadow="#000000",
-    fence="#f0b070",
-    portals=("#c89bff", "#4fd3f0", "#ff9d66", "#a3d95a", "#ff8fd4"),
 )
 
 
