@@ -25,13 +25,14 @@ from pathcore.core.grid_problem import Cell, GridProblem
 from pathcore.core.memory import Memory
 from pathcore.core.problem import Route, route_to
 
-# The paper breaks ties by a second key, so that an underconsistent cell goes first. Its key is
-# shrunk here instead, which also holds where floats that should tie differ in the last place.
+# The paper breaks ties by a second key, so that an underconsistent cell
+# goes first. Its key is shrunk here instead, which also holds where
+# floats that should tie differ in the last place.
 A_LITTLE_LESS = 1 - 1e-9
 
 
 def search(problem: GridProblem) -> Route[Cell]:
-    with problem.memory() as memory:  # what the last search of this Pathfinder left
+    with problem.memory() as memory:  # what the last search left
         planner = memory.state
         if planner is None or planner.goal != problem.goal:
             planner = memory.state = Planner(problem)
@@ -48,6 +49,7 @@ class Planner:
 
     def __init__(self, problem: GridProblem) -> None:
         self.problem, self.goal = problem, problem.goal
+        self.last_start = problem.start
         self.h = problem.backward.heuristic  # from the start to a cell
         self.k_m = 0.0
         self.g: dict[Cell, float] = {}  # a cell that is missing has inf
@@ -59,18 +61,18 @@ class Planner:
 
     def take_in(self, problem: GridProblem, memory: Memory) -> None:
         """The start may have moved, and the map changed."""
-        last_start, self.problem = self.problem.start, problem
-        self.h = problem.backward.heuristic
+        self.problem, self.h = problem, problem.backward.heuristic
         problem.backward.carry_on_with(self.queue)
         self.changed += memory.changed
-        # No h has fallen by more than the distance moved. Adding that to new keys keeps the old
-        # ones lower bounds, to be put right only if they come to the top.
-        self.k_m += self.h(last_start)
+        # No h has fallen by more than the distance moved. Adding that
+        # to new keys keeps the old ones lower bounds, to be put right
+        # only if they come to the top.
+        self.k_m += self.h(self.last_start)
+        self.last_start = problem.start
         if memory.heuristic_changed:  # so that no old key bounds anything
             self.k_m = 0.0
             self.changed += self.queue
-        counts = {"cells changed": memory.edited_count, "costs raised": 0, "costs lowered": 0}
-        problem.stats.details.update(counts)
+        problem.stats.details.update(counts_of_a_repair(memory))
 
     def calculate_key(self, s: Cell) -> float:
         g, rhs = self.g.get(s, inf), self.rhs.get(s, inf)
@@ -94,9 +96,11 @@ class Planner:
             self.next_step.pop(u, None)
             for s, step_cost in self.problem.steps_from(u):
                 g = self.g.get(s, inf)
-                # A step must add something, however large g is, or cells could hold each other up.
                 if step_cost + g < self.rhs[u]:
-                    self.rhs[u], self.next_step[u] = max(step_cost + g, nextafter(g, inf)), s
+                    # A step must add something, however large g is, or
+                    # two cells could each hold the other up.
+                    self.rhs[u] = max(step_cost + g, nextafter(g, inf))
+                    self.next_step[u] = s
         self.update_vertex(u)
 
     def compute_shortest_path(self) -> Iterator[Cell]:
@@ -111,8 +115,8 @@ class Planner:
             u, k_old = queue.top()
             if k_old >= rhs.get(problem.start, inf) + self.k_m:
                 return
-            if self.k_m and k_old < self.calculate_key(u):  # a key from before the start moved
-                self.update_vertex(u)
+            if self.k_m and k_old < self.calculate_key(u):
+                self.update_vertex(u)  # the start has moved since
                 continue
             yield u  # a chance to pause
             predecessors = problem.predecessors(u)
@@ -124,7 +128,7 @@ class Planner:
                     if step_cost + g_u < rhs.get(s, inf):
                         rhs[s], self.next_step[s] = step_cost + g_u, u
                         self.update_vertex(s)
-            else:  # what g relied on is gone: those who relied on it must look again
+            else:  # its way is gone: those who relied on it look again
                 g[u] = inf
                 self.update_vertex(u)
                 for s, _ in predecessors:
@@ -132,3 +136,7 @@ class Planner:
                         self.update_rhs(s)
             if is_repair:
                 counts["costs lowered" if is_overconsistent else "costs raised"] += 1
+
+
+def counts_of_a_repair(memory: Memory) -> dict[str, int]:
+    return {"cells changed": memory.edited_count, "costs raised": 0, "costs lowered": 0}

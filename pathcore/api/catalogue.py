@@ -99,7 +99,7 @@ ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({entry.name: entry for en
     Algorithm("dstar-lite", "D* Lite", "Large and changing maps",
               "The cheapest route, repaired and not redone when the map changes.",
               ("diagonal_cost",),
-              textbook="algorithms.dstar_lite:search",
+              textbook="algorithms.dstar_lite:search", tuned="fast.dstar_twin:search",
               step_rules=STEP_RULES, optimal=True, repairs=True, repeatable=False,
               overlay="the cells repaired"),
 

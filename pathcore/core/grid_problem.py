@@ -88,7 +88,10 @@ class GridProblem(Problem[Cell]):
 
     def memory(self) -> Memory:
         """For an incremental search: what it kept last time, and what has changed since."""
-        return Memory(self.query)
+        memory = Memory(self.query)
+        if hasattr(memory.state, "by_cell"):  # a tuned twin left it, by index
+            memory.state = memory.state.by_cell(self)
+        return memory
 
     # Geometry
 

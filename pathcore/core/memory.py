@@ -4,9 +4,10 @@ from typing import Any, Self
 
 from pathcore.core.problem import GaveUp
 from pathcore.core.query import Query
-from pathcore.core.tables import Cache
+from pathcore.core.tables import Cache, always
 
-_KEPT = Cache[tuple[Any, float | None]]()  # the state, and the scale of the heuristic that it used
+# The state, and the scale of the heuristic that it used. Its search repairs it.
+_KEPT = Cache[tuple[Any, float | None]](always)
 
 
 class Memory:
@@ -37,6 +38,12 @@ class Memory:
         ]
         # Whether it differs in more than where it is measured from.
         self.heuristic_changed = self._scale is None or self._scale != old_scale
+
+    @staticmethod
+    def peek(query: Query) -> Any:
+        """The state, left where it is."""
+        kept = _KEPT.get(query.graph, query.own_tables)
+        return kept and kept[0]
 
     def __enter__(self) -> Self:
         return self

@@ -141,8 +141,14 @@ class PriorityQueue(_OpenList[Node]):
     def report_to(self, stats: Stats, observer: Observer[Node] | None) -> None:
         """From now on count for another search, whose trace begins with what is waiting."""
         self._stats, self._observer = stats, observer
-        for priority, stack in self._stacks.items() if observer else ():
+        if observer:
+            for node, priority in self.entries():
+                f = priority[0] if type(priority) is tuple else priority
+                observer.queued(node, f, False, node, None)
+
+    def entries(self) -> Iterator[tuple[Node, Any]]:
+        """The waiting nodes and their priorities. Those that tie come in the order of pushing."""
+        for priority, stack in self._stacks.items():
             for node in reversed(dict.fromkeys(reversed(stack))):
-                if observer and self._waiting.get(node) == priority:
-                    f = priority[0] if type(priority) is tuple else priority
-                    observer.queued(node, f, False, node, None)
+                if self._waiting.get(node) == priority:
+                    yield node, priority

@@ -4,11 +4,12 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from pathcore import Event, Grid, Pathfinder, find_path
+from pathcore import ALGORITHMS, Event, Grid, Pathfinder, find_path
 from pathcore.core.trace import BACKWARD
 from pathcore.world.rules import DIAGONAL_RULES
 from tests import oracle
 from tests.maps import PALETTES
+from tests.ruled_maps import ruled_map
 
 
 def assert_optimal(grid, rule, start, goal, result, best=None):
@@ -136,3 +137,29 @@ def test_a_repair_abandoned_at_any_slice_is_taken_up_again():
     result = finder.find((0, 1), (69, 69))
     assert result.cost < math.inf
     assert_optimal(grid, "clear", (0, 1), (69, 69), result)
+
+
+def test_the_twin_and_the_textbook_form_repair_alike_under_every_rule():
+    """The third finder changes from one to the other on the way."""
+    for seed in range(40):
+        made = ruled_map(seed, ALGORITHMS["dstar-lite"].rules, max_side=9)
+        finders = [Pathfinder(made.grid, "dstar-lite", **made.options) for _ in range(3)]
+        start = made.start
+        for turn in range(8):
+            twin, book, mixed = (
+                finder.find(start, made.goal, trace=trace)
+                for finder, trace in zip(finders, (False, True, turn in (3, 6)), strict=True)
+            )
+            assert twin == book == mixed, made
+            if made.world.standing_cost(start) < math.inf:
+                assert twin.cost == pytest.approx(made.world.optimum(start, made.goal))
+            start = twin.cells[1] if len(twin.cells) > 2 else made.any_cell()
+            made.edit()
+
+
+def test_costs_too_far_apart_to_add_do_not_hide_a_new_wall():
+    grid = Grid.from_costs([[1, 1, 1, 1, 1e30, 1]])
+    for finder in (Pathfinder(grid.copy(), "dstar-lite", trace=trace) for trace in (False, True)):
+        assert finder.find((0, 0), (5, 0)).cost == 1e30
+        finder.grid.paint((3, 0), "wall")
+        assert finder.find((0, 0), (5, 0)).status == "unreachable"
