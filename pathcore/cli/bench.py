@@ -28,10 +28,9 @@ from pathcore.cli.reading import open_map
 from pathcore.core.result import Status
 from pathcore.errors import InputError
 from pathcore.formats.export import json_by_lines
-from pathcore.formats.guarded import as_text
+from pathcore.formats.guarded import as_text, inside
 from pathcore.formats.loading import read_file
-from pathcore.formats.movingai import Scenario, read_scenarios
-from pathcore.formats.values import inside
+from pathcore.formats.readers.movingai import Scenario, read_scenarios
 from pathcore.world.grid import Grid
 
 BANDS = 5  # rows of the table, from the shortest queries to the longest

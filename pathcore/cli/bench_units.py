@@ -10,7 +10,7 @@ from pathcore.api.pathfinder import Pathfinder
 from pathcore.cli.output import Exit, exit_for, figure, print_table, tell
 from pathcore.errors import InputError
 from pathcore.formats.export import json_by_lines
-from pathcore.formats.movingai import Scenario
+from pathcore.formats.readers.movingai import Scenario
 from pathcore.tactics.many.plan import find_paths
 from pathcore.world.grid import Grid
 

@@ -6,8 +6,8 @@ from typing import Any
 from pathcore.cli.arguments import add_command, add_query, open_scene
 from pathcore.cli.output import Exit, tell
 from pathcore.cli.site import DEFAULT_PORT, PUBLIC_URL_SETTING, public_url
+from pathcore.formats.guarded import inside
 from pathcore.formats.link import encode
-from pathcore.formats.values import inside
 from pathcore.limits import MAX_PAGE_SIDE, check_size
 
 LONG_LINK = 8000  # characters

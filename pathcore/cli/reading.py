@@ -7,11 +7,11 @@ from typing import Any
 
 from pathcore.cli.output import tell
 from pathcore.errors import InputError
-from pathcore.formats.guarded import as_text, parse_json
+from pathcore.formats.guarded import as_text, inside, parse_json
 from pathcore.formats.loading import Source, read_file, source_at
 from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import as_object, inside
+from pathcore.formats.stored.values import as_object
 from pathcore.limits import MAX_FILE_BYTES
 
 

@@ -12,7 +12,7 @@ from pathcore.cli.output import exit_for, write_file
 from pathcore.core.result import Result
 from pathcore.errors import InputError
 from pathcore.formats.export import describe, json_by_lines
-from pathcore.formats.movingai import Scenario
+from pathcore.formats.readers.movingai import Scenario
 from pathcore.formats.scene import Scene
 
 

@@ -11,12 +11,12 @@ import numpy as np
 
 from pathcore.core.result import Result
 from pathcore.errors import Message
-from pathcore.formats import scene_json
 from pathcore.formats.guarded import check_bytes
 from pathcore.formats.notes import for_spreadsheet, printable
 from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import plain_number
+from pathcore.formats.stored import scene_json
+from pathcore.formats.stored.values import plain_number
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, GROUND, PLAIN, WALL
@@ -78,7 +78,7 @@ def csv_map(scene: Scene, result: Result | None = None) -> Exported:
 
 
 def moving_ai_map(scene: Scene, result: Result | None = None) -> Exported:
-    from pathcore.formats.movingai import write_map
+    from pathcore.formats.readers.movingai import write_map
 
     costs = scene.grid.costs
     left_out = [Message("endpoints-left-out", "The start and the goal.")]
@@ -94,7 +94,7 @@ def moving_ai_map(scene: Scene, result: Result | None = None) -> Exported:
 
 
 def tiled_map(scene: Scene, result: Result | None = None) -> Exported:
-    from pathcore.formats.tiled.writing import write_tmx
+    from pathcore.formats.readers.tiled.writing import write_tmx
 
     return Exported(write_tmx(scene), [])
 

@@ -3,6 +3,8 @@
 import json
 import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any
 
@@ -12,6 +14,17 @@ from pathcore.limits import MAX_FILE_BYTES
 MAX_DEPTH = 100  # of JSON or XML
 MAX_NODES = 2_000_000  # JSON lists, objects and fields, or XML elements
 MAX_LINES = 500_000
+
+
+@contextmanager
+def inside(place: str) -> Iterator[None]:
+    """Begin the message of any InputError with where it arose."""
+    try:
+        yield
+    except InputError as error:
+        if place:
+            error.locate(place)
+        raise
 
 
 def past_limit(what: str, limit: int) -> InputError:

@@ -75,7 +75,7 @@ def kind_of(name: str, data: bytes) -> str:
     if suffix == ".scen" or re.match(r"version[ \t][\d.]+\s+\d+\s+\S+\.map\s", head):
         return "scenarios"
 
-    from pathcore.formats.table import separator_in
+    from pathcore.formats.readers.plain.table import separator_in
 
     return "table" if suffix in (".csv", ".tsv") or separator_in(text) is not None else "text"
 

@@ -11,10 +11,10 @@ from itertools import islice
 from urllib.parse import unquote
 
 from pathcore.errors import InputError
-from pathcore.formats import fields, packing
-from pathcore.formats.guarded import check_bytes, inflate, parse_json
+from pathcore.formats.guarded import check_bytes, inflate, inside, parse_json
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import as_object, inside
+from pathcore.formats.stored import fields, packing
+from pathcore.formats.stored.values import as_object
 from pathcore.limits import MAX_SIDE
 
 MAX_FIELD_BYTES = 8 << 20

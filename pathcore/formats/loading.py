@@ -14,15 +14,14 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from pathcore.errors import InputError
-from pathcore.formats.guarded import as_text, check_bytes
+from pathcore.formats.guarded import as_text, check_bytes, inside
 from pathcore.formats.kinds import holds_link, kind_of
 from pathcore.formats.notes import Caution, MapWarning, printable
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import inside
 from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE
 
 if TYPE_CHECKING:
-    from pathcore.formats.level import Level
+    from pathcore.formats.mapping.level import Level
 
 # Gives a file that the one being read refers to, or None if there is none.
 Neighbours = Callable[[str], bytes | None]
@@ -114,7 +113,7 @@ class Source:
 
                 return decode(as_text(self.data), self.max_side)
 
-            from pathcore.formats.scene_json import loads
+            from pathcore.formats.stored.scene_json import loads
 
             scene = loads(as_text(self.data), self.max_side)
         scene.title = scene.title or self._stem
@@ -122,8 +121,8 @@ class Source:
 
     def survey(self, **options: Any) -> "Level":
         """What is in another program's file, whether or not that settles the map."""
-        from pathcore.formats.level import Level
-        from pathcore.formats.mapping import Answers
+        from pathcore.formats.mapping.answers import Answers
+        from pathcore.formats.mapping.level import Level
 
         kind = self.kind
         with inside(self._place):
@@ -150,33 +149,33 @@ class Source:
         pixels, cell_size = self.pixels, options.get("cell_size", 1)
         match kind:
             case "tiled":
-                from pathcore.formats.tiled import laying
+                from pathcore.formats.readers.tiled import laying
 
                 laying.survey(as_text(self.data), self.neighbours, level)
             case "ldtk":
-                from pathcore.formats import ldtk
+                from pathcore.formats.readers import ldtk
 
                 ldtk.survey(as_text(self.data), self.neighbours, options.get("level"), level)
             case "movingai":
-                from pathcore.formats import movingai
+                from pathcore.formats.readers import movingai
 
                 movingai.survey(as_text(self.data), level)
             case "scenarios":
-                from pathcore.formats import movingai
+                from pathcore.formats.readers import movingai
 
                 movingai.survey_scenario(self.name, as_text(self.data), self.neighbours, level)
             case "text":
-                from pathcore.formats import text
+                from pathcore.formats.readers.plain import text
 
                 text.survey(as_text(self.data), level)
             case "table":
-                from pathcore.formats import table
+                from pathcore.formats.readers.plain import table
 
                 separator = table.separator_in(as_text(self.data))
                 usual = "\t" if self.name.lower().endswith(".tsv") else ","
                 table.survey(as_text(self.data), separator or usual, level)
             case "array":
-                from pathcore.formats import arrays
+                from pathcore.formats.readers.plain import arrays
 
                 array = arrays.read_array(self.data)
                 if array.ndim == 3:
@@ -187,7 +186,7 @@ class Source:
                     sentence = "cell_size is for pictures, and this is a table. Leave it out."
                     raise InputError("option-not-for-format", sentence)
         if kind == "picture" or pixels is not None:
-            from pathcore.formats import image
+            from pathcore.formats.readers import image
 
             if pixels is None:
                 pixels = image.pixels_in(self.data, cell_size, self.max_side)

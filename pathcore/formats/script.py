@@ -15,7 +15,7 @@ from pathcore.core.result import Result
 from pathcore.errors import InputError, Message
 from pathcore.formats import link
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import plain_number
+from pathcore.formats.stored.values import plain_number
 from pathcore.tactics.units import Guard
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import DEFAULT_TERRAINS, WALKER, MovementType

@@ -178,7 +178,7 @@ def test_straightening_wins_back_the_detours_on_open_ground():
 
 
 def test_within_half_a_percent_on_a_game_map():
-    from pathcore.formats import movingai
+    from pathcore.formats.readers import movingai
 
     path = oracle.shared_file("data/movingai/Aftershock.map")
     finder = Pathfinder(movingai.read_map(path.read_text()), "hpa")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pathcore import ALGORITHMS, Grid, Pathfinder, UnsupportedError, find_path, movement_range
-from pathcore.formats.movingai import read_map, read_scenarios
+from pathcore.formats.readers.movingai import read_map, read_scenarios
 from tests.oracle import shared_file
 
 CASES = Path(__file__).with_name("cases.json")

@@ -10,7 +10,7 @@ from statistics import geometric_mean
 
 import numpy as np
 
-from pathcore.formats import movingai
+from pathcore.formats.readers import movingai
 
 __all__ = [
     "FIVE_MAPS",

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pathcore import Grid, Pathfinder, find_path
 from pathcore.fast import auto
-from pathcore.formats import movingai
+from pathcore.formats.readers import movingai
 from tests import oracle
 from tests.large_maps import (
     ISLAND,

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given
 
 from pathcore import Grid, InputError
-from pathcore.formats import link, packing
-from pathcore.formats.fields import SCENE_FIELDS, write_scene
+from pathcore.formats import link
 from pathcore.formats.scene import Scene
+from pathcore.formats.stored import packing
+from pathcore.formats.stored.fields import SCENE_FIELDS, write_scene
 from tests.formats.scenes import (
     SAMPLES,
     contents,

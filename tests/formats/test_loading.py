@@ -9,7 +9,7 @@ from pathcore.formats import link
 from pathcore.formats.export import EXPORTS
 from pathcore.formats.kinds import kind_of
 from pathcore.formats.loading import STORED, load, read
-from pathcore.formats.movingai import read_scenarios
+from pathcore.formats.readers.movingai import read_scenarios
 from tests.formats.scenes import SAMPLES, contents, damaged, full_scene, version_1_scene
 from tests.oracle import shared_file
 

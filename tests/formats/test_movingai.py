@@ -3,7 +3,7 @@ import math
 import pytest
 
 from pathcore import Grid, InputError, find_path
-from pathcore.formats.movingai import Scenario, read_map, read_scenarios
+from pathcore.formats.readers.movingai import Scenario, read_map, read_scenarios
 from tests.oracle import shared_file
 
 MAP = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"

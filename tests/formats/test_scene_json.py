@@ -6,7 +6,7 @@ from hypothesis import given
 
 from pathcore import Grid, InputError, UnsupportedError
 from pathcore.formats.scene import Scene
-from pathcore.formats.scene_json import dumps, loads
+from pathcore.formats.stored.scene_json import dumps, loads
 from tests.formats.scenes import (
     SAMPLES,
     contents,

@@ -7,7 +7,7 @@ import pytest
 from pathcore import InputError
 from pathcore.formats.loading import load, read, source_at
 from pathcore.formats.notes import Caution
-from pathcore.formats.tiled.reading import parse
+from pathcore.formats.readers.tiled.reading import parse
 from tests.formats.scenes import SAMPLES
 from tests.formats.tiled_maps import asked, drawn, layer, objects, properties, tile, tmx
 from tests.oracle import shared_file

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from pathcore import InputError
 from pathcore.formats.loading import load, read
 from pathcore.formats.notes import Caution, MapWarning
-from pathcore.formats.tiled.model import TileLayer
-from pathcore.formats.tiled.reading import parse
+from pathcore.formats.readers.tiled.model import TileLayer
+from pathcore.formats.readers.tiled.reading import parse
 from tests.formats.scenes import SAMPLES, contents, with_each_value_wrong
 from tests.formats.tiled_maps import asked, csv, drawn, layer, objects, properties, tile, tmx
 from tests.oracle import shared_file

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from pathcore import InputError
 from pathcore.formats.kinds import kind_of
-from pathcore.formats.level import Level, Part, Thing
 from pathcore.formats.loading import Source, among
-from pathcore.formats.mapping import EMPTY, GOAL, OTHER, START
+from pathcore.formats.mapping.answers import EMPTY, GOAL, OTHER, START
+from pathcore.formats.mapping.level import Level, Part, Thing
 from pathcore.formats.notes import Caution
 from pathcore.limits import MAX_PAGE_SIDE
 from pathcore.world.cells import Cell

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pathcore.formats.level import OWN_COST, Thing
-from pathcore.formats.mapping import GOAL, IGNORE, OTHER, START
+from pathcore.formats.mapping.answers import GOAL, IGNORE, OTHER, START
+from pathcore.formats.mapping.level import OWN_COST, Thing
 from pathcore.formats.notes import Caution
 from workbench.dom import Events, button, by_id, choices, element, fill, hint, row, set_text
 from workbench.model.importing import Import

@@ -5,7 +5,7 @@ from typing import Any
 from pathcore.formats.guarded import as_text
 from pathcore.formats.kinds import kind_of
 from pathcore.formats.loading import read
-from pathcore.formats.movingai import Scenario, read_scenarios
+from pathcore.formats.readers.movingai import Scenario, read_scenarios
 from pathcore.limits import MAX_PAGE_SIDE
 from workbench.dom import Events, by_id, element, fill, number_in, set_text
 from workbench.model.search import wording

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pathcore import ALGORITHMS, Event, Grid, Pathfinder, UnsupportedError, find_path
-from pathcore.formats import movingai
+from pathcore.formats.readers import movingai
 from tests import exact_geometry, oracle
 
 ANY_ANGLE = [name for name, entry in ALGORITHMS.items() if entry.any_angle]

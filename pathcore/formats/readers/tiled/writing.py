@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from pathcore.errors import InputError
 from pathcore.formats.notes import printable
+from pathcore.formats.readers.tiled import saved
+from pathcore.formats.readers.tiled.geometry import Layout
+from pathcore.formats.readers.tiled.model import SCENE_PROPERTY
+from pathcore.formats.readers.tiled.tilesets import MAX_TILES
 from pathcore.formats.scene import Scene
-from pathcore.formats.tiled import saved
-from pathcore.formats.tiled.geometry import Layout
-from pathcore.formats.tiled.model import SCENE_PROPERTY
-from pathcore.formats.tiled.tilesets import MAX_TILES
 from pathcore.world.grid import Grid
 from pathcore.world.step_rules import Fence
 from pathcore.world.terrain import BLOCKED, PLAIN

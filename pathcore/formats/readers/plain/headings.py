@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pathcore.errors import InputError
-from pathcore.formats.cells import KNOWN
-from pathcore.formats.level import Level
-from pathcore.formats.text import KEEP, MAX_TITLE_LINES, is_left_out
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.readers.plain.cells import KNOWN
+from pathcore.formats.readers.plain.text import KEEP, MAX_TITLE_LINES, is_left_out
 
 SAMPLE = 200  # rows that are looked at, to learn what the map's cells are like
 _INDEX_NAMES = ("", "y", "row", "index", "id", "y/x", "y\\x", "x/y", "unnamed: 0", "...1", "x")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import inflate, unpack
-from pathcore.formats.nodes import Node
+from pathcore.formats.readers.nodes import Node
 
 GID_MASK = 0x0FFFFFFF  # the four bits above say how a tile is flipped or turned
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS

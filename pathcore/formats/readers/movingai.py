@@ -9,10 +9,9 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from pathcore.errors import InputError, Message
-from pathcore.formats.guarded import as_text, filled_lines
-from pathcore.formats.level import Clue, Level, Part, Sheet
+from pathcore.formats.guarded import as_text, filled_lines, inside
+from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
 from pathcore.formats.notes import printable
-from pathcore.formats.values import inside
 from pathcore.limits import MAX_SIDE, check_size
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid

@@ -8,17 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.errors import Message
-from pathcore.formats.level import Clue, Level, Part, Sheet
-from pathcore.formats.mapping import EMPTY, GOAL, IGNORE, START
+from pathcore.formats.guarded import inside
+from pathcore.formats.mapping.answers import EMPTY, GOAL, IGNORE, START
+from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
 from pathcore.formats.notes import Caution
+from pathcore.formats.readers.shapes import Footprint, Rasterizer, Shape
+from pathcore.formats.readers.tiled import saved
+from pathcore.formats.readers.tiled.classifying import Classifier
+from pathcore.formats.readers.tiled.model import MapObject, ObjectLayer, Tile, TiledMap, TileLayer
+from pathcore.formats.readers.tiled.objects import shapes_in_cell
+from pathcore.formats.readers.tiled.reading import parse, union
 from pathcore.formats.scene import Scene
-from pathcore.formats.shapes import Footprint, Rasterizer, Shape
-from pathcore.formats.tiled import saved
-from pathcore.formats.tiled.classifying import Classifier
-from pathcore.formats.tiled.model import MapObject, ObjectLayer, Tile, TiledMap, TileLayer
-from pathcore.formats.tiled.objects import shapes_in_cell
-from pathcore.formats.tiled.reading import parse, union
-from pathcore.formats.values import inside
 from pathcore.limits import check_size
 from pathcore.world.cells import Box
 from pathcore.world.terrain import BLOCKED

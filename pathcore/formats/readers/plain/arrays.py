@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.errors import InputError
-from pathcore.formats import cells
-from pathcore.formats.level import Level
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.readers.plain import cells
 from pathcore.limits import check_size
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from pathcore.errors import InputError, Message
 from pathcore.formats.endpoints import scene_on
-from pathcore.formats.mapping import (
+from pathcore.formats.mapping.answers import (
     GOAL,
     IGNORE,
     OTHER,

@@ -7,7 +7,8 @@ whatever they leave open is a doubt.
 
 from collections.abc import Iterator
 
-from pathcore.formats.clues import (
+from pathcore.formats.mapping.answers import IGNORE
+from pathcore.formats.mapping.clues import (
     COLLISION,
     HARMLESS,
     OBSTACLE,
@@ -19,9 +20,8 @@ from pathcore.formats.clues import (
     sense_of,
     words_in,
 )
-from pathcore.formats.level import Clue, Part
-from pathcore.formats.mapping import IGNORE
-from pathcore.formats.tiled.model import (
+from pathcore.formats.mapping.level import Clue, Part
+from pathcore.formats.readers.tiled.model import (
     SCENE_PROPERTY,
     Layer,
     MapObject,

@@ -5,7 +5,7 @@ from xml.parsers import expat
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import check_shape, parse_json, past_limit
-from pathcore.formats.nodes import Node
+from pathcore.formats.readers.nodes import Node
 
 MAX_POINTS = 10_000  # of one polygon
 

@@ -8,17 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from pathcore.formats.clues import marker_of
-from pathcore.formats.guarded import check_bytes, past_limit
-from pathcore.formats.nodes import Node
+from pathcore.formats.guarded import check_bytes, inside, past_limit
+from pathcore.formats.mapping.clues import marker_of
 from pathcore.formats.notes import printable
-from pathcore.formats.tiled.documents import parse_document, properties_of
-from pathcore.formats.tiled.geometry import Layout
-from pathcore.formats.tiled.layer_data import GID_MASK, read_gids
-from pathcore.formats.tiled.model import Layer, MapObject, ObjectLayer, TiledMap, TileLayer
-from pathcore.formats.tiled.objects import plain_shape, tile_object
-from pathcore.formats.tiled.tilesets import Files, Tilesets, unique
-from pathcore.formats.values import inside
+from pathcore.formats.readers.nodes import Node
+from pathcore.formats.readers.tiled.documents import parse_document, properties_of
+from pathcore.formats.readers.tiled.geometry import Layout
+from pathcore.formats.readers.tiled.layer_data import GID_MASK, read_gids
+from pathcore.formats.readers.tiled.model import Layer, MapObject, ObjectLayer, TiledMap, TileLayer
+from pathcore.formats.readers.tiled.objects import plain_shape, tile_object
+from pathcore.formats.readers.tiled.tilesets import Files, Tilesets, unique
 from pathcore.limits import MAX_SIDE, check_size
 from pathcore.world.cells import Box
 

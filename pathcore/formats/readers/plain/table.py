@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from pathcore.errors import InputError
-from pathcore.formats import cells
-from pathcore.formats.cells import Symbols
 from pathcore.formats.guarded import filled_lines
-from pathcore.formats.level import Clue, Level
-from pathcore.formats.margins import Row, without_headings
-from pathcore.formats.text import MAX_TITLE_LINES, check_row
+from pathcore.formats.mapping.level import Clue, Level
+from pathcore.formats.readers.plain import cells
+from pathcore.formats.readers.plain.cells import Symbols
+from pathcore.formats.readers.plain.headings import Row, without_headings
+from pathcore.formats.readers.plain.text import MAX_TITLE_LINES, check_row
 from pathcore.limits import MAX_SIDE, check_size
 
 SPREADSHEET_COLUMNS = 16384

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from pathcore.errors import InputError, Message
-from pathcore.formats import cells
-from pathcore.formats.cells import SPACE, Symbols
 from pathcore.formats.guarded import numbered_lines
-from pathcore.formats.level import Clue, Level
-from pathcore.formats.mapping import IGNORE
+from pathcore.formats.mapping.answers import IGNORE
+from pathcore.formats.mapping.level import Clue, Level
+from pathcore.formats.readers.plain import cells
+from pathcore.formats.readers.plain.cells import SPACE, Symbols
 from pathcore.limits import MAX_SIDE, check_size
 
 MAX_TITLE_LINES = 5

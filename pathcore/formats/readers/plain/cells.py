@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import past_limit
-from pathcore.formats.level import OWN_COST, Clue, Level, Part, Sheet
-from pathcore.formats.mapping import EMPTY, GOAL, START, Meaning, priced
+from pathcore.formats.mapping.answers import EMPTY, GOAL, START, Meaning, priced
+from pathcore.formats.mapping.level import OWN_COST, Clue, Level, Part, Sheet
 from pathcore.formats.notes import printable
 from pathcore.limits import MAX_COST
 from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, PLAIN

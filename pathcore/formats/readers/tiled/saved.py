@@ -4,12 +4,12 @@ import json
 from typing import Any
 
 from pathcore.errors import InputError
-from pathcore.formats import fields
-from pathcore.formats.guarded import parse_json
+from pathcore.formats.guarded import inside, parse_json
 from pathcore.formats.notes import Caution
+from pathcore.formats.readers.tiled.model import SCENE_PROPERTY, Properties
 from pathcore.formats.scene import Scene
-from pathcore.formats.tiled.model import SCENE_PROPERTY, Properties
-from pathcore.formats.values import as_object, inside, plain_number
+from pathcore.formats.stored import fields
+from pathcore.formats.stored.values import as_object, plain_number
 from pathcore.world.grid import Grid
 from pathcore.world.step_rules import Fence
 

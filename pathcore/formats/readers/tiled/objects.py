@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from pathcore.formats.nodes import Node
-from pathcore.formats.shapes import Points, Shape
-from pathcore.formats.tiled.geometry import Layout
-from pathcore.formats.tiled.model import Tile
+from pathcore.formats.readers.nodes import Node
+from pathcore.formats.readers.shapes import Points, Shape
+from pathcore.formats.readers.tiled.geometry import Layout
+from pathcore.formats.readers.tiled.model import Tile
 from pathcore.world.cells import Point
 
 FLIPS_X, FLIPS_Y, SWAPS_AXES = 1 << 31, 1 << 30, 1 << 29  # bits of a gid

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from pathcore.formats.level import Clue
-from pathcore.formats.mapping import GOAL, IGNORE, START, meaning_of, priced
+from pathcore.formats.mapping.answers import GOAL, IGNORE, START, meaning_of, priced
+from pathcore.formats.mapping.level import Clue
 from pathcore.formats.notes import printable
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, PLAIN

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import check_bytes, inflate
-from pathcore.formats.values import AMOUNT, SIGNED, WHOLE, list_of, refusal
+from pathcore.formats.stored.values import AMOUNT, SIGNED, WHOLE, list_of, refusal
 from pathcore.limits import check_size
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import PLAIN

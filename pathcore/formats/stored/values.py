@@ -6,12 +6,12 @@ import math
 import operator
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
 from pathcore.errors import InputError
+from pathcore.formats.guarded import inside
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED
 
@@ -26,17 +26,6 @@ def _as_it_is(value: Any) -> Any:
 class Codec(NamedTuple):
     read: Callable[[Any, Grid], Any]  # is given the map, which cells must lie on
     write: Callable[[Any], Any] = _as_it_is
-
-
-@contextmanager
-def inside(place: str) -> Iterator[None]:
-    """Begin the message of any InputError with where it arose."""
-    try:
-        yield
-    except InputError as error:
-        if place:
-            error.locate(place)
-        raise
 
 
 def refusal(value: object, wanted: str) -> InputError:

@@ -6,9 +6,10 @@ from typing import Any
 from pathcore.api.catalogue import ALGORITHMS
 from pathcore.core.options import OPTIONS, checked
 from pathcore.errors import InputError
+from pathcore.formats.guarded import inside
 from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Pane, Scene
-from pathcore.formats.values import (
+from pathcore.formats.stored.values import (
     AMOUNT,
     CELL,
     FLAG,
@@ -18,7 +19,6 @@ from pathcore.formats.values import (
     Codec,
     as_object,
     by_name,
-    inside,
     list_of,
     number,
     one_of,

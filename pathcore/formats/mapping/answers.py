@@ -8,8 +8,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from pathcore.errors import MOST_LISTED, InputError
+from pathcore.formats.guarded import inside
 from pathcore.formats.notes import UndecidedError
-from pathcore.formats.values import inside
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, GROUND, WALL, Terrain, checked_cost
 

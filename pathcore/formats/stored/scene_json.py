@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from pathcore.errors import InputError
-from pathcore.formats import fields
 from pathcore.formats.endpoints import scene_on
-from pathcore.formats.guarded import check_bytes, parse_json
+from pathcore.formats.guarded import check_bytes, inside, parse_json
 from pathcore.formats.scene import Scene
-from pathcore.formats.values import AMOUNT, CELL, FLAG, SIGNED, inside, list_of, record, refusal
+from pathcore.formats.stored import fields
+from pathcore.formats.stored.values import AMOUNT, CELL, FLAG, SIGNED, list_of, record, refusal
 from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE, check_size
 from pathcore.world import symbols
 from pathcore.world.grid import Grid

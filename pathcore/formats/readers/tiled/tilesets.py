@@ -10,18 +10,17 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from pathcore.errors import InputError
-from pathcore.formats.clues import sense_of
-from pathcore.formats.guarded import as_text, check_bytes, is_local, past_limit
-from pathcore.formats.level import Sprite
-from pathcore.formats.nodes import Node
+from pathcore.formats.guarded import as_text, check_bytes, inside, is_local, past_limit
+from pathcore.formats.mapping.clues import sense_of
+from pathcore.formats.mapping.level import Sprite
 from pathcore.formats.notes import Caution, printable
-from pathcore.formats.shapes import Shape
-from pathcore.formats.tiled.documents import parse_document, properties_of
-from pathcore.formats.tiled.geometry import Layout
-from pathcore.formats.tiled.layer_data import GID_MASK
-from pathcore.formats.tiled.model import Properties, Tile, WangColour
-from pathcore.formats.tiled.objects import plain_shape
-from pathcore.formats.values import inside
+from pathcore.formats.readers.nodes import Node
+from pathcore.formats.readers.shapes import Shape
+from pathcore.formats.readers.tiled.documents import parse_document, properties_of
+from pathcore.formats.readers.tiled.geometry import Layout
+from pathcore.formats.readers.tiled.layer_data import GID_MASK
+from pathcore.formats.readers.tiled.model import Properties, Tile, WangColour
+from pathcore.formats.readers.tiled.objects import plain_shape
 from pathcore.world.cells import Box, Point
 
 MAX_TILES = 65_535  # different ones in use

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.formats.level import Sprite
-from pathcore.formats.shapes import Shape
-from pathcore.formats.tiled.geometry import Layout
-from pathcore.formats.tiled.layer_data import GID_MASK
+from pathcore.formats.mapping.level import Sprite
+from pathcore.formats.readers.shapes import Shape
+from pathcore.formats.readers.tiled.geometry import Layout
+from pathcore.formats.readers.tiled.layer_data import GID_MASK
 from pathcore.world.cells import Box, Point
 
 Properties = dict[str, Any]

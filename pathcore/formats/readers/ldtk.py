@@ -7,15 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.errors import InputError, Message
-from pathcore.formats.clues import COLLISION, OBSTACLE, from_name, marker_of, sense_of
-from pathcore.formats.guarded import as_text, check_bytes, is_local, parse_json
-from pathcore.formats.level import Clue, Level, Part, Sheet
-from pathcore.formats.mapping import EMPTY, GOAL, IGNORE, START
-from pathcore.formats.nodes import Node
+from pathcore.formats.guarded import as_text, check_bytes, inside, is_local, parse_json
+from pathcore.formats.mapping.answers import EMPTY, GOAL, IGNORE, START
+from pathcore.formats.mapping.clues import COLLISION, OBSTACLE, from_name, marker_of, sense_of
+from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
 from pathcore.formats.notes import Caution, printable
 from pathcore.formats.placement import Placement
-from pathcore.formats.shapes import Rasterizer, Shape
-from pathcore.formats.values import inside
+from pathcore.formats.readers.nodes import Node
+from pathcore.formats.readers.shapes import Rasterizer, Shape
 from pathcore.limits import check_size
 from pathcore.world.cells import Box
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from pathcore.errors import InputError, Message
 from pathcore.formats.guarded import check_bytes
-from pathcore.formats.level import Clue, Level, Part, Sheet
-from pathcore.formats.mapping import GOAL, START
-from pathcore.formats.palette import Colours, chroma, luma, palette_of
+from pathcore.formats.mapping.answers import GOAL, START
+from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
 from pathcore.formats.placement import Placement
+from pathcore.formats.readers.palette import Colours, chroma, luma, palette_of
 from pathcore.limits import check_size
 from pathcore.world.terrain import BLOCKED
 

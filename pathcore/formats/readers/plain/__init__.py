@@ -1,0 +1,1 @@
+"""Maps that are rows of symbols or numbers: text, tables and arrays."""

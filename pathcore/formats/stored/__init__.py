@@ -1,0 +1,1 @@
+"""What links and scene files are made of."""
