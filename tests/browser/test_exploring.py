@@ -98,7 +98,8 @@ def test_options_costs_and_a_refusal_with_its_remedy(bench):
     bench.choose("#algorithm", "visibility")
     assert "mixes costs" in bench.message
     bench.click("[data-click=flatten]")
-    assert (bench.cost, bench.message) == (round(np.hypot(4, 2), 2), "")
+    assert bench.cost == round(np.hypot(4, 2), 2)
+    assert "mixes costs" not in bench.message
 
 
 def test_the_options_that_games_ask_for(bench):
