@@ -67,7 +67,7 @@ def paint_cliffs(context: Any, camera: Camera, theme: Theme, box: Box) -> None:
         heights = grid.heights[ys, xs]
         spots = camera.spots(np.column_stack([xs, ys])[heights != 0])
         texts = [f"{height:.3g}" for height in heights[heights != 0].tolist()]
-        aside = camera.scale * (0.5 if grid.tiling == "square" else 0.4) - 5.5
+        aside = camera.scale * (0.5 if grid.tiling == "square" else 0.34) - 5.5
         size = min(max(camera.scale * 0.3, 8), 10)
         pen.write(context, texts, spots + (aside, -aside), theme.text + "99", size)
 
