@@ -167,5 +167,6 @@ def _entry_for(function: SearchFunction) -> Algorithm:
         step_rules=STEP_RULES,
         any_graph=True,
         complete=False,
+        keeps_radius=True,
         queue="own",
     )

@@ -73,7 +73,7 @@ def compare(
     grid: Grid,
     start: Cell,
     goal: Goal,
-    algorithms: Iterable[Entrant] | str | SearchFunction = ALGORITHMS,
+    algorithms: Iterable[Entrant] | Entrant = ALGORITHMS,
     **options: Any,
 ) -> Comparison:
     """A row for each algorithm, from untraced runs that share no tables.
@@ -88,6 +88,7 @@ def compare(
     [('astar', 0), ('astar, weight=9', 0), ('greedy', 254)]
     """
     is_one = isinstance(algorithms, str) or callable(algorithms)
+    is_one |= isinstance(algorithms, tuple) and any(isinstance(x, Mapping) for x in algorithms)
     listed: list[Any] = [algorithms] if is_one else list(algorithms)  # type: ignore[arg-type]
     entrants = [entrant if isinstance(entrant, tuple) else (entrant, {}) for entrant in listed]
     goals, options = checked_goals(checked_grid(grid), goal), checked(options, grid)

@@ -61,11 +61,11 @@ def check_together(algorithm: Algorithm, options: Options, rule: str) -> None:
             option="heuristic",
             heuristic=options.heuristic,
         )
-    if options.smooth and (is_hex or rule == "never"):
+    if (options.smooth or options.radius) and (is_hex or rule == "never"):
         raise UnsupportedError(
             "smooth-needs-diagonals",
-            "{option} draws lines at any angle, so it needs a square grid with diagonals.",
-            option="smooth",
+            "{option} is for lines at any angle, so it needs a square grid with diagonals.",
+            option="smooth" if options.smooth else "radius",
         )
     if options.smooth and options.diagonal_cost not in (None, SQRT2):
         raise UnsupportedError(

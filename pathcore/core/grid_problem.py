@@ -83,8 +83,7 @@ class GridProblem(Problem[Cell]):
 
     def _of_cell(self, heuristic: Heuristic) -> Callable[[Cell], float]:
         at, stride = heuristic.at, self.graph.stride
-        by_index = lambda cell: at((cell[1] + 1) * stride + cell[0] + 1)  # noqa: E731
-        return getattr(at, "by_cell", by_index)
+        return heuristic.at_cell or (lambda cell: at((cell[1] + 1) * stride + cell[0] + 1))
 
     def memory(self) -> Memory:
         """For an incremental search: what it kept last time, and what has changed since."""

@@ -58,12 +58,13 @@ DISTANCES: dict[str, Distance] = {
 
 
 class Heuristic(NamedTuple):
-    """One heuristic for one query, in two forms that give the same numbers."""
+    """One heuristic for one query, in forms that give the same numbers."""
 
     at: Callable[[int], float]
     # Flat, for a slice of the graph's rows, frame included, or else for all of them.
     everywhere: Callable[..., NDArray[np.float64]] | None = None
     consistent: bool = True  # if not known to be, A* must be ready to expand a cell again
+    at_cell: Callable[[Cell], float] | None = None  # `at`, for (x, y)
 
 
 def heuristic_asked_for(query: Query) -> Heuristic:
@@ -99,10 +100,8 @@ def heuristic_for(
                 abs(index % stride - goal_column), abs(index // stride - goal_row)
             )
 
-        def by_cell(cell: Cell) -> Any:
+        def at_cell(cell: Cell) -> Any:
             return scale * distance(abs(cell[0] + 1 - goal_column), abs(cell[1] + 1 - goal_row))
-
-        at.by_cell = by_cell  # type: ignore[attr-defined]
     else:
         ruler = _Ruler(graph, None if graph.is_hex and name is None else distance)
         measure = ruler.to_nearest(graph.cells(ends), within)
@@ -115,6 +114,9 @@ def heuristic_for(
         def at(index: int) -> Any:
             return scale * measure(index % stride - 1, index // stride - 1)
 
+        def at_cell(cell: Cell) -> Any:
+            return scale * measure(cell[0], cell[1])
+
     def everywhere(band: slice = slice(None)) -> NDArray[np.float64]:
         rows, columns = np.arange(graph.height + 2)[band, None], np.arange(stride)
         values = np.empty((rows.size, stride))
@@ -123,7 +125,7 @@ def heuristic_for(
         return values.ravel()
 
     is_users = callable(name) and distance is not name
-    return Heuristic(at, None, consistent=False) if is_users else Heuristic(at, everywhere)
+    return Heuristic(at, None if is_users else everywhere, not is_users, at_cell)
 
 
 def default_name(graph: GridGraph) -> str:

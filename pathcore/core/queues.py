@@ -14,6 +14,8 @@ from pathcore.errors import InputError
 
 Node = TypeVar("Node", bound=Hashable)
 
+EMPTY = "The open list is empty."
+
 
 class _OpenList(Generic[Node]):
     def __init__(self, stats: Stats, observer: Observer[Node] | None) -> None:
@@ -53,6 +55,8 @@ class Queue(_OpenList[Node]):
                 self._observer.stepped_to(node)
 
     def pop(self) -> Node:
+        if not self._waiting:
+            raise IndexError(EMPTY)
         node = self._waiting.popitem(last=False)[0]
         return self._taken(node) if self._observer else node
 
@@ -68,6 +72,8 @@ class Stack(_OpenList[Node]):
             self._observer.stepped_to(node)
 
     def pop(self) -> Node:
+        if not self._waiting:
+            raise IndexError(EMPTY)
         node = self._waiting.popitem()[0]
         return self._taken(node) if self._observer else node
 
@@ -109,7 +115,7 @@ class PriorityQueue(_OpenList[Node]):
 
     def pop(self) -> Node:
         priorities, stacks, waiting = self._priorities, self._stacks, self._waiting
-        while True:
+        while waiting:
             stack = stacks[priority := priorities[0]]
             node = stack.pop()
             if not stack:
@@ -117,17 +123,19 @@ class PriorityQueue(_OpenList[Node]):
             if waiting.get(node) == priority:
                 del waiting[node]
                 return self._taken(node) if self._observer else node
+        raise IndexError(EMPTY)
 
     def top(self) -> tuple[Node, Any]:
         """The node that `pop` would give, and its priority."""
         priorities, stacks, waiting = self._priorities, self._stacks, self._waiting
-        while True:
+        while waiting:
             stack = stacks[priority := priorities[0]]
             if waiting.get(stack[-1]) == priority:
                 return stack[-1], priority
             stack.pop()
             if not stack:
                 del stacks[heappop(priorities)]
+        raise IndexError(EMPTY)
 
     def lowest(self) -> Any:
         """The lowest priority of any waiting node."""

@@ -47,8 +47,6 @@ def solve(
             with suppress(InputError):  # a user's search may have jumped, where we cannot follow
                 return (yield from _best_so_far(cells, observer))
         return query.gave_up(end.reason)
-    if isinstance(route, Result):
-        return route
     if route is None or (isinstance(route, list | tuple) and not route):
         return query.unreachable()
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import inf
+from typing import Any
 
 from pathcore.core.grid_problem import GridProblem
 from pathcore.core.problem import Problem, Steps
@@ -92,13 +93,17 @@ class TurningProblem(Problem[State]):
             cheapest_to[state] = min(so_far + cost, cheapest_to.get(state, inf))
         return steps
 
-    @property
-    def backward(self) -> Problem[State]:
+    def _refuse(self) -> Any:
         raise UnsupportedError(
-            "turns-run-forward",
-            "A search cannot run backward under {option}. Leave it out.",
+            "turns-unsupported",
+            "This search runs backward or uses the map's geometry, so it cannot honour {option}. "
+            "Leave that out.",
             option="turn_cost",
         )
+
+    goal = backward = memory = aims = property(_refuse)
+    directions = directions_towards = can_step = ray = line_cost = cost_at = goal
+    width = height = diagonals = cheapest = goal
 
     def number(self, node: State) -> int:
         return self.cells.number(node[:2]) + node[2] * PER_HEADING

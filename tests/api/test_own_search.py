@@ -158,3 +158,10 @@ def test_compare_takes_functions_and_options_for_each():
         ("hpa", "found", 0),
     ]
     assert "<td>&lt;lambda&gt;</td>" in rows._repr_html_()
+
+
+def test_a_search_that_needs_geometry_refuses_a_turn_cost():
+    for name in ("jps", "theta", "bidirectional", "dstar-lite", "bounce", "greedy-step"):
+        with pytest.raises(InputError) as raised:
+            find_path(Grid(3, 3), (0, 0), (2, 2), ALGORITHMS[name].function, turn_cost=1)
+        assert raised.value.code == "turns-unsupported"
