@@ -1,4 +1,4 @@
-# Publishes the workbench. Set Settings > Pages > Source to "GitHub Actions" once.
+# Publishes the workbench. docs/publishing.md has the two settings that a fork needs.
 name: Pages
 
 on:
@@ -21,13 +21,16 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: pip install . && pathcore site --cdn _site
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+      - run: pip install . && pathcore site _site
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
