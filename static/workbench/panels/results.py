@@ -27,6 +27,7 @@ class Results(Panel):
             flatten=lambda _: session.reshape(remaking.flattened(session.scene)),
             unmark=self._unmark,
             use_algorithm=lambda control: session.panes.choose_algorithm(control.value),
+            drop_option=lambda control: session.panes.set_option(control.value, None),
             search_again=lambda _: session.edited(),
             time=lambda _: session.searches.time_active(),
             whole_search=lambda _: session.searches.replay_whole_search(),

@@ -175,6 +175,13 @@ def test_a_drag_over_a_slow_search_gets_its_route_before_its_replay(monkeypatch)
     assert second.recording.steps == first.result.stats.expanded
 
 
+def test_options_that_clash_offer_to_leave_one_out():
+    tab = Tab(field(options={"diagonal_cost": 1.0}))
+    tab.session.panes.set_option("smooth", True)
+    tab.settle()
+    assert tab.session.notice.offer[1:] == ("drop_option", "smooth")
+
+
 def test_a_negative_h_is_explained():
     shown = Tab(field(algorithm="bidirectional", more_goals=[])).session.searches.active
     assert "average potential" in queue_caption(shown, 1)

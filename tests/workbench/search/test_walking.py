@@ -42,10 +42,11 @@ def test_a_walker_turns_waits_and_goes_on(fog):
     assert max(math.dist(*step) for step in pairwise(track)) <= unit.speed / 30 + 1e-9
 
 
-def test_in_fog_a_walker_goes_round_a_wall_on_the_cell_that_it_is_entering():
+@pytest.mark.parametrize("which", [-1, -2])
+def test_in_fog_a_wall_on_the_cell_that_it_enters_or_leaves_does_not_stop_it(which):
     tab, unit = walking(lessons()["dstar"].scene(), fog=True)
     walk(tab, 0.6)
-    tab.drag(unit.cell, tool="wall")
+    tab.drag(unit.walked[which], tool="wall")
     walk(tab, 16)
     assert unit.has_arrived
 

@@ -55,6 +55,8 @@ def error_notice(error: Message | None, setup: Setup) -> Notice | None:
         remedy = "Remove them", "unmark", ""
     elif error.code == "mixed-costs-unsupported":
         remedy = "Turn all passable cells to ground", "flatten", ""
+    elif (option := error.fields.get("option")) in setup.options:
+        remedy = f"Leave out “{OPTIONS[option].label}”", "drop_option", option
     elif able := error.fields.get("able"):
         name = "astar" if "astar" in able else able[0]
         remedy = f"Use {ALGORITHMS[name].title}", "use_algorithm", name

@@ -76,7 +76,7 @@ def step_sentence(shown: ShownSearch) -> str:
     if not (replay := shown.replay):
         return ""
     recording = replay.recording
-    if shown.searched.is_repair and not recording.steps:
+    if shown.searched.is_repair and not recording.steps and shown.result:
         return "The last search still holds, so the repair had nothing to expand."
     sentence = replay.sentence()
     if recording.is_cut:

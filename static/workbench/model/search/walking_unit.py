@@ -68,10 +68,10 @@ class WalkingUnit:
         return replace(scene, start=self.cell, grid=grid, options=options)
 
     def notice_edit(self, scene: Scene) -> None:
-        """If the step that it is taking has become illegal, turn back at once."""
+        """If the step that it is taking has become illegal, turn back, unless that is a wall."""
         options = replace(self.question(scene), grid=scene.grid).search_options()
         self._graph = Pathfinder(scene.grid, **options).current_graph()
-        if not self._walk.done and self._paid and self._cost(*self.walked[-2:]) == math.inf:
+        if self._must_turn_back():
             del self.walked[-1], self._paid[-1]
             self.ahead = []
             self._head_for_cell(scene)
@@ -115,6 +115,13 @@ class WalkingUnit:
             if self._look(scene):
                 self._walk.advance(seconds)
                 return True
+
+    def _must_turn_back(self) -> bool:
+        if self._walk.done or not self._paid:
+            return False
+        behind = self.walked[-2]
+        is_open_behind = self._graph.cost_at(self._graph.index(behind)) < math.inf
+        return is_open_behind and self._cost(behind, self.cell) == math.inf
 
     def _head_for_cell(self, scene: Scene) -> None:
         self._walk = Walk([self.position, centre(scene.grid.tiling, *self.cell)], self.speed)

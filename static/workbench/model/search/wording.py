@@ -171,6 +171,8 @@ def walk_note(session: "Session") -> str:
         state = f"Arrived, at a cost of {unit.cost_so_far:.2f}."
     elif shown and shown.searched.error:
         state = "Halted: it has no plan."
+    elif shown and shown.result is not None and shown.result.status is Status.START_BLOCKED:
+        state = "Stuck: erase the wall on it."
     elif shown and shown.result is not None and not shown.result.found and not unit.is_moving:
         state = "Cut off: it waits for a gap."
     if not unit.has_arrived and unit.unseen_gaps(scene):
