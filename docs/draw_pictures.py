@@ -1,5 +1,8 @@
-"""Draws the page's pictures and each algorithm's, from real searches. Run by `make pictures`."""
+"""Draws the page's pictures and each algorithm's from real searches, and copies each algorithm's
+source into its page. Run by `make pictures`."""
 
+import ast
+import inspect
 from pathlib import Path
 
 from workbench.model.lessons import lessons, opening_scene
@@ -7,6 +10,7 @@ from workbench.model.lessons import lessons, opening_scene
 from pathcore import ALGORITHMS, Grid, Scene, draw, unit_range
 
 ROOT = Path(__file__).parents[1]
+SOURCE_HEADING = "## The source\n"
 SAMPLE = """
 ..............................
 ..............................
@@ -52,6 +56,35 @@ def opening_pictures():
             yield f"static/opening-{shape}-{theme}.svg", picture
 
 
+def source_of(algorithm):
+    """A textbook module without its docstring and imports, or a larger one's searching part."""
+    path = Path(inspect.getfile(algorithm.function))
+    lines = (text := path.read_text(encoding="utf-8")).splitlines()
+    name = path.relative_to(ROOT).as_posix()
+    link, statements = f"[{name}](../../{name})", ast.parse(text).body
+    if algorithm.textbook:
+        last_import = [s for s in statements if isinstance(s, ast.Import | ast.ImportFrom)][-1]
+        opening = f"This is what runs when the search is traced, from {link}."
+        code = "\n".join(lines[last_import.end_lineno :]).strip()
+    else:
+        shown = ("search", "_search_graph", "_by_best_method")
+        functions = [s for s in statements if getattr(s, "name", "") in shown]
+        opening = f"This is the search itself. The rest is in {link}."
+        code = "\n\n\n".join(ast.get_source_segment(text, function) for function in functions)
+    return f"{opening}\n\n```python\n{code}\n```\n"
+
+
+def made_files():
+    """The text of each file that this script keeps, by its path."""
+    pictures = (*algorithm_pictures(), *lesson_pictures(), *opening_pictures())
+    files = {ROOT / name: picture.to_svg() for name, picture in pictures}
+    for name, algorithm in ALGORITHMS.items():
+        page = ROOT / f"docs/algorithms/{name}.md"
+        prose = page.read_text(encoding="utf-8").partition(SOURCE_HEADING)[0]
+        files[page] = f"{prose}{SOURCE_HEADING}\n{source_of(algorithm)}"
+    return files
+
+
 if __name__ == "__main__":
-    for name, picture in (*algorithm_pictures(), *lesson_pictures(), *opening_pictures()):
-        picture.save(ROOT / name)
+    for path, text in made_files().items():
+        path.write_text(text, encoding="utf-8", newline="\n")

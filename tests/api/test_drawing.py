@@ -4,15 +4,26 @@ import base64
 import io
 import math
 import re
+import runpy
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from pathcore import ALGORITHMS, Grid, InputError, Scene, find_path, generate, movement_range
-from pathcore.api.drawing.picture import draw
+from pathcore import (
+    ALGORITHMS,
+    Grid,
+    InputError,
+    Scene,
+    compare,
+    draw,
+    find_path,
+    generate,
+    movement_range,
+)
 from pathcore.world.rules import TILINGS
+from tests.page_files import ROOT
 
 SVG = "{http://www.w3.org/2000/svg}"
 WALL, GROUND, ROUTE = (0x39, 0x41, 0x5A), (0xFB, 0xF8, 0xF0), (0xE1, 0x1D, 0x5E)
@@ -135,3 +146,19 @@ def test_bad_input_is_named(attempt, code):
     with pytest.raises(InputError) as raised:
         attempt(Grid(3, 3))
     assert raised.value.code == code
+
+
+def test_the_docs_show_todays_source_and_the_page_todays_opening_map():
+    """The other pictures are not compared: a tie may fall otherwise in another numpy."""
+    made = runpy.run_path(str(ROOT / "docs/draw_pictures.py"))["made_files"]()
+    for path, text in made.items():
+        if path.suffix == ".md" or path.name.startswith("opening"):
+            assert path.read_text(encoding="utf-8") == text, f"{path.name}: run `make pictures`"
+
+
+def test_grids_scenes_and_comparisons_show_themselves_in_a_notebook():
+    grid = Grid.from_text("S#G\n...")
+    scene = Scene(grid, (0, 0), (2, 0))
+    assert (grid._repr_svg_(), scene._repr_svg_()) == (str(draw(grid)), str(draw(scene)))
+    table = ElementTree.fromstring(compare(grid, (0, 0), (2, 0), ["astar"])._repr_html_())
+    assert [cell.text for cell in table.iter("td")][:3] == ["astar", "found", "4.00"]
