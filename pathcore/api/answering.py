@@ -29,6 +29,8 @@ def answer(algorithm: Algorithm, asked: Query) -> Slices[Result]:
     needs_problem = keeps_best or (algorithm.textbook and (options.trace or options.turn_cost))
     if query.start in query.targets and not algorithm.is_users:
         result = query.found([query.start])
+    elif algorithm.phased and options.trace:
+        result = yield from algorithm.function(query)
     elif algorithm.tuned and not needs_problem:
         result = yield from algorithm.tuned_function(query)
     elif algorithm.textbook:

@@ -21,6 +21,7 @@ class Algorithm:
     """Functions are named as "module:name", and imported on first use so that the page starts soon.
 
     `textbook(problem)` is the algorithm as it is taught, and is what runs when it is traced.
+    One that is too large for a single function has `phased(query)` in its place.
     `tuned(query)` is its twin for other runs, or all that there is. `builder(job)` makes tables.
     """
 
@@ -31,6 +32,7 @@ class Algorithm:
     own_options: tuple[str, ...] = ()  # beside those that EVERYONE takes
     rules: tuple[str, ...] = DIAGONAL_RULES  # the diagonal rules and hex tilings that it honours
     textbook: str | Callable[..., Any] = ""
+    phased: str = ""
     tuned: str = ""
     builder: str = ""
     step_rules: tuple[str, ...] = ()  # those of STEP_RULES that it honours
@@ -63,7 +65,11 @@ class Algorithm:
     @cached_property
     def function(self) -> Callable[..., Any]:
         """What a traced search runs."""
-        return self.textbook if callable(self.textbook) else _named(self.textbook or self.tuned)
+        return (
+            self.textbook
+            if callable(self.textbook)
+            else _named(self.textbook or self.phased or self.tuned)
+        )
 
     @cached_property
     def tuned_function(self) -> Callable[..., Any]:

@@ -195,8 +195,9 @@ def test_twins_agree_under_the_options_of_their_method(name):
     for seed, options in enumerate(choices * 6):
         if options.keys() <= set(algorithm.options):
             made = ruled_map(seed, algorithm.rules, algorithm.step_rules, max_side=7)
-            finder = Pathfinder(made.grid, name, **{"max_expansions": 500} | made.options | options)
-            twin, book = (finder.find(made.start, made.goal, trace=t) for t in (False, True))
+            options = {"max_expansions": 500} | made.options | options
+            finders = (Pathfinder(made.grid, name, trace=t, **options) for t in (False, True))
+            twin, book = (finder.find(made.start, made.goal) for finder in finders)
             assert (twin.cells, twin.stats) == (book.cells, book.stats), (made, options)
 
 

@@ -16,6 +16,7 @@ the paths between them, and `hierarchy` rebuilds what edits touch. A query runs 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,8 @@ GOALS_KEPT = 32
 HIERARCHY = Cache[Hierarchy](always)  # it follows edits by itself
 GOALS = Cache[dict[int, Insertion]](always)  # each names the cluster that it is true of
 
+_TEXTBOOK_ON_CELLS, _TEXTBOOK_ON_NODES = partial(solve, astar.search), partial(run, astar.search)
+
 
 def prepare(job: Job) -> Slices[None]:
     yield from _hierarchy(job)
@@ -57,7 +60,11 @@ def _hierarchy(job: Job) -> Slices[Hierarchy]:
     return hierarchy
 
 
-def search(query: Query) -> Slices[Result]:
+def search(
+    query: Query,
+    astar_on_cells: Callable[[Query], Slices[Result]] = _TEXTBOOK_ON_CELLS,
+    astar_on_nodes: Callable[[AbstractProblem], Slices[Any]] = _TEXTBOOK_ON_NODES,
+) -> Slices[Result]:
     hierarchy = yield from _hierarchy(query)
     levels, details = hierarchy.levels, query.stats.details
     details["clusters"] = sum(level.layout.count for level in levels)
@@ -67,9 +74,9 @@ def search(query: Query) -> Slices[Result]:
     details["edges"] = sum(int(level.edge_counts.sum()) for level in levels)
 
     if levels[0].layout.are_near(query.start, query.goal):
-        result = yield from _search_cells(query)
+        result = yield from _search_cells(query, astar_on_cells)
     else:
-        result = yield from _search_graph(query, hierarchy)
+        result = yield from _search_graph(query, hierarchy, astar_on_nodes)
     if query.trace:
         yield from draw(query, hierarchy, [query.graph.index(cell) for cell in result.cells])
     if rebuilt:
@@ -78,16 +85,20 @@ def search(query: Query) -> Slices[Result]:
     return result
 
 
-def _search_cells(query: Query) -> Slices[Result]:
+def _search_cells(
+    query: Query, astar_on_cells: Callable[[Query], Slices[Result]]
+) -> Slices[Result]:
     """Between near ends, going by way of transitions could be most of the route's cost."""
     finish = _phase(query, "nearby", astar.search)
-    result = yield from solve(astar.search, query)
+    result = yield from astar_on_cells(query)
     query.stats.details["cells searched directly"] = expanded = query.stats.expanded
     finish(map(query.graph.index, result.cells), expanded=expanded)
     return result
 
 
-def _search_graph(query: Query, hierarchy: Hierarchy) -> Slices[Result]:
+def _search_graph(
+    query: Query, hierarchy: Hierarchy, astar_on_nodes: Callable[[AbstractProblem], Slices[Any]]
+) -> Slices[Result]:
     stats, details = query.stats, query.stats.details
 
     finish = _phase(query, "insert", insert)
@@ -101,7 +112,7 @@ def _search_graph(query: Query, hierarchy: Hierarchy) -> Slices[Result]:
     finish = _phase(query, "search", astar.search)
     problem = AbstractProblem(query, hierarchy, start, goal)
     try:
-        entered = (yield from run(astar.search, problem)) if goal.paths else None
+        entered = (yield from astar_on_nodes(problem)) if goal.paths else None
         no_route = query.unreachable()
     except GaveUp:
         entered, no_route = None, query.gave_up()
