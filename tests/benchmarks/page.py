@@ -1,4 +1,7 @@
-"""How the page responds, in headless Chromium: `python -m tests.benchmarks.page`."""
+"""How the page responds, in headless Chromium: `python -m tests.benchmarks.page`.
+
+It takes about three minutes. `--only long_tasks endurance` runs the two slower parts.
+"""
 
 import math
 import statistics
@@ -9,27 +12,12 @@ import time
 from playwright.sync_api import sync_playwright
 
 from pathcore import ALGORITHMS, Scene, generate
-from pathcore.cli.runtime import PYODIDE_CDN, fetch_runtime
+from pathcore.cli.runtime import fetch_runtime
 from pathcore.cli.site import site_files
 from tests.benchmarks.common import markdown_table, parser_with_maps
+from tests.benchmarks.page_start import start_up
 from tests.browser.driver import BOOT_MS, DESKTOP, Workbench, launch, serving
-from tests.page_files import CONFIG, ROOT, listing
 
-BARE_PAGE = {
-    "bare.html": b"""<!doctype html><body>
-<script type="module" src="./runtime/pyscript/core.js"></script>
-<script type="py" worker name="helper" config="./bare.toml">import numpy</script>
-<script type="py" config="./bare.toml">
-import js, numpy
-from pyscript import workers
-await workers["helper"]
-js.document.body.dataset.state = "ready"
-</script>""",
-    "bare.toml": b"""interpreter = "./runtime/pyodide/pyodide.mjs"
-packages = ["numpy"]
-packages_cache = "passthrough"
-""",
-}
 WATCH = """() => {
   window.longest = 0;
   new PerformanceObserver(list => list.getEntries().forEach(task => {
@@ -57,31 +45,6 @@ FRAME_RATE = """async ([seconds, pans]) => {
   }
   return frames * 1000 / (performance.now() - began);
 }"""
-
-
-def start_up(browser, url, maps):
-    def seconds_to_ready(address):
-        with browser.new_context(**DESKTOP) as context:
-            page, began = context.new_page(), time.perf_counter()
-            page.goto(address)
-            page.wait_for_selector("body[data-state=ready]", state="attached", timeout=BOOT_MS)
-            return time.perf_counter() - began
-
-    runs = [
-        [seconds_to_ready(url + page) for page in ("bare.html", "", "plain/")] for _ in range(5)
-    ]
-    bare, *forms = map(statistics.median, zip(*runs, strict=True))
-    for form, ours in zip(("`serve` or `site`", "the plain repository"), forms, strict=True):
-        ratio = f"{ours / bare:.2f}× a bare page's {bare:.1f} s"
-        yield f"Ready, with the first answer shown: {form}", f"{ours:.1f} s, {ratio}"
-
-
-def all_forms():
-    """The site, a bare page, and the site with a file a module, as the repository has it."""
-    site = site_files(fetch_runtime())
-    plain = site | {name[2:]: (ROOT / name).read_bytes() for name in listing()}
-    plain["pyscript.toml"] = CONFIG.read_text().replace(PYODIDE_CDN, "./runtime/pyodide/").encode()
-    return site | BARE_PAGE | {f"plain/{name}": data for name, data in plain.items()}
 
 
 def opened(browser, url):
@@ -223,22 +186,25 @@ def endurance(browser, url, maps):
     yield "The tab's memory after 500, 1,000, 1,500 and 2,000 strokes", ", ".join(readings) + " MB"
 
 
-PARTS = {
-    part.__name__: part
-    for part in (start_up, dragging, frame_rates, long_tasks, largest, endurance)
-}
+PARTS = {part.__name__: part for part in (dragging, frame_rates, largest, long_tasks, endurance)}
+USUAL = ("start_up", "dragging", "frame_rates", "largest")
+
+
+def measured(name, playwright, maps):
+    if name == "start_up":
+        return list(start_up(playwright))
+    with serving(site_files(fetch_runtime())) as url, launch(playwright) as browser:
+        return list(PARTS[name](browser, url, maps))
 
 
 def main():
     parser = parser_with_maps(__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    args = parser.parse_args()
-    with sync_playwright() as playwright, serving(all_forms()) as url:
-        rows = []
+    parser.add_argument("--only", nargs="+", choices=("start_up", *PARTS), default=USUAL)
+    args, rows = parser.parse_args(), []
+    with sync_playwright() as playwright:
         for name in args.only:
-            with launch(playwright) as browser:
-                rows += PARTS[name](browser, url, args.maps)
-            print(*rows[-1], sep=": ", file=sys.stderr)
+            rows += (found := measured(name, playwright, args.maps))
+            print(*(": ".join(row) for row in found), sep="\n", file=sys.stderr)
     print(markdown_table(["Work", "Measured"], rows))
 
 

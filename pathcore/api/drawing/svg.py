@@ -61,8 +61,8 @@ def to_svg(sheet: Sheet, title: str, caption: str, durations: list[float]) -> st
         '<rect x="{}" y="{}" width="{}" height="{}" fill="{}"/>'.format(*box.split(), ground),
         next(layers),
         *(timed(layer, range(frame, ALWAYS.stop)) for frame, layer in enumerate(layers, 1)),
-        *(timed(_strokes(strokes), strokes.frames) for strokes in sheet.strokes),
         *(_labels(labels, ink) for labels in sheet.labels),
+        *(timed(_strokes(strokes), strokes.frames) for strokes in sheet.strokes),
     ]
     for number, line in enumerate(lines, 1):
         at = np.array(
