@@ -12,6 +12,8 @@ from workbench.dom import js_object
 from workbench.model.storage.address import Address
 from workbench.model.storage.store import StorageError
 
+PICTURE_KEY = "pathcore.picture"  # first-picture.js's cache, which gives way to work
+
 
 class LocalStorage(MutableMapping[str, str]):
     """Where storage is forbidden, it reads as empty and refuses to be written."""
@@ -27,7 +29,7 @@ class LocalStorage(MutableMapping[str, str]):
             js.localStorage.setItem(key, value)
             return
         try:
-            js.localStorage.removeItem("pathcore.picture")  # first-picture.js's: work comes first
+            js.localStorage.removeItem(PICTURE_KEY)
             js.localStorage.setItem(key, value)
         except JsException as error:
             raise StorageError from error

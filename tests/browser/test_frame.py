@@ -62,6 +62,7 @@ def test_on_a_phone_the_tools_show_that_they_scroll_and_walk_shows_the_map(bench
     page.eval_on_selector("#walk", "button => button.scrollIntoView()")
     assert not is_in_view(page, "#map")
     page.click("#walk")
+    page.wait_for_function("scrollY === 0")
     assert is_in_view(page, "#map")
     bench.show(field())
 

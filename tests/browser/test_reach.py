@@ -91,7 +91,16 @@ def test_axe_finds_nothing_serious(bench, axe, scheme):
     for name in ("astar", "range", "dstar", "graphs"):
         bench.show(lessons()[name].scene())
         assert findings() == []
-    for opener in ("lessons", "generate", "open", "export", "costs", "help", "compare-all"):
+    for opener in (
+        "lessons",
+        "generate",
+        "open",
+        "export",
+        "costs",
+        "about",
+        "help",
+        "compare-all",
+    ):
         bench.click(f"#{opener}")
         assert findings() == [], opener
         page.keyboard.press("Escape")

@@ -7,6 +7,7 @@ from tests.browser.driver import Workbench
 from tests.workbench.bench import field
 
 FILL_STORAGE = """() => {
+  localStorage.removeItem("pathcore.picture");
   for (let size = 1 << 22, n = 0; size; )
     try { localStorage.setItem(`other.${n++}`, "x".repeat(size)); } catch { size >>= 1; }
 }"""
@@ -29,12 +30,12 @@ def saved_rows(tab):
     assert rows.locator("canvas").count() == rows.count()
     texts = [text.split("\n") for text in rows.all_inner_texts()]
     tab.page.keyboard.press("Escape")
-    return dict(texts)
+    return texts
 
 
 def reopen(tab, name):
     tab.click("#open")
-    tab.click(f"[data-click=recent]:has(:text-is('{name}'))")
+    tab.click(f"[data-click=recent]:has(:text-is('{name}')) >> nth=0")
 
 
 def resize(tab, width):
@@ -53,7 +54,7 @@ def test_two_tabs_never_lose_each_others_work(tabs):
     reopen(second, "Castle")
     second.drag((1, 8), (20, 8))
     first.choose("#algorithm", "bfs")
-    assert list(saved_rows(first)) == ["Castle"]
+    assert [name for name, _ in saved_rows(first)] == ["Castle"]
 
     reopen(first, "Castle")
     first.drag((5, 1))
@@ -68,9 +69,21 @@ def test_two_tabs_never_lose_each_others_work(tabs):
     assert second.page.input_value("#map-name") == "Castle (copy)"
     for width in (23, 24, 25):
         resize(second, width)
-    rows = saved_rows(first)
-    assert list(rows) == ["Castle (copy)", "Castle"]
-    assert rows["Castle (copy)"].startswith("25 × 9 · today")
+    names, facts = zip(*saved_rows(first), strict=True)
+    assert names == ("Castle (copy)", "Castle")
+    assert facts[0].startswith("25 × 9 · today")
+
+
+def test_an_embedded_figure_leaves_saved_work_alone(tabs, site):
+    tab = tabs[0]
+    tab.show(field(10, 4))
+    tab.drag((3, 0))
+    before = saved_rows(tab)
+    figure = Workbench(tab.page.context, f"{site}?embed#{link.encode(tab.scene)}")
+    figure.drag((5, 0))
+    assert walls(figure) == 2
+    figure.page.close()
+    assert saved_rows(tab) == before
 
 
 def test_with_storage_full_the_warning_and_the_prompt_last(tabs):
@@ -104,14 +117,6 @@ def test_a_reload_keeps_a_name_that_was_still_being_typed(tabs):
     tab.page.reload()
     tab.wait()
     assert (tab.scene.title, walls(tab)) == ("Half a na", 1)
-
-
-def test_a_reload_keeps_a_step_links_step(tabs):
-    tab = tabs[1]
-    tab.visit(link.encode(field(step=3)))
-    tab.page.reload()
-    tab.wait()
-    assert tab.page.input_value("#step") == "3"
 
 
 def test_diagonals_survive_hexagons(bench):

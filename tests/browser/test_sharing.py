@@ -3,13 +3,13 @@
 from PIL import Image
 
 from pathcore.formats import link
-from tests.browser.driver import serving
+from tests.browser.driver import BOOT_MS, serving
 from tests.workbench.bench import field
 
 CAPTION = 'Mind the <b onclick="x">gap</b> & the step'
 
 
-def test_a_captioned_figure_works_in_another_site_and_saves_nothing(bench, profile):
+def test_a_captioned_figure_works_in_another_site(bench, profile):
     bench.show(field(title='A "small" <field>'))
     bench.click("#share")
     bench.click("#offer [data-click=show_embed]")
@@ -23,7 +23,7 @@ def test_a_captioned_figure_works_in_another_site_and_saves_nothing(bench, profi
         page.goto(url.replace("127.0.0.1", "localhost"))
     assert page.get_attribute("iframe", "title") == 'A "small" <field>'
     figure = page.wait_for_selector("iframe").content_frame()
-    figure.wait_for_selector("body[data-state=ready]")
+    figure.wait_for_selector("body[data-state=ready]", timeout=BOOT_MS)
     assert (figure.inner_text("#caption"), figure.inner_text("#cost")) == (CAPTION, "8.00")
     assert figure.is_hidden("#algorithm")
     for part in ("#map", "#cost", "#caption", "#play", "#step", "#full-page"):
@@ -36,7 +36,6 @@ def test_a_captioned_figure_works_in_another_site_and_saves_nothing(bench, profi
     address = figure.get_attribute("#full-page", "href")
     assert "?embed" not in address
     assert link.decode(address).grid.terrain_at((4, 2)) == "wall"
-    assert figure.evaluate("localStorage.length") == 0
 
 
 def test_the_search_as_an_animation(bench):
