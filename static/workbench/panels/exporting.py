@@ -87,11 +87,11 @@ class Exporting(Panel):
         session, stage = self.session, self.stage
         context = stage.canvas.getContext("2d")
         if len(session.panes) > 1:  # on screen, the headings are not part of the canvas
-            for index in range(len(session.panes)):
+            for index, (left, _) in enumerate(stage.origins):
                 shown = session.searches.shown.get(index)
                 lines = wording.pane_heading(index, session.panes[index], shown)
-                left, top, width = stage.heading_spot(index)
-                spots = [(left + width / 2, top + drop) for drop in (16, 34)]
+                middle, top = left + stage.camera.width / 2, stage.heading_spot(index)[1]
+                spots = [(middle, top + drop) for drop in (16, 34)]
                 pen.write(context, list(lines), spots, stage.theme.text, 13)
             session.touch("map")
         stage.canvas.toBlob(create_once_callable(lambda blob: download(name, blob, "image/png")))
