@@ -25,8 +25,13 @@ def exit_for(status: str) -> Exit:
 
 
 def tell(message: str) -> None:
-    """Say something beside the result. It may quote a file, so control characters are spelled."""
-    print("".join(c if c.isprintable() else repr(c)[1:-1] for c in message), file=sys.stderr)
+    """Say something beside the result. It may quote a file, so control characters are spelled.
+
+    Only an indented line goes on from the one before, so a file cannot forge a message.
+    """
+    lines = message.split("\n  ")
+    spelled = ("".join(c if c.isprintable() else repr(c)[1:-1] for c in line) for line in lines)
+    print("\n  ".join(spelled), file=sys.stderr)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> None:

@@ -1,6 +1,8 @@
 """The arguments that say which map to open, and how to read it."""
 
 import argparse
+import re
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ from pathcore.cli.output import tell
 from pathcore.errors import InputError
 from pathcore.formats.guarded import as_text, inside, parse_json
 from pathcore.formats.loading import Source, read_file, source_at
-from pathcore.formats.notes import Caution
+from pathcore.formats.notes import Caution, UndecidedError
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored.values import as_object
 from pathcore.limits import MAX_FILE_BYTES
@@ -65,11 +67,21 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
 
 def open_map(args: argparse.Namespace, source: Source | None = None) -> Scene:
     """The map as its file has it. What the user must not miss goes to standard error."""
-    scene = (source or source_of(args)).read(**reading_options(args))
+    try:
+        scene = (source or source_of(args)).read(**reading_options(args))
+    except UndecidedError as error:
+        flags = (f"--map {_quoted(f'{k}={v}')}" for k, v in error.fields["mapping"].items())
+        raise UndecidedError.of(error.message.reworded(argument=" ".join(flags))) from None
     for note in scene.notes:
         if isinstance(note, Caution):
             tell(f"warning: {note}")
     return scene
+
+
+def _quoted(argument: str) -> str:
+    """Double quotes serve in every shell, as long as nothing in them is special."""
+    is_plain = re.fullmatch(r"[\w :=.,#/+|*@()-]*", argument)
+    return f'"{argument}"' if is_plain else shlex.quote(argument)
 
 
 def pair(text: str) -> tuple[str, str]:

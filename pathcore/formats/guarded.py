@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any
@@ -14,6 +14,9 @@ from pathcore.limits import MAX_FILE_BYTES
 MAX_DEPTH = 100  # of JSON or XML
 MAX_NODES = 2_000_000  # JSON lists, objects and fields, or XML elements
 MAX_LINES = 500_000
+
+# Gives a file that the one being read refers to, or None if there is none.
+Neighbours = Callable[[str], bytes | None]
 
 
 @contextmanager

@@ -21,19 +21,21 @@ _NOT_READ_TEXT = {  # by suffix, or by what is near the beginning
     (".html .htm", r"<!doctype html|<html\b|<body\b|<table\b"): (
         "an HTML page, and not a map: download the file that it shows"
     ),
+    (".asc", r"\An(cols|rows)\s+\d"): "an ESRI raster, which pathcore does not read: use CSV",
+    (".lua", r"\Areturn\s*\{"): "Lua, which pathcore does not read: open the map that Tiled saved",
+    (".world", r"(?!)"): "a Tiled world: open one of its maps",
+    (".oel .ogmo", r'"ogmoversion"'): "a level of Ogmo Editor, which pathcore does not read",
     (
-        ".asc",
-        r"\An(cols|rows)\s+\d",
-    ): "an ESRI raster, which pathcore does not read: save its cells as CSV",
-    (".yaml .yml", r"\A(#.*\s+)*(%yaml|---\s+\w+:|(\w+:(\s.*)?\s*[\r\n]+\s*(- )?){2})"): (
-        "YAML, which pathcore does not read: for a robot's map, open the picture that it names"
-    ),
+        ".yaml .yml",
+        r"\A(#+ *[a-z]{2}.*\s+)*(%yaml|---\s+\w+:|(\w+:(\s.*)?\s*[\r\n]+\s*(- )?){2})",
+    ): ("YAML, which pathcore does not read: for a robot's map, open the picture that it names"),
     (".tscn .tres", r"\A\[gd_(scene|resource)"): "a Godot scene, which pathcore does not read",
     (".py", r"(?!)"): "a Python program, and not a map",
     (".tsx .tsj .tx .tj", r"\A(<\?.*?\?>\s*)?<(tileset|template)\b"): (
         "a Tiled tileset or template: open the map that uses it"
     ),
 }
+_JSON_SUFFIXES = (".json", ".tmj", ".ldtk", ".ldtkl")
 
 
 def kind_of(name: str, data: bytes) -> str:
@@ -53,17 +55,13 @@ def kind_of(name: str, data: bytes) -> str:
     if "\0" in head:
         return "picture"  # of some rarer format, if it is anything
 
-    is_xml = re.match(r"<[?!]|<(map|tileset|template|svg|html|body|table)\b", head)
+    is_xml = re.match(r"<[?!]|<(map|tileset|template|svg|html|body|table)\b|<\w+\s+\w+=", head)
     if is_xml and re.search(r"<map\b", head) and "<html" not in head:
         return "tiled"
     if re.search(r"(^|[\r\n])[ \t]*(type[ \t]+octile|height[ \t]+\d+\s+(width|map)\b)", head):
         return "movingai"
-    if re.match(r'\{\s*("|\}|$)|\[\s*[\[{"0-9]', head) or suffix in (
-        ".json",
-        ".tmj",
-        ".ldtk",
-        ".ldtkl",
-    ):
+    is_json = re.match(r'\{\s*("|\}|$)|\[\s*[\[{"0-9]', head) or suffix in _JSON_SUFFIXES
+    if is_json and suffix != ".world" and '"ogmoversion"' not in head:
         return _kind_of_json(text)
     if suffix != ".py" and holds_link(text):
         return "link"

@@ -6,7 +6,7 @@ Readers are imported when first needed, so that the page starts sooner.
 import os
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -14,7 +14,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from pathcore.errors import InputError
-from pathcore.formats.guarded import as_text, check_bytes, inside
+from pathcore.formats.guarded import Neighbours, as_text, check_bytes, inside
 from pathcore.formats.kinds import holds_link, kind_of
 from pathcore.formats.notes import Caution, MapWarning, printable
 from pathcore.formats.scene import Scene
@@ -22,9 +22,6 @@ from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE
 
 if TYPE_CHECKING:
     from pathcore.formats.mapping.level import Level
-
-# Gives a file that the one being read refers to, or None if there is none.
-Neighbours = Callable[[str], bytes | None]
 
 STORED = ("link", "scene")  # pathcore's own formats, which leave nothing to decide
 _OPTIONS = {  # the formats that each is for

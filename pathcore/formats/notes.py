@@ -16,7 +16,7 @@ class MapWarning(UserWarning):
 class UndecidedError(InputError):
     """The file does not settle the map.
 
-    `fields["undecided"]` lists the keys in doubt, and `fields["mapping"]` guesses at each.
+    `fields["undecided"]` lists the keys in doubt, and `fields["mapping"]` is a guess.
     """
 
 

@@ -71,6 +71,30 @@ def test_tiled_shows_fences_as_lines_and_hexagons_as_hexagons(tiling):
     assert is_filled[0, 0] == is_filled[-1, -1] == (tiling == "square")
 
 
+@pytest.mark.parametrize("tiling", ["square", "pointy-odd", "flat-even"])
+def test_portals_and_one_way_fences_are_lines_that_can_be_moved_in_tiled(tiling):
+    grid = Grid(4, 4, tiling)
+    grid.add_fence((1, 1), (2, 1), one_way=True)
+    grid.add_portal((3, 3), (0, 1), cost=2.5, one_way=True)
+    text = EXPORTS["tiled"].write(Scene(grid), None).text
+    assert text.count("<polyline") == 2
+    drop = {"square": 32, "pointy-odd": 48, "flat-even": 56}[tiling]  # two rows
+    moved = re.sub(
+        r'(type="one-way fence" x="[\d.]+" y=")([\d.]+)',
+        lambda m: f"{m[1]}{float(m[2]) + drop}",
+        text,
+    )
+    again = read("", moved.encode()).grid
+    assert (again.fences, again.portals) == ([((1, 3), (2, 3), True)], grid.portals)
+
+
+def test_fences_come_back_from_tiled_when_walls_can_be_crossed():
+    grid = Grid(3, 1)
+    grid.set_cost("wall", 9)
+    grid.add_fence((0, 0), (1, 0))
+    assert reopened("tiled", Scene(grid))[0].grid.fences == grid.fences
+
+
 def test_pytmx_reads_our_tiled_map(tmp_path):
     import pytmx
 

@@ -92,6 +92,9 @@ def test_broken_or_ambiguous_tables(text, message):
         ("ice,lava\nroad,road", {"line:1": "keep", "symbol:ice": 2, "symbol:lava": 0}, "2# =="),
         ("0,2,3,5\n1,4,2,2", {"column:1": "ignore"}, "235 422"),
         ("0,1\n7,6\n5,3", {"line:1": "ignore"}, "76 53"),
+        ("1,2,3\n5,5,5\n5,4,5", {"line:1": "ignore"}, "555 545"),
+        ("1,5,5,5\n2,5,4,5", {"column:1": "ignore"}, "555 545"),
+        ("0,1\n7,0\n5,3", {"line:1": "ignore"}, "7# 53"),
         ("0,100\n0,0", {"number:0": "ground", "number:100": "wall"}, ".# .."),
         (
             "1,1,1,1\n1,2,0,1\n1,0,0,1\n1,1,1,1",
@@ -103,6 +106,32 @@ def test_broken_or_ambiguous_tables(text, message):
 def test_what_is_in_doubt_is_asked(text, mapping, rows):
     assert asked(text.encode(), "a.csv") == sorted(mapping)
     assert rows is None or drawn(text.encode(), mapping=mapping).split() == rows.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"1","2"\n2,3\n3,2',
+        '"1",2,3\n"2",3,2',
+        '"1" "2"\n"1" 2 3\n"2" 3 2',
+        ",1,2\n1,2,3\n2,3,2",
+        "0,1\n0,2,3\n1,3,2",
+    ],
+)
+def test_quotes_or_a_corner_settle_numbering_however_short(text):
+    assert drawn(text.encode()).split() == ["23", "32"]
+
+
+@pytest.mark.parametrize("other", ["ignore", "ground"])
+def test_other_takes_the_guess_at_how_to_read_a_table(other):
+    assert drawn(b"1,2,3,4\n5,5,5,5", mapping={"other": other}) == "5555"
+    costs = read("", b"1.000;12.500;3", mapping={"other": other}).grid.costs
+    assert costs.tolist() == [[1000, 12500, 3]]
+
+
+def test_a_short_row_does_not_make_a_text_map_of_spaced_numbers():
+    with pytest.raises(InputError, match="Line 2 has 2 cells"):
+        read("a.txt", b"5 2 3\n4 2")
 
 
 def test_thousands_are_read_when_the_mapping_says_so():

@@ -39,7 +39,7 @@ def test_every_g_is_a_goal():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("S.x.\n...G", r"symbol:x \(line 1, cell 3"),
+        ("S.x.\n...G", r"symbol:x: line 1, cell 3"),
         ("S.x..\n...G", "Line 2 has 4 cells"),
         ("Txxxxxx\nS......G", "Line 2 has 8 cells"),
         ("Title\n\nS...\n..G", "Line 4 has 3 cells, but line 3 has 4"),
@@ -47,6 +47,7 @@ def test_every_g_is_a_goal():
         ("S..\n.S.", "second S at line 2"),
         ("The quick brown fox jumps over the lazy dog, and\n" * 7 + "hides", "not a map"),
         (" \n", "empty"),
+        ("; 1\n####\n#  #\n####\n\n; 2\n###\n# #\n###", "Line 6 is a remark among the rows"),
     ],
 )
 def test_a_slip_is_never_taken_for_a_title(text, message):
@@ -62,6 +63,7 @@ def test_a_slip_is_never_taken_for_a_title(text, message):
         ("Maze one\n\n    ####\n    #  #\n\n    ####\n", "#### #..# ####"),
         ("  ###\n### #\n#   #", "..### ###.# #...#"),
         ("S #  \n     \n  # G", "..#.. ..... ..#.."),
+        ("; 1\n\n####\n#  ##\n####\nTitle: One\nAuthor: Nobody", "####. #..## ####."),
         ("# # #\n#   #\n# # #", "#.#.# #...# #.#.#"),
     ],
 )
@@ -75,6 +77,7 @@ def test_spaces_are_floor(text, rows):
         ("+-+-+\n|   |\n+-+ +", dict.fromkeys("+-|", "wall"), "##### #...# ###.#"),
         ("%%%%\n%P %\n%%%%", {"%": "wall", "P": "start"}, "#### #..# ####"),
         ("Tt..", {"T": "wall", "t": "swamp"}, "#~.."),
+        ("11111\n1.1.1\n11111", {"1": "wall"}, "##### #.#.# #####"),
         ("#. .#", {" ": "wall"}, "#.#.#"),
         ("  S #\n    #\n   G#", {"indent": "keep"}, "....# ....# ....#"),
     ],

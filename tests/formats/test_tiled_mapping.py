@@ -5,11 +5,12 @@ from math import inf
 import pytest
 
 from pathcore import InputError
+from pathcore.cli.main import main
 from pathcore.formats.loading import load, read, source_at
 from pathcore.formats.notes import Caution
 from pathcore.formats.readers.tiled.reading import parse
 from tests.formats.scenes import SAMPLES
-from tests.formats.tiled_maps import asked, drawn, layer, objects, properties, tile, tmx
+from tests.formats.tiled_maps import asked, drawn, gids_of, layer, objects, properties, tile, tmx
 from tests.oracle import shared_file
 
 LEVEL = SAMPLES / "level.tmx"
@@ -196,6 +197,7 @@ def test_levels_that_settle_themselves(body, tiles, rows):
 
 
 MARKS = '<tileset firstgid="1" name="collision"/>'
+SLOPE = f'<tile id="1">{objects("", box(0))}</tile>'
 LEDGE = properties(enter_from="up", exit_to="down")
 
 
@@ -220,6 +222,8 @@ LEDGE = properties(enter_from="up", exit_to="down")
         (layer("Walls", [1, 0, 0]) + layer("Trees", [0, 0, 2]), tile(1, solid=1), ["layer:Walls"]),
         (FLOOR + layer("Above Player", [0, 0, 2]), tile(1, solid=1), ["layer:Above Player"]),
         (objects("Collision", '<object template="rock.tx"/>'), "", ["object:rock"]),
+        (layer("Platforms", [1, 2, 1]), SLOPE, ["tile:t:0"]),
+        (layer("Back", [1, 2, 3]) + layer("Walls", [0, 4, 0]), "", ["layer:Back"]),
         (layer("L", [1, 1, 1]), tile(0, cost="high"), ["property:cost=high"]),
     ],
 )
@@ -230,14 +234,29 @@ def test_levels_that_ask(body, tiles, keys):
 def test_a_long_list_of_doubts_ends_in_other():
     data = tmx(layer("L", range(1, 31)), width=30)
     assert len(asked(data)) == 30
-    with pytest.raises(InputError, match=r'10 more.*"other": "ground"'):
+    with pytest.raises(InputError, match=r'(?s)27 more.*mapping={"other": "ground"}$'):
         read("", data)
 
 
-def test_a_name_stays_text_in_the_suggested_command():
-    with pytest.raises(InputError) as caught:
-        read("", tmx(FLOOR + layer("$(x) {0}", [0, 1, 0])))
-    assert str(caught.value).endswith("--map 'layer:$(x) {0}=wall'")
+def test_a_command_suggests_flags_in_which_a_name_stays_text(tmp_path, capsys):
+    (tmp_path / "a.tmx").write_bytes(tmx(FLOOR + layer("$(x) {0}", [0, 1, 0])))
+    assert main(["solve", str(tmp_path / "a.tmx")]) == 2
+    said = capsys.readouterr().err
+    assert said.splitlines()[-1] == "    --map 'layer:$(x) {0}=wall'"
+    assert "mapping=" not in said
+
+
+def test_a_tile_that_is_settled_on_one_layer_is_asked_about_only_on_the_other():
+    data = tmx(layer("L", [1, 2, 3]) + layer("Water", [0, 0, 1]))
+    assert asked(data) == ["tile:t:0@L", "tile:t:1", "tile:t:2"]
+    assert drawn(data, mapping={"tile:t:0@L": "road"} | REST) == "=.w"
+
+
+def test_other_opens_nothing_that_the_file_says_is_impassable():
+    data = tmx(FLOOR + layer("Lake", [1, 1, 0]) + layer("Lilies", [0, 1, 1]))
+    assert drawn(data, mapping={"other": "ground"}) == "ww."
+    assert drawn(data, mapping={"other": "wall"}) == "w##"
+    assert drawn(data, mapping={"layer:Lilies": "ground"}) == "w.."
 
 
 def test_layers_of_one_name_have_keys_of_their_own():
@@ -255,9 +274,10 @@ def test_an_unnamed_point_goes_by_its_layers_name():
     assert read("", tmx(objects("Player-Spawn-Location", '<object x="20"/>'))).start == (1, 0)
 
 
-def test_an_area_where_monsters_spawn_is_no_start():
-    area = '<object name="Maggot" type="spawn" x="16" width="64" height="64"/>'
-    assert read("", tmx(objects("O", area) + layer("Collision", [0, 0, 1]))).start == (0, 0)
+@pytest.mark.parametrize("said", ['name="spawn" width="64" height="64"', 'name="Rat" type="spawn"'])
+def test_where_monsters_spawn_is_no_start(said):
+    spawn = objects("O", f'<object {said} x="16"/>')
+    assert read("", tmx(spawn + layer("Collision", [0, 0, 1]))).start == (0, 0)
 
 
 def test_a_goal_off_the_map_is_a_caution():
@@ -267,7 +287,7 @@ def test_a_goal_off_the_map_is_a_caution():
 
 def test_the_lake_is_water_with_no_mapping():
     file = shared_file("data/tiled/isometric_grass_and_water.tmx")
-    gids = parse(file.read_text()).layers[0].gids
+    gids = gids_of(parse(file.read_text()).layers[0])
     water = load(file).grid.kinds == load(file).grid.kind_of("water")
     assert water[gids >= 23].all()  # the two tiles of open water
     assert not water[gids <= 4].any()  # the four of grass

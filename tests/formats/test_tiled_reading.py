@@ -16,7 +16,17 @@ from pathcore.formats.notes import Caution, MapWarning
 from pathcore.formats.readers.tiled.model import TileLayer
 from pathcore.formats.readers.tiled.reading import parse
 from tests.formats.scenes import SAMPLES, contents, with_each_value_wrong
-from tests.formats.tiled_maps import asked, csv, drawn, layer, objects, properties, tile, tmx
+from tests.formats.tiled_maps import (
+    asked,
+    csv,
+    drawn,
+    gids_of,
+    layer,
+    objects,
+    properties,
+    tile,
+    tmx,
+)
 from tests.oracle import shared_file
 
 if sys.version_info >= (3, 14):
@@ -54,7 +64,7 @@ def test_every_encoding_gives_the_same_tiles_without_their_flags(seed):
     flagged = gids | random.integers(16, size=gids.shape) << 28
     for text in spellings(flagged):
         assert (
-            parse(text if isinstance(text, str) else text.decode()).layers[0].gids.tolist()
+            gids_of(parse(text if isinstance(text, str) else text.decode()).layers[0]).tolist()
             == gids.tolist()
         )
 
@@ -79,7 +89,7 @@ def test_layers_agree_with_pytmx():
             if isinstance(each, pytmx.TiledTileLayer)
         }
         ours = [each for each in parse(file.read_text()).layers if isinstance(each, TileLayer)]
-        assert {each.label: each.gids.tolist() for each in ours} == expected
+        assert {each.label: gids_of(each).tolist() for each in ours} == expected
         compared += 1
     assert compared >= 6
 

@@ -35,6 +35,10 @@ def objects(name, *items):
     return f'<objectgroup name="{name}">{"".join(items)}</objectgroup>'
 
 
+def gids_of(layer):
+    return layer.palette[layer.places] & 0x0FFFFFFF
+
+
 def drawn(data, **options):
     return read("", data, **options).grid.to_text()
 

@@ -6,6 +6,7 @@ from workbench.model.importing import Import, main_file
 from workbench.model.storage.document import scene_of
 
 from pathcore import InputError
+from pathcore.formats.loading import read
 from tests.formats.test_ldtk import TWO, project
 from tests.formats.tiled_maps import layer, tmx
 from tests.workbench.bench import BrowserStorage, Tab, field
@@ -30,8 +31,16 @@ def test_a_mapped_level_is_saved_and_its_answers_are_offered_again():
     assert saved_maps(tab) == [tab.scene.grid.to_text()] == ["..~."]
 
     edited = arrival(b"SxxG", tab.storage)
-    assert (edited.needs_asking, edited.level.suggested_grid().to_text()) == (True, ".~~.")
+    assert (edited.needs_asking, edited.guessed.grid().to_text()) == (True, ".~~.")
     assert not arrival(b"S..G", tab.storage).needs_asking
+
+
+def test_the_guess_that_opens_is_the_mapping_that_the_library_suggests():
+    data = tmx(layer("Water", [1, 0, 0]) + layer("Trees", [0, 2, 0]) + layer("Ground", [3, 3, 0]))
+    with pytest.raises(InputError) as caught:
+        read("a.tmx", data)
+    pasted = read("a.tmx", data, mapping=caught.value.fields["mapping"])
+    assert arrival(data, {}, "a.tmx").guessed.grid().to_text() == pasted.grid.to_text() == ".##"
 
 
 def test_a_correction_loses_no_stroke():
@@ -58,7 +67,7 @@ def test_an_answer_that_breaks_the_file_is_neither_kept_nor_held_against_the_nex
 def test_a_full_store_does_not_stop_the_mapping():
     current = arrival(b"S.xG", BrowserStorage(is_full=True))
     current.choose("symbol:x", "water")
-    assert current.level.suggested_grid().to_text() == "..w."
+    assert current.guessed.grid().to_text() == "..w."
 
 
 def test_the_map_is_found_among_its_companions():

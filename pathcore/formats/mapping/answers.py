@@ -1,8 +1,6 @@
 """The user's mapping, which says what the things in a file are, and the error that asks for one."""
 
 import json
-import re
-import shlex
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -17,7 +15,7 @@ Meaning = str | float  # a terrain's name, a cost, or one of the next three
 IGNORE, START, GOAL = "ignore", "start", "goal"
 OTHER = "other"  # the key for whatever is still undecided
 EMPTY = "empty"  # the key for cells that hold nothing
-_ZERO_IS = ' . Or give zero_is="wall" or "open" (--zero-is).'
+MOST_NAMED = 6  # keys on a line of the error
 
 
 class Answers:
@@ -92,32 +90,36 @@ def priced(cost: float, legend: Grid) -> Meaning:
     return "wall" if cost == legend.terrains[WALL].cost == BLOCKED else cost
 
 
-def undecided_error(suggestions: dict[str, Meaning], reasons: dict[str, str]) -> UndecidedError:
-    """The error for a map with these keys in doubt. Its sentence has a mapping that settles it."""
-    keys = list(suggestions)
-    shown = {key: suggestions[key] for key in keys[:MOST_LISTED]}
+def shortened(guesses: dict[str, Meaning]) -> dict[str, Meaning]:
+    """A mapping in which "other" stands for the commonest guess, if many keys have it."""
+    for usual, count in Counter(guesses.values()).most_common(1):
+        if count > MOST_NAMED:
+            return {key: guess for key, guess in guesses.items() if guess != usual} | {OTHER: usual}
+    return guesses
+
+
+def undecided_error(guesses: dict[str, Meaning], reasons: dict[str, str]) -> UndecidedError:
+    """A line for each reason to doubt, then the mapping to paste."""
     by_reason: dict[str, list[str]] = {}
-    for key in shown:
-        by_reason.setdefault(reasons[key], []).append(key)
-    doubts = [f"{', '.join(alike)} ({why})" for why, alike in by_reason.items()]
-    if rest := keys[MOST_LISTED:]:
-        shown[OTHER] = Counter(suggestions[key] for key in rest).most_common(1)[0][0]
-        doubts.append(f"and {len(rest):,} more, which `pathcore inspect` lists")
+    for key, why in reasons.items():
+        by_reason.setdefault(why, []).append(key)
+    lines = [f"{_some(keys)}: {why}" for why, keys in by_reason.items()]
+    if len(lines) > MOST_LISTED:
+        lines[MOST_LISTED:] = ["and more"]
+    is_binary = "number:0" in reasons and len(reasons) <= 2
     return UndecidedError(
         "undecided",
-        "The file leaves this undecided: {doubts}. Correct these guesses and give them as "
-        "mapping={code}, or on the command line as {flags}{advice}",
-        advice=_ZERO_IS if "number:0" in keys and len(keys) <= 2 else "",
-        undecided=keys,
-        mapping=suggestions,
-        doubts="; ".join(doubts),
-        code=json.dumps(shown, ensure_ascii=False),
-        flags=" ".join(f"--map {_quoted(f'{key}={value}')}" for key, value in shown.items()),
+        "The file leaves this undecided:{doubts}\n"
+        '  Correct this guess and pass it. The key "other" settles whatever you leave out.\n'
+        "    {argument}{advice}",
+        doubts="".join(f"\n    {line}" for line in lines),
+        argument=f"mapping={json.dumps(guesses, ensure_ascii=False)}",
+        advice='\n  Or give zero_is="wall" or "open" (--zero-is).' * is_binary,
+        undecided=list(reasons),
+        mapping=guesses,
     )
 
 
-def _quoted(argument: str) -> str:
-    """Double quotes serve in every shell, as long as nothing in them is special."""
-    return (
-        f'"{argument}"' if re.fullmatch(r"[\w :=.,#/+|*@()-]*", argument) else shlex.quote(argument)
-    )
+def _some(keys: list[str]) -> str:
+    more = f" and {len(keys) - 3:,} more (see `pathcore inspect`)"
+    return ", ".join(keys) if len(keys) <= MOST_NAMED else ", ".join(keys[:3]) + more

@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
 from pathcore.formats.mapping.answers import GOAL, IGNORE, START, meaning_of, priced
-from pathcore.formats.mapping.level import Clue
+from pathcore.formats.mapping.level import COVERS_WALLS, Clue
 from pathcore.formats.notes import printable
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, PLAIN
@@ -47,7 +47,7 @@ _SENSES = (  # the first that fits counts
     *((terrain, rf"\b({words})$") for terrain, words in TERRAIN_WORDS.items()),
 )  # fmt: skip
 _MARKERS = {"start": START, "spawn": START, "player": START, "goal": GOAL, "exit": GOAL}
-_MARKER_FILLERS = "(player|hero|level|point|position|pos|location|marker)*"
+_MARKER_FILLERS = "(main|player|hero|level|point|position|pos|location|marker)*"
 _SIDES = "up|down|left|right|top|bottom|north|south|east|west"
 
 
@@ -79,7 +79,7 @@ def from_name(name: str, source: str) -> Clue | None:
         return None
     meanings = {COLLISION: "wall", OBSTACLE: "wall", HARMLESS: IGNORE, DECORATION: IGNORE}
     if sense == BRIDGE:
-        return Clue("ground", why, covers_walls=True)
+        return Clue("ground", why, covers=COVERS_WALLS)
     return Clue(meanings.get(sense, sense), why)
 
 
@@ -94,6 +94,11 @@ def marker_of(*names: str) -> tuple[int, str] | None:
         if any(re.fullmatch(_MARKER_FILLERS + word + _MARKER_FILLERS, name) for name in letters):
             return priority, role
     return None
+
+
+def best_markers(marks: Collection[tuple[int, str] | None]) -> set[tuple[int, str]]:
+    """For each role, the one with the plainest name."""
+    return {min(m for m in marks if m and m[1] == mark[1]) for mark in set(marks) if mark}
 
 
 def property_key(name: str, value: Any) -> str:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from pathcore.errors import InputError, Message
 from pathcore.formats.endpoints import scene_on
 from pathcore.formats.mapping.answers import (
+    EMPTY,
     GOAL,
     IGNORE,
     OTHER,
@@ -23,8 +24,10 @@ from pathcore.formats.mapping.answers import (
     Answers,
     Meaning,
     meaning_of,
+    shortened,
     undecided_error,
 )
+from pathcore.formats.notes import Caution
 from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_SIDE
@@ -35,6 +38,9 @@ from pathcore.world.terrain import BLOCKED, PLAIN
 MAX_GOALS = 1000
 OWN_COST = "plain"  # a meaning: each cell costs what `Level.plain_costs` says
 BY_USER = "your mapping"
+NO_CLUE = "nothing says whether it blocks"
+# What passable cells may open beneath them: "other" nothing, a picture water, a bridge walls too.
+COVERS_NOTHING, COVERS_WATER, COVERS_WALLS = range(3)
 
 
 class Clue(NamedTuple):
@@ -42,8 +48,11 @@ class Clue(NamedTuple):
 
     meaning: Meaning
     why: str
-    doubt: str = ""  # the key to ask about. If there is one, `meaning` is only a suggestion.
-    covers_walls: bool = False
+    doubt: str = ""  # the key to ask about. If there is one, `meaning` is only a guess.
+    covers: int = COVERS_WATER
+
+
+PICTURE = Clue(IGNORE, "the level's collision data leaves it out")
 
 
 class Part(NamedTuple):
@@ -60,7 +69,7 @@ class Sheet:
     parts: Sequence[Part | None]
     places: NDArray[np.integer]  # an index into `parts` for each cell of `grid[where]`
     where: Any = np.s_[:, :]  # two slices, or arrays of ys and xs
-    fences: Sequence[tuple[Cell, Cell]] = ()  # which stand if the first part is impassable
+    fences: Sequence[tuple[Cell, Cell]] = ()  # which stand if the first part is a wall, or blocks
 
     def counts(self) -> Iterator[tuple[Part, int]]:
         counts = np.bincount(self.places.ravel(), minlength=len(self.parts)).tolist()
@@ -84,7 +93,7 @@ class Thing:
     cells: int = 0
     taken_as: Meaning | None = None  # None if its cells differ
     why: str = ""
-    is_undecided: bool = False  # then `taken_as` is a suggestion
+    is_undecided: bool = False  # then `taken_as` is a guess
 
 
 @dataclass
@@ -114,7 +123,7 @@ class Level:
         self.described.setdefault(key, Thing(key, label, **looks))
 
     def choose(self, key: str, label: str, choices: tuple[str, ...], clue: Clue) -> Meaning:
-        """Settle a question of how to read the file. A doubt may get the value of "other"."""
+        """Settle a question of how to read the file. "other" takes the guess, or is a choice."""
         if key in self.answers:
             clue = Clue(str(self.answers[key]).lower(), BY_USER)
             if clue.meaning not in choices:
@@ -125,7 +134,8 @@ class Level:
                     choices=choices,
                 )
         elif clue.doubt and OTHER in self.answers:
-            clue = Clue(self.answers.meaning(OTHER, self.legend), BY_USER)
+            other = self.answers.meaning(OTHER, self.legend)
+            clue = Clue(other if other in choices else clue.meaning, BY_USER)
         self.described[key] = Thing(
             key,
             label,
@@ -136,15 +146,45 @@ class Level:
         )
         return clue.meaning
 
+    def add_cells(self, part: Part, cells: NDArray[np.intp], fences: Any = ()) -> None:
+        """Lay a part on a list of (x, y), and of the pairs of cells that it stands between."""
+        pairs = [(tuple(a), tuple(b)) for a, b in np.asarray(fences).tolist()]
+        if len(cells) or pairs:
+            self.sheets.append(
+                Sheet([part], np.zeros(len(cells), np.uint8), tuple(cells.T[::-1]), pairs)
+            )
+            return
+        self.families += part.keys
+        if (role := part.clue.meaning) in (START, GOAL):
+            sentence = "An object that marks a {role} is off the map, and was left out."
+            self.notes.append(Caution("marker-off-map", sentence, role=role))
+
+    def add_empty(self, cells: NDArray[np.bool_], clue: Clue) -> None:
+        """Lay those of these cells that nothing paints beneath all else, under the key "empty"."""
+        for sheet in self.sheets:
+            paints = np.array([each.meaning != IGNORE for each in self._clues(sheet)])
+            cells[sheet.where] &= ~paints[sheet.places]
+        self.families.append(EMPTY)
+        if cells.any():
+            self.describe(EMPTY, "Empty cells")
+            self.sheets.insert(0, Sheet([None, Part((EMPTY,), clue)], cells.view(np.uint8)))
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for sheet in self.sheets for part in sheet.parts if part]
+
+    def _clues(self, sheet: Sheet) -> list[Clue]:
+        return [self.decide(part) if part else Clue(IGNORE, "") for part in sheet.parts]
+
     def decide(self, part: Part) -> Clue:
         """What a part is, once the mapping has had its say."""
         mapped = [key for key in part.keys if key in self.answers]
         meanings = [self.answers.meaning(key, self.legend) for key in mapped]
         if meanings:
             is_left_out = mapped[-1].startswith("layer:") and meanings[-1] == IGNORE
-            return Clue(IGNORE if is_left_out else meanings[0], BY_USER, covers_walls=True)
+            return Clue(IGNORE if is_left_out else meanings[0], BY_USER, covers=COVERS_WALLS)
         if part.clue.doubt and OTHER in self.answers:
-            return Clue(self.answers.meaning(OTHER, self.legend), BY_USER)
+            return Clue(self.answers.meaning(OTHER, self.legend), BY_USER, covers=COVERS_NOTHING)
         return part.clue
 
     def cost_of(self, meaning: Meaning) -> float:
@@ -171,11 +211,15 @@ class Level:
         return sorted(things, key=lambda thing: not thing.is_undecided)
 
     def _thing(self, key: str, tally: Counter[Clue]) -> Thing:
+        whole, _, layer = key.rpartition("@") if key not in self.described else ("", "", "")
+        thing = self.described.get(key) or self.described.get(whole) or Thing(key)
         kind, _, name = key.partition(":")
-        thing = self.described.get(key, Thing(key))
-        thing = replace(
-            thing, label=thing.label or f"{kind.capitalize()} {name}", cells=tally.total()
+        label = (
+            thing.label + f" on {layer}" * bool(whole)
+            if thing.label
+            else f"{kind.capitalize()} {name}"
         )
+        thing = replace(thing, key=key, label=label, cells=tally.total())
         if not tally:
             return thing
         clues = [clue for clue in tally if clue.doubt == key] or list(tally)
@@ -195,31 +239,23 @@ class Level:
         return cells
 
     def check_keys(self) -> None:
-        parts = (part for sheet in self.sheets for part in sheet.parts if part)
-        keys = dict.fromkeys([*self.described, *(key for part in parts for key in part.keys)])
+        keys = dict.fromkeys([*self.described, *(key for part in self.parts for key in part.keys)])
         self.answers.check_keys(keys, self.families)
         if OTHER in self.answers:
             self.answers.meaning(OTHER, self.legend)
 
     # The map
 
+    def guesses(self) -> dict[str, Meaning]:
+        """A mapping for whatever is undecided."""
+        is_asked = any(thing.is_undecided for thing in self.described.values())
+        if not (is_asked or any(self.decide(part).doubt for part in self.parts)):
+            return {}
+        return shortened({t.key: t.taken_as or IGNORE for t in self.things() if t.is_undecided})
+
     def scene(self) -> Scene:
-        """The map, or an UndecidedError."""
-        self.check_settled()
-        return self.suggested_scene()
-
-    def check_settled(self) -> None:
-        parts = (part for sheet in self.sheets for part in sheet.parts if part)
-        asked = any(thing.is_undecided for thing in self.described.values())
-        if asked or any(self.decide(part).doubt for part in parts):
-            things = [thing for thing in self.things() if thing.is_undecided]
-            raise undecided_error(
-                {thing.key: thing.taken_as or IGNORE for thing in things},
-                {thing.key: thing.why for thing in things},
-            )
-
-    def suggested_scene(self) -> Scene:
-        """The map with the suggestion for each doubt, to show to someone who is being asked."""
+        """The map with its start and goals, or an UndecidedError."""
+        grid = self.grid()
         notes, starts, goals = list(self.notes), self._marked(START), self._marked(GOAL)
         if len(goals) > MAX_GOALS:
             raise InputError(
@@ -230,36 +266,43 @@ class Level:
             notes.append(Message("several-starts", sentence, count=len(starts), cell=starts[0]))
         if self.likely_ends and not (starts or goals):
             starts, goals = self.likely_ends[:1], self.likely_ends[1:]
-        scene = scene_on(self.suggested_grid(), starts[0] if starts else None, goals)
+        scene = scene_on(grid, starts[0] if starts else None, goals)
         scene.title, scene.placement, scene.notes = self.title, self.placement, notes + scene.notes
         self.finish(scene)
         return scene
 
-    def suggested_grid(self) -> Grid:
+    def grid(self) -> Grid:
+        if guesses := self.guesses():
+            raise undecided_error(guesses, {t.key: t.why for t in self.things() if t.is_undecided})
         kinds, costs = np.zeros(self.shape, np.uint8), np.ones(self.shape)
-        is_wall = np.zeros(self.shape, bool)
+        firmness = np.zeros(self.shape, np.uint8)  # the `covers` that it takes to paint over a cell
         kind_of: dict[Meaning, int] = {
             meaning_of(t): kind for kind, t in enumerate(self.legend.terrains)
         }
         fences: list[tuple[Cell, Cell]] = []
         for sheet in self.sheets:
-            clues = [self.decide(part) if part else Clue(IGNORE, "") for part in sheet.parts]
+            clues = self._clues(sheet)
             new_costs = np.array([self.cost_of(clue.meaning) for clue in clues])
             if np.isnan(new_costs).all():
                 continue
             new_kinds = np.array([kind_of.get(clue.meaning, PLAIN) for clue in clues], np.uint8)
             is_solid = [self.legend.terrains[kind].solid or kind == PLAIN for kind in new_kinds]
-            walls = (new_costs == BLOCKED) & is_solid
-            covers = walls | [clue.covers_walls for clue in clues]
+            blocks = new_costs == BLOCKED
+            new_firmness = (blocks * np.where(is_solid, COVERS_WALLS, COVERS_WATER)).astype(
+                np.uint8
+            )
+            covers = np.maximum(new_firmness, [clue.covers for clue in clues]).astype(np.int8)
+            covers[np.isnan(new_costs)] = -1
 
-            where, places = sheet.where, sheet.places
-            painted = ~np.isnan(new_costs)[places] & (covers[places] | ~is_wall[where])
-            for array, values in ((kinds, new_kinds), (costs, new_costs), (is_wall, walls)):
-                array[where] = np.where(painted, values[places], array[where])
+            where, places = sheet.where, sheet.places.astype(np.intp)
+            painted = covers[places] >= firmness[where]
+            for array, new in ((kinds, new_kinds), (costs, new_costs), (firmness, new_firmness)):
+                values = new[places]
+                array[where] = values if painted.all() else np.where(painted, values, array[where])
             if self.plain_costs is not None:
                 has_own = np.array([clue.meaning == OWN_COST for clue in clues])[places]
                 np.copyto(costs, self.plain_costs, where=has_own)
-            fences += sheet.fences if new_costs[0] == BLOCKED else ()
+            fences += sheet.fences if blocks[0] or clues[0].meaning == "wall" else ()
         grid = Grid.from_kinds(kinds, self.legend.terrains, costs, self.tiling)
         if fences:
             grid.set_fences(fences)
@@ -268,7 +311,7 @@ class Level:
     def _marked(self, role: str) -> list[Cell]:
         cells: list[Cell] = []
         for sheet in self.sheets:
-            clues = [self.decide(part) if part else Clue(IGNORE, "") for part in sheet.parts]
+            clues = self._clues(sheet)
             if marks := [clue for clue in clues if clue.meaning == role]:
                 is_mark = np.array([clue.meaning == role for clue in clues])[sheet.places]
                 ys, xs = (

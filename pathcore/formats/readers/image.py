@@ -13,7 +13,7 @@ from pathcore.formats.guarded import check_bytes
 from pathcore.formats.mapping.answers import GOAL, START
 from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
 from pathcore.formats.placement import Placement
-from pathcore.formats.readers.palette import Colours, chroma, luma, palette_of
+from pathcore.formats.readers.palette import GREY, Colours, chroma, luma, palette_of
 from pathcore.limits import check_size
 from pathcore.world.terrain import BLOCKED
 
@@ -47,9 +47,9 @@ def _blocks(clue: Clue, level: Level) -> bool:
 
 def _part(colour: Colours, colours: Colours, level: Level) -> Part:
     spelled = "#" + bytes(colour.tolist()).hex()
-    key, shade, greys = f"colour:{spelled}", luma(colour), luma(colours[chroma(colours) <= ALIKE])
+    key, shade, greys = f"colour:{spelled}", luma(colour), luma(colours[chroma(colours) <= GREY])
     level.describe(key, colour=spelled)
-    if chroma(colour) > ALIKE:
+    if chroma(colour) > GREY:
         red, green, blue = colour.tolist()
         guess = "water" if blue > max(red, green) + ALIKE else "wall" if shade < 64 else "ground"
         return Part((key,), Clue(guess, "a colour may stand for any terrain", key))
@@ -78,9 +78,7 @@ def _in_cells(places: NDArray[Any], side: int, clues: list[Clue], level: Level) 
 
 def _close_margin(walls: NDArray[np.bool_], paper: NDArray[np.bool_], level: Level) -> None:
     """Wall off the paper round a maze, and put the start and the goal at its openings."""
-    accumulate = np.logical_or.accumulate
-    inside = accumulate(walls, 0) & accumulate(walls[::-1], 0)[::-1]
-    inside |= accumulate(walls, 1) & accumulate(walls[:, ::-1], 1)[:, ::-1]
+    inside = _between(walls) | _between(walls.T).T
     framed = np.pad(inside, 1)
     rim = inside & ~(framed[:-2, 1:-1] & framed[2:, 1:-1] & framed[1:-1, :-2] & framed[1:-1, 2:])
     closed = walls[rim].mean() if rim.any() else 0
@@ -97,6 +95,14 @@ def _close_margin(walls: NDArray[np.bool_], paper: NDArray[np.bool_], level: Lev
     openings = np.argwhere(rim & ~walls)  # if they all lie side by side, there is only one
     if len(openings) and (apart := abs(openings - openings[0]).sum(axis=1)).max() >= len(openings):
         level.likely_ends = [(x, y) for y, x in openings[[0, apart.argmax()]].tolist()]
+
+
+def _between(walls: NDArray[np.bool_]) -> Any:
+    """The cells from the first wall of each row to its last."""
+    xs = np.arange(walls.shape[1], dtype=np.int16)
+    first, after = walls.argmax(axis=1), len(xs) - walls[:, ::-1].argmax(axis=1)
+    first, after = np.array([first, after * walls.any(axis=1)], np.int16)[..., None]
+    return (first <= xs) & (xs < after)
 
 
 def pixels_in(data: bytes, cell_size: int, max_side: int) -> NDArray[np.uint8]:
@@ -117,9 +123,8 @@ def pixels_in(data: bytes, cell_size: int, max_side: int) -> NDArray[np.uint8]:
             check_picture(stored.width, stored.height, cell_size, max_side)
             image = ImageOps.exif_transpose(stored)
             rgba = np.array(image.convert("RGBA"))
-            if (
-                image.mode.startswith("I") and np.asarray(image).max() > 255
-            ):  # Pillow clips 16-bit grey
+            # Pillow clips 16-bit grey.
+            if image.mode.startswith("I") and np.asarray(image).max() > 255:
                 rgba[..., :3] = (np.asarray(image).clip(0, 65535) >> 8)[..., None]
             return rgba
     except InputError:

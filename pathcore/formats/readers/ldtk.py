@@ -1,27 +1,30 @@
 """Projects of the LDtk editor. IntGrid layers say what each cell is, and entities mark places."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.errors import InputError, Message
-from pathcore.formats.guarded import as_text, check_bytes, inside, is_local, parse_json
+from pathcore.formats.guarded import Neighbours, as_text, check_bytes, inside, is_local, parse_json
 from pathcore.formats.mapping.answers import EMPTY, GOAL, IGNORE, START
-from pathcore.formats.mapping.clues import COLLISION, OBSTACLE, from_name, marker_of, sense_of
-from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
-from pathcore.formats.notes import Caution, printable
+from pathcore.formats.mapping.clues import (
+    COLLISION,
+    OBSTACLE,
+    best_markers,
+    from_name,
+    marker_of,
+    sense_of,
+)
+from pathcore.formats.mapping.level import NO_CLUE, PICTURE, Clue, Level, Part, Sheet
+from pathcore.formats.notes import printable
 from pathcore.formats.placement import Placement
 from pathcore.formats.readers.nodes import Node
 from pathcore.formats.readers.shapes import Rasterizer, Shape
 from pathcore.limits import check_size
 from pathcore.world.cells import Box
 
-Neighbours = Callable[[str], bytes | None]
-
 PROJECT = "../{folder}.ldtk"  # how a level's own file asks for its project
-NO_CLUE = "nothing says whether it blocks"
 
 
 def survey(text: str, neighbours: Neighbours, wanted: str | int | None, level: Level) -> None:
@@ -94,11 +97,11 @@ class _Laying:
         check_size(finest.whole("__cWid"), finest.whole("__cHei"), level.max_side)
         level.shape = finest.whole("__cHei"), finest.whole("__cWid")
         level.placement = _placement(finest)
-        level.families += ["value:", "object:", EMPTY]
+        level.families += ["value:", "object:"]
         self._rasterizer = Rasterizer(level.placement)
 
     def lay(self) -> None:
-        level, is_empty = self._level, np.ones(self._level.shape, bool)
+        level = self._level
         for layer, values in zip(self._layers, self._values, strict=True):
             level.describe(f"layer:{_name(layer)}")
             used, places = np.unique(self._resampled(values, layer), return_inverse=True)
@@ -107,17 +110,11 @@ class _Laying:
                     self._part(layer, value, used) if value else None for value in used.tolist()
                 ]
                 level.sheets.append(Sheet(parts, places.reshape(level.shape)))
-                paints = [
-                    part is not None and level.decide(part).meaning != IGNORE for part in parts
-                ]
-                is_empty &= ~np.array(paints)[level.sheets[-1].places]
-        clues = [level.decide(part) for sheet in level.sheets for part in sheet.parts if part]
-        if is_empty.any():
-            clue = Clue("ground", "0 is empty space")
-            if any(clue.meaning == "ground" for clue in clues) and not self._has_collision_layer:
-                clue = Clue("wall", "they may be off the floor, or open air", EMPTY)
-            level.describe(EMPTY, "Empty cells")
-            level.sheets.insert(0, Sheet([None, Part((EMPTY,), clue)], is_empty.view(np.uint8)))
+        clue = Clue("ground", "0 is empty space")
+        has_floor = any(level.decide(part).meaning == "ground" for part in level.parts)
+        if has_floor and not self._has_collision_layer:
+            clue = Clue("wall", "they may be off the floor, or open air", EMPTY)
+        level.add_empty(np.ones(level.shape, bool), clue)
         self._lay_entities()
 
     def _resampled(self, values: NDArray[Any], layer: Node) -> Any:
@@ -133,17 +130,12 @@ class _Laying:
     def _part(self, layer: Node, value: int, used: NDArray[Any]) -> Part:
         layer_key, of_layer = f"layer:{_name(layer)}", from_name(_name(layer), "the name")
         if not _is_int_grid(layer):
+            clue = Clue("ground" if used.all() else "wall", NO_CLUE, layer_key)
             if self._has_grids:
-                return Part(
-                    (layer_key,), Clue(IGNORE, "it is a picture, and the level has an IntGrid")
-                )
-            is_sure = of_layer and of_layer.meaning != "ground"
-            return Part(
-                (layer_key,),
-                of_layer
-                if of_layer and is_sure
-                else Clue("ground" if used.all() else "wall", NO_CLUE, layer_key),
-            )
+                clue = Clue(IGNORE, "it is a picture, and the level has an IntGrid")
+            elif of_layer and of_layer.meaning != "ground":
+                clue = of_layer
+            return Part((layer_key,), clue)
 
         definition = self._definitions.get(layer.whole("layerDefUid", 0), Node({}))
         entries = {entry.whole("value", 0): entry for entry in definition.children("intGridValues")}
@@ -161,7 +153,7 @@ class _Laying:
         elif of_layer and of_layer.meaning != "ground" and is_alone:
             clue = of_layer
         elif self._has_collision_layer and not blocks:
-            clue = Clue(IGNORE, "the level's collision data leaves it out")
+            clue = PICTURE
         else:
             is_open = "ladder" in name.lower() or (own is not None and not blocks)
             clue = Clue("ground" if is_open else "wall", NO_CLUE, key)
@@ -169,8 +161,7 @@ class _Laying:
 
     def _lay_entities(self) -> None:
         entities = [(e, layer) for layer in self._layers for e in layer.children("entityInstances")]
-        marks = {marker_of(_name(entity)) for entity, _ in entities}
-        best = [min((m for m in marks if m and m[1] == role), default=0) for role in (START, GOAL)]
+        best = best_markers({marker_of(_name(entity)) for entity, _ in entities})
         limits = Box(0, 0, *self._level.shape[::-1])
         for entity, layer in entities:
             name, mark = _name(entity), marker_of(_name(entity))
@@ -181,11 +172,8 @@ class _Laying:
                 clue = Clue("wall", "its name")
             part = Part((f"object:{name}", *[f"layer:{_name(layer)}"] * (not mark)), clue)
             is_spot = self._level.decide(part).meaning in (IGNORE, START, GOAL)
-            xs, ys = self._rasterizer.footprint([_shape(entity, layer, is_spot)], limits).cells.T
-            self._level.sheets.append(Sheet([part], np.zeros(len(xs), np.uint8), (ys, xs)))
-            if clue.meaning in (START, GOAL) and not len(xs):
-                sentence = "An entity that marks a {role} is off the map, and was left out."
-                self._level.notes.append(Caution("marker-off-map", sentence, role=clue.meaning))
+            footprint = self._rasterizer.footprint([_shape(entity, layer, is_spot)], limits)
+            self._level.add_cells(part, *footprint)
 
 
 def _name(node: Node) -> str:

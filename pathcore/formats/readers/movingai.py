@@ -2,14 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
 
 import numpy as np
 
 from pathcore.errors import InputError, Message
-from pathcore.formats.guarded import as_text, filled_lines, inside
+from pathcore.formats.guarded import Neighbours, as_text, filled_lines, inside
 from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
 from pathcore.formats.notes import printable
 from pathcore.limits import MAX_SIDE, check_size
@@ -65,8 +64,7 @@ def read_map(text: str, max_side: int = MAX_SIDE) -> Grid:
     """
     level = Level(max_side=max_side)
     survey(text, level)
-    level.check_settled()
-    return level.suggested_grid()
+    return level.grid()
 
 
 def survey(text: str, level: Level) -> None:
@@ -110,9 +108,7 @@ def map_names(name: str, scenario: Scenario) -> list[str]:
     return list(dict.fromkeys([own, named if named.lower().endswith(".map") else f"{named}.map"]))
 
 
-def survey_scenario(
-    name: str, text: str, neighbours: Callable[[str], bytes | None], level: Level
-) -> None:
+def survey_scenario(name: str, text: str, neighbours: Neighbours, level: Level) -> None:
     """The map that a scenario file is for, with its first query."""
     first, error = read_scenarios(text)[0], None
     names = map_names(name, first)

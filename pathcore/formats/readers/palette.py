@@ -25,9 +25,11 @@ def palette_of(rgba: NDArray[Any]) -> tuple[Colours, NDArray[np.uint8]]:
     """The colours, and each pixel's index among them. What is transparent shows white paper."""
     packed = np.empty(rgba.shape[:2], np.int32)
     for top in range(0, len(rgba), STRIP):
-        strip = rgba[top : top + STRIP].astype(np.int32)
-        rgb = 255 - ((255 - strip[..., :3]) * strip[..., 3:] + 127) // 255
-        packed[top : top + STRIP] = rgb[..., 0] << 16 | rgb[..., 1] << 8 | rgb[..., 2]
+        rgb, alpha = rgba[top : top + STRIP, :, :3], rgba[top : top + STRIP, :, 3:]
+        if alpha.min() < 255:
+            rgb = 255 - ((255 - rgb.astype(np.int32)) * alpha + 127) // 255
+        red, green, blue = (rgb[..., channel].astype(np.int32) for channel in range(3))
+        packed[top : top + STRIP] = red << 16 | green << 8 | blue
 
     distinct, counts = np.unique(packed, return_counts=True)
     colours = _unpacked(distinct)

@@ -117,7 +117,8 @@ def read_fields(given: Any, codecs: Mapping[str, Codec], grid: Grid) -> dict[str
 
 
 def write_fields(value: Any, codecs: Mapping[str, Codec]) -> dict[str, Any]:
-    defaults = _defaults(type(value))
+    kind: Any = type(value)
+    defaults = _defaults(kind)
     written = {name: codec.write(getattr(value, name)) for name, codec in codecs.items()}
     return {
         name: spelled

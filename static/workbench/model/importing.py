@@ -63,6 +63,7 @@ class Import:
             self.options["cell_size"] = -(-max(self._own_pixels.shape[:2]) // MAX_PAGE_SIDE)
         self.mapping = self._remembered()
         self.level = Level()
+        self.guessed = Level()  # the same, with a mapping of the guesses for what is undecided
         self.things: dict[str, Thing] = {}
         self._numbers: dict[str, int] = {}  # by key, for its colour
         self.map_id: str | None = None  # of the map that was made from it
@@ -92,15 +93,21 @@ class Import:
 
     def read(self) -> None:
         """Read the file again. Rows keep their places, so that none moves under the pointer."""
+        options = self.options
         try:
-            level = self.source.survey(mapping=self.mapping, **self.options)
+            level = self.source.survey(mapping=self.mapping, **options)
         except InputError as error:
             at_hand = [name for name in self.files if name.lower().endswith(".ldtkl")]
             if error.code != "missing-level" or "level" in self.options or not at_hand:
                 raise
-            level = self.source.survey(mapping=self.mapping, level=PureWindowsPath(at_hand[0]).stem)
+            options = {"level": PureWindowsPath(at_hand[0]).stem}
+            level = self.source.survey(mapping=self.mapping, **options)
+        guessed, mapping = level, dict[str, Any](self.mapping)
+        while guesses := {k: v for k, v in guessed.guesses().items() if k not in mapping}:
+            mapping |= guesses
+            guessed = self.source.survey(mapping=mapping, **options)
         found = {thing.key: thing for thing in sorted(level.things(), key=_place_in_list)}
-        self.level = level
+        self.level, self.guessed = level, guessed
         self.things = {key: found[key] for key in self.things | found if key in found}
         for key in self.things:
             self._numbers.setdefault(key, len(self._numbers))
@@ -118,7 +125,7 @@ class Import:
 
     def open_in(self, session: Session, has_seen_notes: bool = False) -> None:
         """Open the map as the mapping step shows it. A correction takes the place of the first."""
-        scene, old, document = self.level.suggested_scene(), session.scene, session.document
+        scene, old, document = self.guessed.scene(), session.scene, session.document
         if has_seen_notes:
             scene.notes = [note for note in scene.notes if isinstance(note, Caution)]
         is_correction = (self.map_id, self._title) == (document.id, scene.title)

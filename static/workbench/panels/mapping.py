@@ -107,7 +107,7 @@ class MappingStep(Panel):
 
     def _fill_preview(self) -> None:
         current = self._import
-        self._grid = current.level.suggested_grid()
+        self._grid = current.guessed.grid()
         notes = [hint(note) for note in current.level.notes if isinstance(note, Caution)]
         if images := current.missing_images:
             notes.append(hint(f"Add {', '.join(images[:3])} to see the tiles' pictures."))

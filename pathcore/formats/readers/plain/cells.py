@@ -1,5 +1,6 @@
 """What the numbers, symbols and words in a text map, a table or an array say."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -23,20 +24,7 @@ KNOWN = {"s": START, "start": START, "g": GOAL, "goal": GOAL, "∞": "wall"} | {
     for terrain in DEFAULT_TERRAINS[:PLAIN]
     for spelling in (terrain.name, terrain.symbol)
 }
-_LOOKS_OPEN = {
-    "o",
-    "_",
-    "e",
-    "p",
-    "floor",
-    "grass",
-    "sand",
-    "dirt",
-    "path",
-    "free",
-    "open",
-    "false",
-}
+_LOOKS_OPEN = re.compile("(?i)[o_ep]?|floor|grass|sand|dirt|path|free|open|false")
 
 
 class Symbols(list[str]):
@@ -81,8 +69,9 @@ def lay(
         key = _key_of(symbol)
         clue = clue_for(symbol) or _known(symbol)
         if clue is None:
-            guess = "ground" if not symbol or symbol.lower() in _LOOKS_OPEN else "wall"
-            guess = "ground" if _is_negative(symbol) and 0 not in numbers else guess
+            is_mark = counts[index] == 1 and table.size > 30  # such as a player or a key
+            is_blank = _is_negative(symbol) and 0 not in numbers
+            guess = "ground" if is_mark or is_blank or _LOOKS_OPEN.fullmatch(symbol) else "wall"
             why = "is empty" if not symbol else "is no cost or terrain"
             clue = Clue(guess, f"{place_of(index)} {why}", key)
         parts.append(Part((key,), clue._replace(doubt=clue.doubt and key)))
@@ -95,9 +84,13 @@ def lay(
         )
 
     if level.plain_costs is None:
-        parts += _number_parts(numbers, spellings, level)
+        why = _doubt_about(numbers, spellings)
+        has_floor = "." in spellings or SPACE in spellings
+        if list(numbers) == [1] and has_floor and table.size > 12 and (table[-1] == 1).all():
+            why = "it fills the last row as a wall would, and the floor already costs 1"
+        parts += _number_parts(numbers, why, level)
     else:
-        parts += _number_parts({0: 1}, ["."], level) * (0 in numbers)
+        parts += _number_parts({0: 1}, "", level) * (0 in numbers)
         parts.append(Part(("number:any",), Clue(OWN_COST, "a number is a cost")))
         level.describe("number:any", "Any positive number")
     if "" in spellings:
@@ -124,11 +117,10 @@ def _known(symbol: str) -> Clue | None:
     return Clue(meaning, "it is one of pathcore's own symbols") if meaning else None
 
 
-def _number_parts(counts: dict[float, int], spellings: list[str], level: Level) -> list[Part]:
-    """A number is a cost and 0 is a wall, unless the numbers look like codes for something else."""
+def _number_parts(counts: dict[float, int], why: str, level: Level) -> list[Part]:
+    """A number is a cost and 0 is a wall, unless there is a reason `why` they may be codes."""
     if max(counts.keys() - {BLOCKED}, default=0) > MAX_COST:
         raise InputError("cost-too-large", "A cost is past the limit of {limit:g}.", limit=MAX_COST)
-    why = _doubt_about(counts, spellings)
     if level.zero_is == "open" and (len(counts.keys() - {0}) > 1 or level.plain_costs is not None):
         raise InputError(
             "zero-among-costs",

@@ -1,7 +1,8 @@
 """What surrounds the map in a table: titles, column names, row numbers and empty margins."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from pathcore.errors import InputError
@@ -16,15 +17,18 @@ _INDEX_NAMES = ("", "y", "row", "index", "id", "y/x", "y\\x", "x/y", "unnamed: 0
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    quoted: int = 0  # how many cells are in quotes, if the first is
 
     @property
     def filled(self) -> list[str]:
-        return [cell for cell in map(str.strip, self.cells) if cell]
+        return list(filter(None, map(str.strip, self.cells)))
 
     @property
     def span(self) -> tuple[int, int]:
         """Where its filled cells begin and end."""
         count = len(self.cells)
+        if count and self.cells[0].strip() and self.cells[-1].strip():
+            return 0, count
         start = next((i for i in range(count) if self.cells[i].strip()), count)
         return start, next((i for i in range(count, start, -1) if self.cells[i - 1].strip()), 0)
 
@@ -36,30 +40,38 @@ def without_headings(rows: list[Row], level: Level) -> list[Row]:
     if len(rows) < 2:
         return rows
     names, body = [cell.strip() for cell in rows[0].cells], rows[1:]
+    firsts = [row.cells[0].strip() for row in body]
+    # R puts names in quotes, and numbers not.
+    are_quoted = all(row.quoted == 1 < len(row.cells) for row in body)
+    is_quoted = rows[0].quoted >= len(names) > 1 and all(row.quoted <= 1 for row in body)
     if len(names) == len(body[0].cells) - 1 and (
-        all(map(_is_word, names)) or _may_number(names, rows)
+        all(map(_is_word, names))
+        or (_counts_up(names) and _counts_up(firsts) and (body[1:] or is_quoted or names[0] == "0"))
     ):
         names = ["", *names]  # R and pandas may write nothing at all above the row names
-    firsts = [row.cells[0] for row in body]
     has_corner = names[0].lower() in _INDEX_NAMES and len(names) > 1 and all(names[1:])
     has_index = has_corner and (_counts_up(firsts) or (not names[0] and _are_distinct(firsts)))
 
-    if _is_heading(rows, names[has_index:], has_index, level):
+    if _is_heading(rows, names[has_index:], has_index, is_quoted, level):
         rows = body
     else:
-        has_index = False
-    firsts = [row.cells[0].strip() for row in rows]
-    if len(rows[0].cells) > 1 and (has_index or _may_number(firsts, rows, least=3)):
-        why = "it names the rows" if has_index else "it counts up, as row numbers do"
-        if is_left_out(level, "column:1", "The first column", why, is_sure=has_index):
-            rows = [Row(line, cells[1:]) for line, cells in rows]
+        has_index, firsts = False, [names[0], *firsts]
+    is_sure = has_index or (are_quoted and _counts_up(firsts))
+    others = (row.cells[1:] for row in rows)
+    if len(rows[0].cells) > 1 and (is_sure or _may_number(firsts, others, least=3)):
+        why = "it names the rows" if is_sure else "it counts up, as row numbers do"
+        if is_left_out(level, "column:1", "The first column", why, is_sure):
+            rows = [Row(row.line, row.cells[1:]) for row in rows]
     return rows
 
 
-def _is_heading(rows: list[Row], names: list[str], has_index: bool, level: Level) -> bool:
+def _is_heading(
+    rows: list[Row], names: list[str], has_index: bool, is_quoted: bool, level: Level
+) -> bool:
     key, label, body = f"line:{rows[0].line}", f"Line {rows[0].line}", rows[1:]
-    if _counts_up(names) if has_index else _may_number(names, rows):
-        return is_left_out(level, key, label, "it counts up, as column numbers do", has_index)
+    is_sure = has_index or is_quoted
+    if _counts_up(names) if is_sure else _may_number(names, (row.cells for row in body), least=4):
+        return is_left_out(level, key, label, "it counts up, as column numbers do", is_sure)
     names = names[not names[0] :]
     if not _are_names(names, body):
         return False
@@ -69,14 +81,17 @@ def _is_heading(rows: list[Row], names: list[str], has_index: bool, level: Level
     return is_left_out(level, key, label, "it may name the columns, or be a row", False, KEEP)
 
 
-def _may_number(cells: list[str], rows: list[Row], least: int = 4) -> bool:
-    """Whether these count up for longer than costs do by chance, or from the table's only 0."""
+def _may_number(cells: list[str], rest: Iterable[list[str]], least: int) -> bool:
+    """Whether these count up for longer than costs do by chance, or are unlike the rest."""
     if len(cells) < 2 or not _counts_up(cells):
         return False
-    if float(cells[0].replace(",", ".")):
-        return len(cells) >= least
-    others = {cell for row in rows[:SAMPLE] for cell in row.filled[row is rows[0] :]}
-    return len(cells) > 2 or ("0" not in others and any(c[0] in "23456789" for c in others))
+    is_from_zero = cells[0].startswith("0")
+    if len(cells) >= (3 if is_from_zero else least):
+        return True
+    others = [cell.strip() for row in islice(rest, SAMPLE) for cell in row]
+    if is_from_zero:  # a table of just 0 and 1 is asked about anyway
+        return any(not re.fullmatch(r"\D*|[01]([.,]0+)?", other) for other in others)
+    return len(others) >= 6 and set(others).isdisjoint(map(str.strip, cells[1:]))
 
 
 def _without_titles(rows: list[Row], level: Level) -> list[Row]:
@@ -86,7 +101,6 @@ def _without_titles(rows: list[Row], level: Level) -> list[Row]:
         raise InputError("empty-file", "This table is empty: there is no map in it.")
     body = filled[MAX_TITLE_LINES:SAMPLE] or filled[-1:]
     width, in_body = max(len(row.filled) for row in body), _words_in(body)
-    has_gaps = any(len(row.filled) < row.span[1] - row.span[0] for row in body)
     first = 0
     for row in filled[: min(MAX_TITLE_LINES, len(filled) - 1)]:
         cells = row.filled[row.filled[0] == "#" and len(row.filled) > 1 :]
@@ -96,7 +110,7 @@ def _without_titles(rows: list[Row], level: Level) -> list[Row]:
         is_prose = cells[0] in words and len("".join(words)) > 2
         if is_header or not (is_prose or (is_lone_word and width > 1)):
             break
-        is_sure = is_prose or not has_gaps
+        is_sure = is_prose or all(len(r.filled) == r.span[1] - r.span[0] for r in body)
         if not is_left_out(
             level, f"line:{row.line}", f"Line {row.line}", "it reads as a title", is_sure
         ):
@@ -116,7 +130,7 @@ def _trimmed(rows: list[Row]) -> list[Row]:
     )
     if has_gaps:
         return [row for row in rows if row.span[1] or len(row.cells) == widest]
-    return [Row(line, cells[left:right]) for line, cells in filled]
+    return [row._replace(cells=row.cells[left:right]) for row in filled]
 
 
 def _refuse_a_list_of_cells(rows: list[Row]) -> None:
@@ -144,7 +158,7 @@ def _is_word(cell: str) -> bool:
 
 def _words_in(rows: list[Row]) -> set[str]:
     """Those that are unknown or spelled out. A map with any may have others in its first row."""
-    spellings = {cell for row in rows[:SAMPLE] for cell in row.filled}
+    spellings = set(map(str.strip, set().union(*(row.cells for row in rows[:SAMPLE]))))
     return {s for s in spellings if _is_word(s) or (len(s) > 1 and s.lower() in KNOWN)}
 
 
@@ -168,7 +182,6 @@ def _are_numbered(names: list[str]) -> bool:
 
 def _counts_up(cells: list[str]) -> bool:
     """From 0 or 1, by one."""
-    found = [re.fullmatch(r"(\d{1,9})([.,]0+)?", cell.strip(), re.ASCII) for cell in cells]
-    numbers = [int(each[1]) for each in found if each]
-    is_whole = len(numbers) == len(cells) > 0 and numbers[0] in (0, 1)
-    return is_whole and all(after == before + 1 for before, after in pairwise(numbers))
+    found = (re.fullmatch(r"(\d{1,9})([.,]0+)?", cell.strip(), re.ASCII) for cell in cells)
+    first = int(bool(cells and cells[0].strip(" 0.,")))
+    return bool(cells) and all(each and int(each[1]) == n for n, each in enumerate(found, first))

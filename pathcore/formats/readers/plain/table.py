@@ -39,20 +39,13 @@ def survey(text: str, separator: str, level: Level) -> None:
     for mark, word in values.doubtful.items():
         if mark in marks and len(values.doubtful) == 1:
             continue
-        key, as_whole, as_fraction = (
-            f"mark:{mark}",
-            word.replace(mark, ""),
-            float(word.replace(mark, ".")),
-        )
-        guess = Clue("thousands", f"{word} may be {as_whole} or {as_fraction:g}", key)
+        key, as_fraction = f"mark:{mark}", float(word.replace(mark, "."))
+        guess = Clue("thousands", f"{word} may be {word.replace(mark, '')} or {as_fraction:g}", key)
         answer = level.choose(key, f"The {mark} in {word}", ("decimal", "thousands"), guess)
-        for y, row in enumerate(rows) if answer != "decimal" else ():
+        for y, row in enumerate(rows) if answer == "thousands" else ():
             for x, cell in enumerate(row.cells):
-                if mark in cell and _MAYBE_THOUSANDS.fullmatch(cell := cell.strip()):
-                    is_whole = answer == "thousands"  # or else it is whatever "other" is
-                    table[y, x] = (
-                        int(cell.replace(mark, "")) if is_whole else values.symbols.code_of(cell)
-                    )
+                if mark in cell and _MAYBE_THOUSANDS.fullmatch(cell.strip()):
+                    table[y, x] = int(cell.replace(mark, ""))
     cells.lay(level, table, values.symbols, lines)
 
 
@@ -94,9 +87,9 @@ def separator_in(text: str) -> str | None:
         if separator in rows[-1].strip() and not (is_drawn and separator == "|"):
             return separator
     words = {word for row in body for word in row.split()}
-    is_spaced = (
-        all(" " in row for row in body) and len({len(row.split()) for row in body[-2:]}) == 1
-    )
+    are_numbers = all(map(_NUMBER.fullmatch, words))
+    is_even = are_numbers or len({len(row.split()) for row in body[-2:]}) == 1
+    is_spaced = is_even and all(" " in row for row in body)
     are_cells = all(
         re.fullmatch(r".|[-+]?[\d.,]*\d[\d.,e+-]*|\"?\w+\"?", word) for word in rows[-1].split()
     )
@@ -122,7 +115,8 @@ def _split(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:
             continue  # Excel's note of the separator, or the rule under a Markdown table's heading
         line = " ".join(line.split()) if separator == " " else line
         try:
-            yield Row(number, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+            found = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            yield Row(number, found, line.count('"') // 2 * line.lstrip().startswith('"'))
         except csv.Error as error:
             sentence = "Line {line} is not a row of a table: {cause}."
             raise InputError("bad-row", sentence, line=number, cause=str(error)) from None

@@ -16,13 +16,14 @@ from pathcore.limits import MAX_SIDE, check_size
 MAX_TITLE_LINES = 5
 MOST_LETTERS = 16  # different ones, in a text with spaces. With more it is prose.
 KEEP = "keep"
+_REMARK = re.compile(r"\s*((;|//)\s+\w|[A-Z][a-z]{2,}[\w -]{0,30}:\s+\w)")  # "; 1", or "Author: …"
 
 Lines = list[tuple[int, str]]
 
 
 def survey(text: str, level: Level) -> None:
     """`S` is the start, each `G` is a goal, and a space is floor."""
-    lines = _without_title(numbered_lines(text), level)
+    lines = _without_title(_without_remarks(numbered_lines(text), level), level)
     filled = [(number, line) for number, line in lines if line.strip()]
     check_size(max(len(line.strip()) for _, line in filled), len(filled), level.max_side)
     is_ragged = len({len(line.strip()) for _, line in filled}) > 1
@@ -38,7 +39,7 @@ def survey(text: str, level: Level) -> None:
 
     joined = "".join(row for _, row in rows)
     codes = np.frombuffer(joined.encode("utf-32-le"), np.uint32).reshape(len(rows), -1)
-    symbols, present = Symbols(), sorted(set(joined))
+    symbols, present = Symbols(), list(map(chr, np.flatnonzero(np.bincount(codes.ravel()))))
     if has_spaces and len({c.lower() for c in present if c.isalpha()}) > MOST_LETTERS:
         raise InputError(
             "not-a-map", "This is text, but not a map in any format that pathcore reads."
@@ -77,19 +78,36 @@ def is_left_out(
     return answer == IGNORE
 
 
+def _without_remarks(lines: Lines, level: Level) -> Lines:
+    """Puzzle files have comments above and below a map, and between one map and the next."""
+    remarks = [number for number, line in lines if _REMARK.match(line)]
+    rows = sorted({number for number, line in lines if line.strip()}.difference(remarks))
+    left_out = set()
+    for number in remarks if rows else ():
+        key = f"line:{number}"
+        if rows[0] < number < rows[-1] and key not in level.answers:
+            sentence = "Line {line} is a remark among the rows. Keep one map to a file."
+            raise InputError("several-maps", sentence, line=number)
+        if is_left_out(level, key, f"Line {number}", "it reads as a remark", is_sure=True):
+            left_out.add(number)
+            level.title = level.title or lines[number - 1][1].strip(";/ ")
+    return [(number, line) for number, line in lines if number not in left_out]
+
+
 def _without_title(lines: Lines, level: Level) -> Lines:
     """The lines from the first row to the last. A title is words in letters that the rows lack."""
     filled = [index for index, (_, line) in enumerate(lines) if line.strip()]
     if not filled:
         raise InputError("empty-file", "This is empty: there is no map in it.")
     body = [lines[index][1].strip() for index in filled[MAX_TITLE_LINES:] or filled[-1:]]
-    in_rows = set("".join(body).lower()) | cells.KNOWN.keys() | set("0123456789 ")
+    in_rows = cells.KNOWN.keys() | set("0123456789 ")
+    all_rows = "".join(body).lower()
     has_spaces = any(SPACE in row for row in body)
     first = filled[0]
     for index, following in pairwise(filled[: MAX_TITLE_LINES + 1]):
         number, line = lines[index]
         words = line.strip()[:MAX_SIDE]
-        foreign = set(words.lower()) - in_rows
+        foreign = [c for c in set(words.lower()) - in_rows if c not in all_rows]
         if len(foreign) < 2 or not re.search(r"[^\W\d_]{2}", words):
             break
         stands_apart = following > index + 1 or len(words) != len(body[-1])

@@ -7,6 +7,8 @@ whatever they leave open is a doubt.
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from pathcore.formats.mapping.answers import IGNORE
 from pathcore.formats.mapping.clues import (
     COLLISION,
@@ -20,7 +22,7 @@ from pathcore.formats.mapping.clues import (
     sense_of,
     words_in,
 )
-from pathcore.formats.mapping.level import Clue, Part
+from pathcore.formats.mapping.level import COVERS_WALLS, NO_CLUE, PICTURE, Clue, Part
 from pathcore.formats.readers.tiled.model import (
     SCENE_PROPERTY,
     Layer,
@@ -34,10 +36,18 @@ from pathcore.formats.readers.tiled.model import (
 from pathcore.world.grid import Grid
 
 LONGEST_VALUE = 30  # characters. A longer value is a script, and gets no key.
-NO_CLUE = "nothing says whether it blocks"
 _ABOVE = {"above", "over", "overhead"}
-_OVERHEAD = _ABOVE | {"overlay", "roof", "foreground", "fg", "sky", "cloud"}
-PICTURE = Clue(IGNORE, "the level's collision data leaves it out")
+_SCENERY = _ABOVE | {
+    "overlay",
+    "roof",
+    "foreground",
+    "fg",
+    "sky",
+    "cloud",
+    "coin",
+    "item",
+    "ladder",
+}
 
 
 class Classifier:
@@ -103,11 +113,19 @@ class Classifier:
         counts = layer.key in self._collision_layers or sense in (OBSTACLE, HARMLESS) or is_shapes
         if counts or not self.has_collision_data:
             return named
-        tiles = layer.tiles if isinstance(layer, TileLayer) else []
-        is_unmarked = any(tiles) and not any(self._stated_by(tile) for tile in tiles if tile)
-        if sense == "wall" and is_unmarked and not self._collision_layers:
-            return Clue("wall", "it is named as walls, but none of its tiles is marked", layer.key)
+        is_solid = sense == "wall" or words_in(layer.names[0])[-1:] == ["platform"]
+        if is_solid and not self._collision_layers and self._is_unmarked(layer):
+            return Clue("wall", "it is named as solid, but its tiles are not marked so", layer.key)
         return None
+
+    def _is_unmarked(self, layer: Layer) -> bool:
+        """Some engines make a whole layer solid, and keep collision shapes for its few slopes."""
+        if not isinstance(layer, TileLayer) or not any(layer.tiles):
+            return False
+        counts = np.bincount(layer.places.ravel()).tolist()
+        used = [(tile, count) for tile, count in zip(layer.tiles, counts, strict=True) if tile]
+        has_properties = any(from_properties(_properties(t), self._legend, None) for t, _ in used)
+        return not has_properties and sum(n if tile.shapes else -n for tile, n in used) < 0
 
     # Tiles
 
@@ -118,17 +136,23 @@ class Classifier:
         if self.blocks(layer) and _is_mixed(layer, list(tiles.values())):
             why = "its layer has several tiles, and perhaps not all of them block"
             for key, tile in tiles.items():
-                clues[key] = self._stated_by(tile) or Clue("wall", why, key)
+                clues[key] = self._stated_by(tile) or Clue(
+                    "ground" if _is_first_mark(tile) else "wall", why, key
+                )
 
         is_bottom = bool(tiles) and layer is self._tile_layers[0]
         is_ground = _sense(layer) == "ground"
         is_floor = is_ground and is_floor_sure and self._has_floor(is_plain=len(tiles) == 1)
-        # The lowest layer, unless it is only the floor, holds all sorts, and is asked tile by tile.
-        is_varied = is_bottom and len(tiles) > 1 and not (is_ground and self._tile_layers[1:])
+        # The lowest layer holds all sorts, and is asked tile by tile, unless others have the walls.
+        has_walls_above = any(self.blocks(other) for other in self._tile_layers[1:])
+        is_varied = is_bottom and len(tiles) > 1 and not has_walls_above
+        is_varied &= not (is_ground and len(self._tile_layers) > 1)
         is_whole = not (is_varied or any(clues.values()))
-        is_open = is_ground or not is_whole or (is_bottom and all(layer.tiles))
-        guess = "ground" if is_open else "wall"
-        guess = guess if _OVERHEAD.isdisjoint(words_in(layer.names[0])) else IGNORE
+        words = set(words_in(layer.names[0]))
+        if is_ground or (is_bottom and (all(layer.tiles) or not is_whole)):
+            guess = IGNORE if words & _SCENERY else "ground"
+        else:
+            guess = "wall" if is_whole and not words & (_SCENERY | {"background", "bg"}) else IGNORE
         for key, tile in tiles.items():
             group, why = _group_keys(tile), NO_CLUE
             if tile.missing_file:
@@ -228,7 +252,9 @@ class Classifier:
             named = from_name(item.name, "its name")
             if named and self.has_collision_data and named.meaning != "wall" and not whole:
                 named = None
-        named = None if named and named.meaning == "ground" and not named.covers_walls else named
+        named = (
+            None if named and named.meaning == "ground" and named.covers < COVERS_WALLS else named
+        )
         if stated := from_properties(item.properties, self._legend, named):
             return stated
         if item.is_point:
@@ -270,10 +296,11 @@ def _is_mixed(layer: TileLayer, tiles: list[Tile]) -> bool:
 
     So it is if the layer has no empty cell, or uses the first tile of a set of collision marks.
     """
-    has_first_mark = any(
-        tile.key.endswith(":0") and sense_of(tile.key) == COLLISION for tile in tiles
-    )
-    return len(tiles) > 1 and (all(layer.tiles) or has_first_mark)
+    return len(tiles) > 1 and (all(layer.tiles) or any(map(_is_first_mark, tiles)))
+
+
+def _is_first_mark(tile: Tile) -> bool:
+    return tile.key.endswith(":0") and sense_of(tile.key) == COLLISION
 
 
 def _group_keys(tile: Tile) -> list[str]:

@@ -1,6 +1,6 @@
 """Lay a Tiled map's tiles and objects on a grid, as the sheets of a Level."""
 
-from collections.abc import Callable
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.errors import Message
-from pathcore.formats.guarded import inside
+from pathcore.formats.guarded import Neighbours, inside
 from pathcore.formats.mapping.answers import EMPTY, GOAL, IGNORE, START
+from pathcore.formats.mapping.clues import best_markers
 from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
-from pathcore.formats.notes import Caution
 from pathcore.formats.readers.shapes import Footprint, Rasterizer, Shape
 from pathcore.formats.readers.tiled import saved
 from pathcore.formats.readers.tiled.classifying import Classifier
@@ -24,18 +24,19 @@ from pathcore.world.cells import Box
 from pathcore.world.terrain import BLOCKED
 
 
-def survey(text: str, neighbours: Callable[[str], bytes | None], level: Level) -> None:
+def survey(text: str, neighbours: Neighbours, level: Level) -> None:
     tiled = parse(text, neighbours, level.max_side)
     settings = saved.read(tiled.properties)
     level.legend, level.has_settings = saved.legend_in(settings), bool(settings)
     level.notes += tiled.notes
     level.families += [f"tile:{name}:" for name in tiled.tileset_names]
+    lines = saved.take_lines(tiled)
     _Laying(tiled, level).lay()
 
     def finish(scene: Scene) -> None:
         if tiled.layout.orientation in ("isometric", "staggered"):
             scene.view = "quarter"
-        saved.restore(settings, scene)
+        saved.restore(settings, lines, scene)
 
     level.finish = finish
 
@@ -101,14 +102,21 @@ class _Laying:
         is_bare &= ~self._cells_with_tiles([layer for layer in drawn if self._blocks(layer)])
         is_exposed = layout.orientation == "orthogonal" and _touch(is_void, is_bare)
 
+        is_floor_sure = not is_exposed or EMPTY in level.answers
+        parts = {
+            layer.key: self._classifier.tile_parts(layer, is_floor_sure)
+            for layer in self._tile_layers
+        }
+        parts |= {key: [part for _, part in pairs] for key, pairs in self._objects.items()}
+        _narrow_doubts(parts)
+
         # The layers of walls go on last, wherever they are in the stack.
         for layer in sorted(self._map.layers, key=self._blocks):
             with inside(f"Layer {layer.label!r}"):
                 if isinstance(layer, ObjectLayer):
-                    self._lay_objects(self._objects[layer.key])
+                    self._lay_objects(layer, parts[layer.key])
                 elif layer.places.size:
-                    is_floor_sure = not is_exposed or EMPTY in level.answers
-                    self._lay_tiles(layer, self._classifier.tile_parts(layer, is_floor_sure))
+                    self._lay_tiles(layer, parts[layer.key])
         is_empty = on_map & ~self._cells_with_tiles(drawn)
         self._lay_empty(is_empty, is_exposed, has_floor=bool(is_bare.any() and is_void.any()))
         self._lay_markers()
@@ -139,12 +147,10 @@ class _Laying:
         return cells
 
     def _lay_empty(self, is_empty: NDArray[np.bool_], is_exposed: bool, has_floor: bool) -> None:
-        if not is_empty.any():
-            self._level.families.append(EMPTY)
-            return
         level = self._level
-        clues = [level.decide(part) for sheet in level.sheets for part in sheet.parts if part]
-        has_floor &= any(level.cost_of(clue.meaning) < BLOCKED for clue in clues)
+        has_floor &= any(
+            level.cost_of(level.decide(part).meaning) < BLOCKED for part in level.parts
+        )
         if self._classifier.has_collision_data and not self._classifier.lists_floor:
             clue = Clue("ground", "the level's collision data leaves them open")
         elif not has_floor:
@@ -153,14 +159,7 @@ class _Laying:
             clue = Clue("wall", "they may be off the floor, or open air", EMPTY)
         else:
             clue = Clue("wall", "they are off the level's floor")
-        level.describe(EMPTY, "Cells with no tile")
-        # Objects lie on top of these cells, and a shape of ground can open them.
-        covered = np.zeros(level.shape, bool)
-        for sheet in level.sheets:
-            paints = [p is not None and level.decide(p).meaning != IGNORE for p in sheet.parts]
-            covered[sheet.where] |= np.array(paints)[sheet.places]
-        places = (is_empty & ~covered).view(np.uint8)
-        level.sheets.insert(0, Sheet([None, Part((EMPTY,), clue)], places))
+        level.add_empty(is_empty, clue)
 
     def _lay_tiles(self, layer: TileLayer, parts: list[Part | None]) -> None:
         """A tile takes its own cell, unless its collision shapes or an offset put it elsewhere."""
@@ -174,7 +173,9 @@ class _Laying:
                 if stamp and (stamp.cells.tolist(), len(stamp.fences)) != ([[0, 0]], 0):
                     rows, columns = np.nonzero(layer.places == index)
                     ys, xs = self._layout.on_grid(rows + layer.box.top, columns + layer.box.left)
-                    self._add(part, self._rasterizer.repeated(stamp, xs, ys, self._limits))
+                    self._level.add_cells(
+                        part, *self._rasterizer.repeated(stamp, xs, ys, self._limits)
+                    )
                     in_place[index] = None
 
     def _stamp(self, tile: Tile, gid: int, layer: TileLayer, part: Part) -> Footprint | None:
@@ -194,8 +195,8 @@ class _Laying:
         width, height = layout.grid_size
         return self._rasterizer.footprint(shapes, Box(-width, -height, width, height))
 
-    def _lay_objects(self, pairs: list[tuple[MapObject, Part]]) -> None:
-        for item, part in pairs:
+    def _lay_objects(self, layer: ObjectLayer, parts: list[Any]) -> None:
+        for (item, _), part in zip(self._objects[layer.key], parts, strict=True):
             if item.tile and item.tile.key in part.keys:
                 self._describe(item.tile)
             clue = self._level.decide(part)
@@ -204,36 +205,35 @@ class _Laying:
                 continue
             is_spot = clue.meaning in (IGNORE, START, GOAL) and not clue.doubt
             shapes = [Shape(item.spot[None], False)] if is_spot else item.shapes
-            self._add(part, self._rasterizer.footprint(shapes, self._limits))
+            self._level.add_cells(part, *self._rasterizer.footprint(shapes, self._limits))
 
     def _lay_markers(self) -> None:
         """Of the objects that mark a start or a goal, only those with the plainest name count."""
         pairs = [pair for pairs in self._objects.values() for pair in pairs]
-        marks = [(mark, item, part) for item, part in pairs if (mark := item.marker)]
-        for role in (START, GOAL):
-            best = min((mark for mark, _, _ in marks if mark[1] == role), default=None)
-            for _, item, part in (entry for entry in marks if entry[0] == best):
-                footprint = self._rasterizer.footprint(
-                    [Shape(item.spot[None], False)], self._limits
-                )
-                self._add(Part(part.keys, Clue(role, "its name")), footprint)
-                if not len(footprint.cells):
-                    sentence = "An object that marks a {role} is off the map, and was left out."
-                    self._level.notes.append(Caution("marker-off-map", sentence, role=role))
-
-    def _add(self, part: Part, footprint: Footprint) -> None:
-        fences = [((a[0], a[1]), (b[0], b[1])) for a, b in footprint.fences.tolist()]
-        xs, ys = footprint.cells.T
-        if len(xs) or fences:
-            self._level.sheets.append(Sheet([part], np.zeros(len(xs), np.uint8), (ys, xs), fences))
-        else:
-            self._level.families += part.keys
+        best = best_markers({item.marker for item, _ in pairs})
+        for item, part in pairs:
+            if item.marker and item.marker in best:
+                spot = self._rasterizer.footprint([Shape(item.spot[None], False)], self._limits)
+                self._level.add_cells(Part(part.keys, Clue(item.marker[1], "its name")), *spot)
 
     def _describe(self, tile: Tile) -> None:
         self._level.describe(tile.key, tile.label, sprite=tile.sprite)
         if tile.wang and tile.wang.name:
             name = tile.wang.name
             self._level.describe(f"wang:{name}", f"Terrain {name}", sprite=tile.sprite)
+
+
+def _narrow_doubts(layers: dict[str, list[Part | None]]) -> None:
+    """Ask as "tile:town:5@Ground" if an answer for "tile:town:5" would reach other cells too."""
+    readings = defaultdict(set)
+    for keys, clue in (part for parts in layers.values() for part in parts if part):
+        for key in keys:
+            readings[key].add((clue.meaning, clue.doubt))
+    for layer_key, parts in layers.items():
+        for index, part in enumerate(parts):
+            if part and part.clue.doubt != layer_key and len(readings[part.clue.doubt]) > 1:
+                key = f"{part.keys[0]}@{layer_key.removeprefix('layer:')}"
+                parts[index] = Part((key, *part.keys), part.clue._replace(doubt=key))
 
 
 def _touch(these: NDArray[np.bool_], those: NDArray[np.bool_]) -> bool:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from pathcore.formats.mapping.level import Sprite
 from pathcore.formats.readers.shapes import Shape
 from pathcore.formats.readers.tiled.geometry import Layout
-from pathcore.formats.readers.tiled.layer_data import GID_MASK
 from pathcore.world.cells import Box, Point
 
 Properties = dict[str, Any]
@@ -72,10 +71,6 @@ class TileLayer(Layer):
     palette: NDArray[np.uint32]  # the gids in use, with their flags, and 0 for an empty cell
     tiles: list[Tile | None]  # for each of those
     places: NDArray[np.integer]  # [y, x]: the index in `palette`
-
-    @property
-    def gids(self) -> Any:
-        return self.palette[self.places] & np.uint32(GID_MASK)
 
 
 @dataclass

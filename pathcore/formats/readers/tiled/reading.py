@@ -1,14 +1,13 @@
 """Read a Tiled map, in XML or JSON, into a TiledMap."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
 
-from pathcore.formats.guarded import check_bytes, inside, past_limit
+from pathcore.formats.guarded import Neighbours, check_bytes, inside, past_limit
 from pathcore.formats.mapping.clues import marker_of
 from pathcore.formats.notes import printable
 from pathcore.formats.readers.nodes import Node
@@ -29,9 +28,7 @@ FARTHEST_CHUNK = 2**28  # cells from the origin
 ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal", "oblique")
 
 
-def parse(
-    text: str, neighbours: Callable[[str], bytes | None] = lambda _: None, max_side: int = MAX_SIDE
-) -> TiledMap:
+def parse(text: str, neighbours: Neighbours = lambda _: None, max_side: int = MAX_SIDE) -> TiledMap:
     """Read a map. `neighbours` gives the bytes of a tileset that it names, or None."""
     root = parse_document(text, "map")
     tiled = TiledMap(_layout(root), root.flag("infinite"), properties_of(root))
@@ -166,6 +163,12 @@ class _Reader:
         if not any(names) and not tile:
             marker = marker_of(layer.names[0])
         size = max(node.number("width", 0), node.number("height", 0))
-        if size > 2 * max(layout.cell_size) and not tile and marker == marker_of("spawn"):
-            marker = None  # monsters spawn in an area, and a player at a spot
+        # Monsters spawn in an area, or under their own name, and a player at a spot.
+        is_named = bool(names[0]) and not marker_of(names[0])
+        if (
+            marker == marker_of("spawn")
+            and not tile
+            and (is_named or size > 2 * max(layout.cell_size))
+        ):
+            marker = None
         return MapObject(*names, properties, tile, shapes, spot, printable(missing_file), marker)

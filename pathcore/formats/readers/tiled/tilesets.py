@@ -3,14 +3,13 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PureWindowsPath
 from typing import Any
 
 from pathcore.errors import InputError
-from pathcore.formats.guarded import as_text, check_bytes, inside, is_local, past_limit
+from pathcore.formats.guarded import Neighbours, as_text, check_bytes, inside, is_local, past_limit
 from pathcore.formats.mapping.clues import sense_of
 from pathcore.formats.mapping.level import Sprite
 from pathcore.formats.notes import Caution, printable
@@ -39,7 +38,7 @@ _WOULD_ADD = {
 class Files:
     """The files that a map refers to. Each is read once, and only if it is local."""
 
-    def __init__(self, neighbours: Callable[[str], bytes | None], notes: list[Any]) -> None:
+    def __init__(self, neighbours: Neighbours, notes: list[Any]) -> None:
         self._neighbours, self._notes = neighbours, notes
         self._known: dict[tuple[str, str], tuple[Node | None, int]] = {}
         self._bytes = 0

@@ -5,6 +5,7 @@ import json
 import struct
 import zlib
 from dataclasses import replace
+from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
@@ -38,10 +39,9 @@ def write_tmx(scene: Scene) -> str:
         _set(root, hexsidelength=TILE, staggeraxis="x" if layout.stagger_x else "y")
         _set(root, staggerindex="odd" if layout.stagger_odd else "even")
 
-    fences = sorted(grid.fences, key=lambda fence: fence.one_way)
-    drawn = [fence for fence in fences[:MOST_LINES] if not fence.one_way]
-    _set(root, nextlayerid=4, nextobjectid=len(scene.goals) + len(drawn) + 2)
-    _properties(root, {SCENE_PROPERTY: saved.write(scene, fences[len(drawn) :])})
+    fences, portals = grid.fences, grid.portals
+    has_lines = len(fences) + len(portals) <= MOST_LINES
+    _properties(root, {SCENE_PROPERTY: saved.write(scene, has_lines)})
 
     plain = grid.kinds == PLAIN
     costs, places = np.unique(grid.costs[plain], return_inverse=True)
@@ -63,15 +63,23 @@ def write_tmx(scene: Scene) -> str:
     data.text = base64.b64encode(zlib.compress(gids.tobytes())).decode()
 
     markers = _element(root, "objectgroup", id=2, name="Markers")
-    for number, cell in enumerate([scene.start, *scene.goals], 1):
+    for name, cell in [("start", scene.start), *(("goal", goal) for goal in scene.goals)]:
         x, y = layout.placement.to_world(cell)
-        name = "start" if number == 1 else "goal"
-        _element(_element(markers, "object", id=number, name=name, x=x, y=y), "point")
-    if drawn:
+        _element(_element(markers, "object", name=name, x=x, y=y), "point")
+    if has_lines and fences:
         lines = _element(root, "objectgroup", id=3, name="Fences", color="#a0522d")
         _properties(lines, {"collides": True})
-        for number, fence in enumerate(drawn, len(scene.goals) + 2):
-            _line(_element(lines, "object", id=number), fence, layout)
+        for fence in fences:
+            _fence(_element(lines, "object"), fence, layout)
+    if has_lines and portals:
+        lines = _element(root, "objectgroup", id=4, name="Portals", color="#8a4fd0")
+        for portal in portals:
+            item = _element(lines, "object", type=saved.PORTAL)
+            _properties(item, {"cost": float(portal.cost), "one_way": portal.one_way})
+            _line(item, [layout.placement.to_world(cell) for cell in (portal.a, portal.b)])
+    for number, item in enumerate(root.iter("object"), 1):
+        _set(item, id=number)
+    _set(root, nextlayerid=5, nextobjectid=number + 1)
     indent(root, " ")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
 
@@ -84,13 +92,19 @@ def _layout(grid: Grid) -> Layout:
     return Layout("hexagonal", width, height, grid.bounds, is_flat, is_odd, TILE)
 
 
-def _line(item: Element, fence: Fence, layout: Layout) -> None:
-    """Make an object the side between the fence's two cells."""
+def _fence(item: Element, fence: Fence, layout: Layout) -> None:
+    """Make an object the side between two cells, with a stem into the one that cannot cross."""
     a, b = (np.array(layout.placement.to_world(cell)) for cell in (fence.a, fence.b))
-    along = (b - a)[::-1] * [1, -1] * (TILE / np.hypot(*(b - a)))
-    x, y = ((a + b - along) / 2).round(2).tolist()
-    _set(item, x=x, y=y)
-    _element(item, "polyline", points="0,0 {:.4g},{:.4g}".format(*along + 0))
+    middle, half = (a + b) / 2, (b - a)[::-1] * [1, -1] * (TILE / 2 / np.hypot(*(b - a)))
+    if fence.one_way:
+        _set(item, type=saved.ONE_WAY_FENCE)
+    _line(item, [a, middle] * fence.one_way + [middle - half, middle + half])
+
+
+def _line(item: Element, points: list[Any]) -> None:
+    corners = np.array(points).round(2)
+    _set(item, x=corners[0, 0], y=corners[0, 1])
+    _element(item, "polyline", points=" ".join(f"{x:.9g},{y:.9g}" for x, y in corners - corners[0]))
 
 
 def _tileset(root: Element, grid: Grid, layout: Layout, tiles: list[tuple[int, float]]) -> None:
