@@ -86,26 +86,26 @@ def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
         result = yield from solve(astar.search, query, landmark_heuristic(query, landmarks))
         return _named("astar", result, landmarks)
 
+    is_plain = not (graph.is_hex or query.graph.is_overlay or graph.has_step_rules)
+    may_scan = is_plain and query.targets == {query.goal} and policy.noise(graph) < NOISY_FOR_SCANS
+    if may_scan and graph.is_uniform and (leg := direct_route(query)):
+        _begin(query, "direct", direct_route)
+        return _named("direct", (yield from scanned_along(query, leg)))
+
     if jumps:
         try:
             return _named("jps+", (yield from _by_jump_table(query, jumps, landmarks)), landmarks)
         except GaveUp:
             if query.budget() <= 0:
                 return _named("jps+", query.gave_up(), landmarks)
-
-    is_plain = not (graph.is_hex or graph.has_step_rules or query.graph.is_overlay or jumps)
-    if is_plain and query.targets == {query.goal}:
+    elif may_scan:
         if _steps_to_goal(query) <= NEARBY:
             result = yield from _cell_by_cell(query, None, SHORT_SEARCH)
             if not _is_at_limit(query, result):
                 return result
-        if policy.noise(graph) < NOISY_FOR_SCANS:
-            if graph.is_uniform and (leg := direct_route(query)):
-                _begin(query, "direct", direct_route)
-                return _named("direct", (yield from scanned_along(query, leg)))
-            _begin(query, "jps", scanning_search)
-            result = yield from scanning_search(query, landmark_heuristic(query, landmarks))
-            return _named("jps", result, landmarks)
+        _begin(query, "jps", scanning_search)
+        result = yield from scanning_search(query, landmark_heuristic(query, landmarks))
+        return _named("jps", result, landmarks)
 
     if limit := _expansion_limit(query, landmarks):
         result = yield from _cell_by_cell(query, landmarks, limit)

@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from pathcore.core.query import Slices
 
 BAND = 32_768  # cells: numpy makes about ten passes over these in a slice
+NODES_FREED = 512  # in a slice
 
 Flat = TypeVar("Flat", bytearray, "array[int]", list[float])
 
@@ -38,3 +39,13 @@ def repeated(item: Flat, size: int) -> Slices[Flat]:
         values += item * (band.stop - band.start)
         yield
     return values
+
+
+def emptied(*containers: dict[Any, Any] | list[Any]) -> Slices[None]:
+    """Let go of a long search's nodes, which would take several slices' time all at once."""
+    for container in containers:
+        while len(container) > NODES_FREED:
+            remove = container.popitem if isinstance(container, dict) else container.pop
+            for _ in range(NODES_FREED):
+                remove()
+            yield

@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from heapq import heappop, heappush
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX
 from pathcore.fast.bands import BAND, bands
 from pathcore.fast.buffers import borrow, give_back
 from pathcore.fast.pruning import NO_ARRIVAL, Pruning, useful_moves
-from pathcore.world.graph import GridGraph
+from pathcore.world.graph import GridGraph, Move
 
 CLOSED = -math.inf  # as a cost so far it cannot be beaten, so the cell is not queued again
 CELLS_PER_EXPANSION = 600  # numpy tables the heuristic of this many cells while Python expands one
@@ -40,12 +41,13 @@ def best_first(
     graph, start, targets, stats = query.graph, query.start, query.targets, query.stats
     base = graph.base or graph
     masks, onward, _ = pruning or useful_moves(base)
-    irregular, ones = _irregular_cells(graph), defaultdict[int, float](lambda: 1.0)
-    elevation, uphill_cost = base.elevation, base.uphill_cost
+    irregular = _irregular_cells(graph)
+    ones: Any = defaultdict(lambda: 1.0)
+    elevation, uphill_cost, has_slopes = base.elevation, base.uphill_cost, base.has_slopes
     record = query.trace.record if query.trace else None
     h, everywhere, consistent = heuristic.at, heuristic.everywhere, heuristic.consistent
     budget = min(query.budget(), expansion_limit)
-    expanded, pause_at = 0, min(SLICE // 2, budget)
+    expanded, pause_at = 0, min(SLICE, budget)
 
     buffers = yield from borrow(graph)
     cost_so_far, arrived_by = buffers.cost_so_far, buffers.arrived_by
@@ -75,7 +77,7 @@ def best_first(
             if everywhere and expanded * CELLS_PER_EXPANSION > graph.area:
                 # The search is long enough for one table of the heuristic to pay.
                 h, everywhere = (yield from _tabled(graph, everywhere)).__getitem__, None
-            pause_at = min(expanded + SLICE // 2, budget)
+            pause_at = min(expanded + SLICE, budget)
             yield
 
         expanded += 1
@@ -89,21 +91,22 @@ def best_first(
             result = yield from query.finding((yield from buffers.path_to(current, start, graph)))
             break
 
-        if current in irregular:  # each step is as long as it is costly, over ground that costs 1
-            moves = [(end - current, cost, NO_ARRIVAL) for end, cost in graph.successors(current)]
-            entering = ones
+        if irregular and current in irregular:
+            moves, entering, needs_care = _steps_as_moves(graph, current), ones, True
         else:
-            moves, entering = onward[arrived_by[current]][masks[current]], cell_cost  # type: ignore[assignment]
+            moves = onward[arrived_by[current]][masks[current]]
+            entering, needs_care = cell_cost, has_slopes
         for offset, length, direction in moves:
             neighbour = current + offset
             new_cost = so_far + length * entering[neighbour]
             if new_cost < cost_so_far[neighbour]:
-                if entering is ones:
-                    buffers.parents[neighbour] = current
-                elif uphill_cost and (rise := elevation[neighbour] - elevation[current]) > 0:
-                    new_cost = so_far + (length * entering[neighbour] + uphill_cost * rise)
-                    if new_cost >= cost_so_far[neighbour]:
-                        continue
+                if needs_care:
+                    if entering is ones:
+                        buffers.parents[neighbour] = current
+                    elif (rise := elevation[neighbour] - elevation[current]) > 0:
+                        new_cost = so_far + (length * entering[neighbour] + uphill_cost * rise)
+                        if new_cost >= cost_so_far[neighbour]:
+                            continue
                 f = new_cost + h(neighbour)
                 if record:
                     event = GENERATE if cost_so_far[neighbour] == math.inf else RELAX
@@ -132,6 +135,11 @@ def _tabled(
         values[rows] = of_rows(rows).reshape(-1, graph.stride)
         yield
     return values.ravel().data
+
+
+def _steps_as_moves(graph: GridGraph, cell: int) -> tuple[Move, ...]:
+    """Each is as long as it is costly, for ground that costs 1."""
+    return tuple((end - cell, cost, NO_ARRIVAL) for end, cost in graph.successors(cell))
 
 
 def _irregular_cells(graph: GridGraph) -> Collection[int]:

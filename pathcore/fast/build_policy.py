@@ -24,8 +24,9 @@ from pathcore.fast.pruning import has_canonical_moves
 from pathcore.fast.scanning import share_of_jump_points
 from pathcore.world.graph import GridGraph
 
-# The landmarks' fields hold about so many cells in all. Uniform ground floods faster.
-CELLS_IN_FIELDS, ON_UNIFORM_GROUND = 8_500_000, 17_000_000
+# The landmarks' fields hold about so many cells in all. Scattered walls on open ground need most.
+CELLS_IN_FIELDS, ON_OPEN_GROUND = 8_500_000, 17_000_000
+OPEN_SHARE = 0.6  # of a map's cells
 FEWEST_FIELDS, MOST_FIELDS = 16, 64
 LONG_JUMPS = 0.12  # a share of jump points: with fewer than this, the fewest fields are enough
 
@@ -100,9 +101,12 @@ class BuildPolicy:
             table = known_landmarks(graph)
 
     def _landmarks_wanted(self, graph: GridGraph) -> int:
-        fields = (ON_UNIFORM_GROUND if graph.is_uniform else CELLS_IN_FIELDS) // graph.area
-        if self.noise(graph) < LONG_JUMPS:
-            fields = min(fields, FEWEST_FIELDS * (1 if graph.is_uniform else 2))
+        if not is_symmetric(graph):
+            fields = CELLS_IN_FIELDS // graph.area
+        elif graph.passable_count > OPEN_SHARE * graph.area and self.noise(graph) > LONG_JUMPS:
+            fields = ON_OPEN_GROUND // graph.area
+        else:
+            fields = FEWEST_FIELDS
         return full_count(graph, min(max(fields, FEWEST_FIELDS), MOST_FIELDS))
 
     def _spend(self, cost: float) -> bool:

@@ -24,7 +24,7 @@ NOWHERE, THROUGH_PORTAL = -1, NO_ARRIVAL  # as indices, both pick a Pruning's la
 THIN_WAVE = 20  # cells: the heap expands about this many in the time of the smallest wave
 WAVES_A_ROUND = 4  # twice as many on uniform ground, where few cells are reached too soon
 CELLS_A_SLICE = 2048  # in waves
-POPS_A_SLICE = 256
+POPS_A_SLICE = 384
 TOO_MANY_REPEATS = 0.6  # of a round's expansions
 
 Wave = tuple[Indices, Indices]  # cells, and the direction in which each was reached
@@ -220,9 +220,9 @@ class Flood:
         """Dijkstra's own loop, from the cheapest cells of the frontier."""
         graph, outward, lengths, limit = self.graph, self.outward, self.lengths, self.limit
         costs, arrived_by = self.costs.data, self.arrived_by.data
-        was_expanded, cell_costs, (masks, onward, _) = self._was_expanded.data, graph.cost, pruning
+        cell_costs, (masks, onward, _) = graph.cost, pruning
         elevation, uphill_cost, tolerance = graph.elevation, self._uphill_cost(), self.tolerance
-        near, stop_at, taken = self.frontier.near, self.frontier.lowest_piled, POPS_A_SLICE // 2
+        near, stop_at, taken = self.frontier.near, self.frontier.lowest_piled, POPS_A_SLICE // 3
         if near.size > taken:
             order = so_far.argpartition(taken)
             near, so_far = near[order], so_far[order]
@@ -231,30 +231,32 @@ class Flood:
         heapify(queue)
 
         stop_at += width
+        needs_care = bool(uphill_cost or tolerance or limit < math.inf)
         for _ in range(POPS_A_SLICE):
-            if not queue or queue[0][0] > stop_at:
+            if not queue:
                 break
             cost, current = heappop(queue)
             if cost > costs[current]:
                 continue
-            was_expanded[current] = True
             for offset, _, direction in onward[arrived_by[current]][masks[current]]:
                 neighbour = current + offset
                 new_cost = cost + lengths[direction] * cell_costs[neighbour if outward else current]
                 if new_cost < costs[neighbour]:
-                    if uphill_cost:
-                        new_cost += max(
-                            uphill_cost * (elevation[neighbour] - elevation[current]), 0
-                        )
-                    if new_cost > limit or new_cost + tolerance * abs(new_cost) >= costs[neighbour]:
-                        continue
+                    if needs_care:
+                        if uphill_cost:
+                            rise = elevation[neighbour] - elevation[current]
+                            new_cost += max(uphill_cost * rise, 0)
+                        is_better = new_cost + tolerance * abs(new_cost) < costs[neighbour]
+                        if new_cost > limit or not is_better:
+                            continue
                     costs[neighbour] = new_cost
                     arrived_by[neighbour] = direction
                     heappush(queue, (new_cost, neighbour))
+            if cost > stop_at:
+                break
         self.expansions += POPS_A_SLICE
-        self.frontier.near = np.array(
-            [cell for cost, cell in queue if cost == costs[cell]], np.intp
-        )
+        waiting = [cell for cost, cell in queue if cost == self.costs.item(cell)]
+        self.frontier.near = np.array(waiting, np.intp)
         if near.size > taken:
             rest = near[taken:][self.costs[near[taken:]] == so_far[taken:]]
             self.frontier.near = np.concatenate((self.frontier.near, rest))

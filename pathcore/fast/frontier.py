@@ -47,7 +47,7 @@ class Frontier:
         """If many near cells cost more than `limit`, pile up the costliest of them."""
         if self.near.size > 2 * PILE:
             costs = self.costs[self.near]
-            if (far := min(np.count_nonzero(costs > limit), 3 * PILE)) > 2 * PILE:
+            if (far := min(int(np.count_nonzero(costs > limit)), 3 * PILE)) > 2 * PILE:
                 cuts = range(costs.size - far + PILE, costs.size, PILE)
                 cells = self.near[costs.argpartition(cuts)]
                 self.near = cells[: cuts[0]]

@@ -5,6 +5,7 @@ from heapq import heappop, heappush
 
 from pathcore.core.query import Query, Slices
 from pathcore.core.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
+from pathcore.fast.bands import NODES_FREED, emptied
 from pathcore.fast.jump_table import IRREGULAR
 from pathcore.fast.landmark_bounds import Guide
 from pathcore.fast.pruning import NO_ARRIVAL
@@ -12,7 +13,7 @@ from pathcore.fast.routes import Leg
 from pathcore.fast.watch import Watch
 from pathcore.world.graph import GridGraph
 
-JUMPS_A_SLICE = 64  # expansions
+JUMPS_A_SLICE = 48  # expansions
 LONGEST_ROUTE = 2**32  # in cheapest steps: past this, rounding could mislead the pruning
 
 
@@ -102,6 +103,8 @@ def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> S
     finally:
         stats.expanded = already_expanded + expanded
         stats.generated += generated
+    if generated > 4 * NODES_FREED:
+        yield from emptied(frontier, cost_so_far, lowest_first)
     if so_far > LONGEST_ROUTE * scale * graph.cheapest:
         raise GaveUp
     return entry if current in targets else None

@@ -11,7 +11,6 @@ is lowered by the most that the step could save: its slack.
 import math
 from collections.abc import Iterable
 from copy import copy
-from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,7 @@ from pathcore.core.query import Slices
 from pathcore.core.tables import Cache
 from pathcore.fast.bands import BAND, bands
 from pathcore.fast.flood import Flood
-from pathcore.world.graph import GridGraph, Step
+from pathcore.world.graph import GridGraph
 
 # Whole lengths for a straight and a diagonal step, so that routes which tie do so exactly.
 # Their ratio is within 4e-10 of √2.
@@ -56,12 +55,13 @@ class Landmarks:
         vars(other).update(vars(self), shortcuts=dict(self.shortcuts))
         return other
 
-    def slack(self, shortcuts: Iterable[int]) -> Slack | None:
-        """What to take off each bound, if anything, to allow for these shortcuts."""
-        parts = [self.shortcuts[cell] for cell in shortcuts]
-        if self.is_rounded:  # which may gain a unit on each stretch between edited cells
-            parts.append(np.full((2, len(self)), 1 + 18 * self.edits, np.int64))
-        return reduce(np.add, parts) if parts else None
+    def slack(self, shortcuts: Iterable[int]) -> Slack:
+        """What to take off each bound, to allow for these shortcuts and for rounding."""
+        rounding = self.is_rounded * (1 + 18 * self.edits)  # a unit between any two edited cells
+        slack = np.full((2, len(self)), rounding, np.int64)
+        for cell in shortcuts:
+            slack += self.shortcuts[cell]
+        return slack
 
     def least_costs(self, start: int, goal: int) -> tuple[int, dict[int, int]]:
         """In units, for a route that takes no shortcut, and for one that takes each."""
@@ -149,7 +149,7 @@ def _find_shortcuts(
         table.shortcuts[ends[step]] = np.maximum(saving, table.shortcuts.get(ends[step], 0))
 
 
-def _fill_in(fields: Fields, cell: int, steps: list[Step], scale: float) -> None:
+def _fill_in(fields: Fields, cell: int, steps: list[tuple[int, float]], scale: float) -> None:
     """Give a cell the values that its neighbours imply. These need the least slack."""
     if steps:
         ends, costs = zip(*steps, strict=True)

@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 from pathcore.core.query import Slices
 from pathcore.fast.bands import BAND, bands
 from pathcore.world.graph import GridGraph, Move, move_table
+from pathcore.world.moves import Masks
 from pathcore.world.rules import HEX_TILINGS
 from pathcore.world.terrain import BLOCKED
 
 NO_ARRIVAL = 8  # at a start, or through a portal: nothing is pruned
 BORDER = 256  # added to the mask of a cell that has a neighbour of another cost
-Keep = Callable[[str, int, int], int]  # from a rule, an arrival and a mask, the moves to keep
+EVERY_MASK = np.arange(256, dtype=np.uint8)
+Keep = Callable[[str, int], Masks]  # from a rule and an arrival, the moves to keep of each mask
 
 
 class Pruning(NamedTuple):
@@ -104,50 +106,50 @@ def branches(rule: str, arrival: int) -> tuple[int, ...]:
     return (2 if arrival < 4 else 6, 4 if arrival in (3, 5) else 0) if arrival % 2 else ()
 
 
-def forced_moves(rule: str, arrival: int, mask: int) -> int:
-    """The mask of the moves that are canonical only because a wall barred a better way.
+def forced_moves(rule: str, arrival: int) -> Masks:
+    """For each mask, the moves that are canonical only because a wall barred a better way.
 
-    Under "never", `mask` is that of "clear", whose diagonals show the walls just passed.
+    Under "never", the masks are those of "clear", whose diagonals show the walls just passed.
     """
-
-    def bit(turn: int) -> int:
-        return 1 << (arrival + turn) % 8
-
-    turns = 0
+    forced = np.zeros_like(EVERY_MASK)
     for side in (-1, 1):
-        ahead, beside, behind = bit(side), bit(2 * side), bit(3 * side)
+        ahead, beside, behind = (_bit(arrival + turn * side) for turn in (1, 2, 3))
         if rule in ("never", "clear"):
-            if not branches(rule, arrival) and mask & beside and not mask & behind:
-                turns |= beside | ahead  # round the end of a wall
-        elif arrival % 2:
-            turns |= 0 if mask & behind else beside  # round a corner just cut
-        else:
-            turns |= 0 if mask & beside else ahead  # across the corner of a wall alongside
-    return turns & mask
+            if not branches(rule, arrival):  # round the end of a wall
+                forced[EVERY_MASK & (beside | behind) == beside] |= beside | ahead
+        elif arrival % 2:  # round a corner just cut
+            forced[EVERY_MASK & behind == 0] |= beside
+        else:  # across the corner of a wall alongside
+            forced[EVERY_MASK & beside == 0] |= ahead
+    return forced & EVERY_MASK
 
 
-def _canonical(rule: str, arrival: int, mask: int) -> int:
-    natural = sum(1 << direction for direction in (arrival, *branches(rule, arrival)))
-    return natural | forced_moves(rule, arrival, mask)
+def _canonical(rule: str, arrival: int) -> Masks:
+    natural = sum(map(_bit, (arrival, *branches(rule, arrival))))
+    return EVERY_MASK & np.uint8(natural) | forced_moves(rule, arrival)
 
 
-def _not_back(rule: str, arrival: int, mask: int) -> int:
-    return ~(1 << (arrival ^ 4))
+def _not_back(rule: str, arrival: int) -> Masks:
+    return EVERY_MASK & ~np.uint8(_bit(arrival + 4))
 
 
-def _useful(rule: str, arrival: int, mask: int) -> int:
+def _useful(rule: str, arrival: int) -> Masks:
     # The way back, and on squares the two cells beside it: a straight step from the parent.
     turns = (4,) if rule in HEX_TILINGS else (3, 4, 5)
-    return ~sum(1 << (arrival + turn) % 8 for turn in turns)
+    return EVERY_MASK & ~np.uint8(sum(_bit(arrival + turn) for turn in turns))
 
 
-def _useful_on_uniform(rule: str, arrival: int, mask: int) -> int:
-    keep = _useful(rule, arrival, mask)
+def _useful_on_uniform(rule: str, arrival: int) -> Masks:
+    kept = _useful(rule, arrival)
     if rule not in HEX_TILINGS and arrival % 2 == 0:
         for side in (-1, 1):
-            if mask >> (arrival + 3 * side) % 8 & 1:  # so the parent had a diagonal to this side
-                keep &= ~(1 << (arrival + 2 * side) % 8)
-    return keep
+            had_a_diagonal = EVERY_MASK & _bit(arrival + 3 * side) != 0  # from the parent
+            kept[had_a_diagonal] &= 255 - _bit(arrival + 2 * side)
+    return kept
+
+
+def _bit(direction: int) -> int:
+    return 1 << direction % 8
 
 
 @lru_cache(maxsize=32)
@@ -163,11 +165,10 @@ def _tables(
     moves = move_table(offsets, lengths)
     if diagonals_last:
         moves = [tuple(sorted(choice, key=lambda move: move[2] % 2)) for choice in moves]
-    return [[moves[mask] for mask in masks] for masks in kept.tolist()], kept
+    return [list(map(moves.__getitem__, masks)) for masks in kept.tolist()], kept
 
 
 @cache
-def _kept_masks(rule: str, keep: Keep) -> NDArray[np.uint8]:
-    kept = [[mask & keep(rule, arrival, mask) for mask in range(256)] for arrival in range(8)]
-    allowed = 0b01010101 if rule == "never" else 0b11111111
-    return np.array([*kept, range(256)], np.uint8) & np.uint8(allowed)
+def _kept_masks(rule: str, keep: Keep) -> Masks:
+    kept = np.array([*(keep(rule, arrival) for arrival in range(8)), EVERY_MASK])
+    return kept & np.uint8(0b01010101 if rule == "never" else 0b11111111)

@@ -41,7 +41,7 @@ def undo_lost_cells(flood: Flood, changed: list[int]) -> Slices[bool]:
         if len(lost) * CELLS_FLOODED > graph.area + 4096:
             yield from _undo_beyond(flood, cost, [*edited, *lost])
             return False
-        costs[cell] = math.inf
+        flood.costs[cell] = math.inf
         for child in _children(flood, cell):
             heappush(suspects, (costs[child], child))
 

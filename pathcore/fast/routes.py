@@ -1,7 +1,8 @@
 """Results for routes that are known as straight legs, and the route that needs no search."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, repeat
 from typing import Any
 
 from pathcore.core.query import LONG_ROUTE, Query, Slices
@@ -10,7 +11,7 @@ from pathcore.core.trace import SCAN
 from pathcore.world.graph import GridGraph
 from pathcore.world.rules import DIRECTIONS
 
-TURNS_A_SLICE = 512
+_CAN_STEP = [bytes(mask >> direction & 1 for mask in range(256)) for direction in range(8)]
 
 # Where a leg ends, the cost so far, the moves onward, the offset of each of its steps, and the leg
 # before it. The start is a leg with none before it.
@@ -19,45 +20,46 @@ Leg = tuple[int, float, Sequence[int], int, Any]
 
 def result_of(query: Query, last: Leg) -> Slices[Result]:
     graph = query.graph
-    path: list[int] = []
-    turns: list[int] = []
-    cost, stride = (graph.base or graph).cost, graph.stride
-    straight_offsets, is_uniform = (1, -1, stride, -stride), graph.is_uniform
-    straight = diagonal = 0.0
+    is_plain = not (graph.is_hex or graph.uphill_cost or graph.portals_from)
+    if not is_plain or (graph.raised and not graph.raised.keys().isdisjoint(_path_to(last))):
+        return (yield from query.finding(_path_to(last)))
+
+    cost, is_uniform, ways = (graph.base or graph).cost, graph.is_uniform, _ways_back(graph.offsets)
     end, _, _, offset, before = last
+    x, y = graph.cell(end)
+    cells, waypoints, pause_at = [], [(x, y)], LONG_ROUTE
+    straight = diagonal = 0.0
     while before:
         while before[3] == offset:  # legs in line are one
             before = before[4]
-        turns.append(len(path))
-        path += range(end, before[0], -offset)
-        length = len(path) - turns[-1] if is_uniform else sum(cost[end : before[0] : -offset])
-        if offset in straight_offsets:
-            straight += length
-        else:
+        steps, (dx, dy) = (end - before[0]) // offset, ways[offset]
+        length = steps if is_uniform else sum(cost[end : before[0] : -offset])
+        if dx and dy:
             diagonal += length
+        else:
+            straight += length
+        if steps == 1:
+            cells.append((x, y))
+            x, y = x + dx, y + dy
+        else:
+            xs = range(x, x := x + steps * dx, dx) if dx else repeat(x)
+            ys = range(y, y := y + steps * dy, dy) if dy else repeat(y)
+            cells += zip(xs, ys)  # noqa: B905 (a keyword makes the call three times as slow)
+        waypoints.append((x, y))
         end, _, _, offset, before = before
-        if len(turns) % TURNS_A_SLICE == 0:
+        if len(cells) > pause_at:
+            pause_at += LONG_ROUTE
             yield
-    path.append(end)
-    is_raised = graph.raised and not graph.raised.keys().isdisjoint(path)
-    if (
-        graph.is_hex
-        or graph.uphill_cost
-        or graph.portals_from
-        or is_raised
-        or len(path) > LONG_ROUTE
-    ):
-        return (yield from query.finding(path[::-1]))
+    cells.append((x, y))
     total = straight + diagonal * graph.movement_rule.diagonal_cost
-    cells = graph.cells(path)
-    waypoints = [cells[-1], *map(cells.__getitem__, reversed(turns))]
-    cells.reverse()
-    return Result(Status.FOUND, total * graph.cheapest if is_uniform else total, cells, waypoints)
+    total *= graph.cheapest if is_uniform else 1
+    return Result(Status.FOUND, total, cells[::-1], waypoints[::-1])
 
 
 def raised_cells_met(graph: GridGraph, last: Leg) -> set[int]:
     """The overlay's cells that a route enters, or passes diagonally."""
-    raised, stride, near = graph.raised.keys(), graph.stride, []
+    stride = graph.stride
+    near: list[int] = []
     end, _, _, offset, before = last
     while before:
         near += range(end, before[0], -offset)
@@ -66,23 +68,30 @@ def raised_cells_met(graph: GridGraph, last: Leg) -> set[int]:
             near += range(end - down, before[0] - down, -offset)
             near += range(before[0] + down, end + down, offset)
         end, _, _, offset, before = before
-    return raised & near
+    return graph.raised.keys() & near
 
 
 def direct_route(query: Query) -> Leg | None:
     """On uniform squares, the canonical route of an empty map if no wall is in its way."""
-    graph = query.graph
-    (x, y), (goal_x, goal_y) = graph.cells((query.start, *query.targets))
+    graph, stride = query.graph, query.graph.stride
+    dx, dy = (
+        query.goal % stride - query.start % stride,
+        query.goal // stride - query.start // stride,
+    )
+    across, down = (1 if dx > 0 else -1), (stride if dy > 0 else -stride)
+    diagonal = 0 if graph.rule == "never" else min(abs(dx), abs(dy))
     leg: Leg = (query.start, 0.0, (), 0, None)
-    while (x, y) != (goal_x, goal_y):
-        dx, dy = (goal_x > x) - (goal_x < x), (goal_y > y) - (goal_y < y)
-        dx = 0 if dy and graph.rule == "never" else dx
-        steps = min(abs(gap) for gap, sign in ((goal_x - x, dx), (goal_y - y, dy)) if sign)
-        x, y, direction = x + steps * dx, y + steps * dy, DIRECTIONS.index((dx, dy))
-        end, offset = graph.index((x, y)), graph.offsets[direction]
-        if not all(mask >> direction & 1 for mask in set(graph.moves[leg[0] : end : offset])):
-            return None
-        leg = end, 0.0, (), offset, leg
+    for offset, steps in (
+        (across + down, diagonal),
+        (down, abs(dy) - diagonal),
+        (across, abs(dx) - diagonal),
+    ):
+        if steps:
+            end = leg[0] + steps * offset
+            can_step = _CAN_STEP[graph.offsets.index(offset)]
+            if 0 in graph.moves[leg[0] : end : offset].translate(can_step):
+                return None
+            leg = end, 0.0, (), offset, leg
     return leg
 
 
@@ -94,3 +103,18 @@ def scanned_along(query: Query, last: Leg) -> Slices[Result]:
         for here, there in pairwise(result.waypoints):
             query.trace.record(SCAN, query.graph.index(there), query.graph.index(here))  # type: ignore[arg-type]
     return result
+
+
+def _path_to(last: Leg) -> list[int]:
+    path: list[int] = []
+    end, _, _, offset, before = last
+    while before:
+        path += range(end, before[0], -offset)
+        end, _, _, offset, before = before
+    path.append(end)
+    return path[::-1]
+
+
+@lru_cache(maxsize=32)
+def _ways_back(offsets: tuple[int, ...]) -> dict[int, tuple[int, int]]:
+    return {offset: (-dx, -dy) for offset, (dx, dy) in zip(offsets, DIRECTIONS, strict=True)}

@@ -13,7 +13,7 @@ from pathcore.core.query import Query, Slices
 from pathcore.core.result import Result
 from pathcore.core.tables import Cache
 from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
-from pathcore.fast.bands import BAND, filled, repeated
+from pathcore.fast.bands import BAND, emptied, filled, repeated
 from pathcore.fast.pruning import (
     BORDER,
     NO_ARRIVAL,
@@ -144,6 +144,7 @@ def scanning_search(query: Query, heuristic: Heuristic) -> Slices[Result]:
 
     stats.expanded = already_expanded + expanded
     stats.generated += generated
+    yield from emptied(frontier, cost_so_far, came_from)
     return query.gave_up() if result is None else result
 
 
@@ -216,6 +217,4 @@ def _jumps(query: Query, stops: Stops, goal: int) -> dict[int, Jump]:
 @cache
 def _forces(rule: str, direction: int) -> bytes:
     """For each mask, whether a jump in this direction has a forced neighbour there."""
-    return (
-        bytes(forced_moves(rule, direction, mask) != 0 for mask in range(BORDER)) + b"\1" * BORDER
-    )
+    return bytes(forced_moves(rule, direction) != 0) + b"\1" * BORDER
