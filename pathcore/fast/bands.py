@@ -32,6 +32,13 @@ def filled(size: int, value: float, dtype: DTypeLike = np.float64) -> Slices[NDA
     return values
 
 
+def copying(source: NDArray[Any], copy: NDArray[Any]) -> Slices[NDArray[Any]]:
+    for band in bands(source.size, 2 * BAND):
+        copy[band] = source[band]
+        yield
+    return copy
+
+
 def repeated(item: Flat, size: int) -> Slices[Flat]:
     """`item * size`, in slices, for the flat arrays that Python's own loops read fastest."""
     values = item[:0]

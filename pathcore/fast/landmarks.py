@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from pathcore.core.components import components_of
 from pathcore.core.query import Slices
 from pathcore.core.tables import Cache
-from pathcore.fast.bands import BAND, bands
+from pathcore.fast.bands import BAND, bands, copying
 from pathcore.fast.flood import Flood
 from pathcore.world.graph import GridGraph
 
@@ -46,6 +46,9 @@ class Landmarks:
         self.is_rounded = False  # whether any cost was not a whole number of units
         self.edits = 0  # cells, since the first was measured
         self.shortcuts: dict[int, Slack] = {}  # by the cell that they enter
+        # If all were measured on one map with no step rules: its costs, and which have fallen.
+        self.measured_costs: memoryview | None = None
+        self.cheaper_cells: list[int] = []
 
     def __len__(self) -> int:
         return len(self.rows_to)
@@ -111,7 +114,12 @@ def known_landmarks(graph: GridGraph) -> Landmarks | None:
     table.edits += graph.area if changed is None else len(changed)
     if changed is None or len(changed) > MOST_EDITS_AT_ONCE:
         return None if is_cheaper else LANDMARKS.put(graph, table)
-    if is_cheaper or table.shortcuts:
+    if measured := table.measured_costs:
+        edited = {*table.cheaper_cells, *changed}
+        table.cheaper_cells = [cell for cell in edited if graph.cost[cell] < measured[cell]]
+    if measured and not table.cheaper_cells and not graph.has_step_rules:
+        table.shortcuts = {}  # as when a door is back as it was
+    elif is_cheaper or table.shortcuts:
         _find_shortcuts(graph, table, changed, is_cheaper)
     return LANDMARKS.put(graph, table)
 
@@ -184,10 +192,13 @@ def add_landmarks(
     table = table or Landmarks(0.0, to[:0], back[:0])
     for new, old in ((to, table.costs_to), (back, table.costs_from))[: 2 - is_shared]:
         for place, row in enumerate(kept):
-            for band in bands(graph.area, 4 * BAND):
-                new[place, band] = old[row, band]
-                yield
+            yield from copying(old[row], new[place])
     shortcuts = {cell: slack[:, kept] for cell, slack in table.shortcuts.items()}
+    measured = None
+    if not table.edits and not graph.has_step_rules and cache is LANDMARKS:
+        measured = table.measured_costs or (
+            (yield from copying(graph.cost_array.ravel(), np.empty(graph.area))).data
+        )
 
     candidates = yield from _candidates(graph)
     for row in range(len(kept), len(to)):
@@ -209,6 +220,7 @@ def add_landmarks(
         costs_from = costs_to if is_shared else back[: row + 1]
         table, edits = Landmarks(unit, costs_to, costs_from), table.edits
         table.is_rounded, table.edits, table.shortcuts = is_rounded, edits, shortcuts
+        table.measured_costs = measured
         cache.put(graph, table)
     return table
 
