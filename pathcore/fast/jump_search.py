@@ -28,7 +28,7 @@ def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> S
     """
     start, targets, stats = query.start, query.targets, query.stats
     table, watched, special_moves = watch.table, watch.cells, watch.moves_from
-    moves_for, h, known_h, scale = table.moves(guide.lengths), guide.at, guide.known, guide.scale
+    moves_for, h, scale = table.moves(guide.lengths), guide.at, guide.scale
     record = query.trace.record if query.trace else None
     budget, inf = query.budget(), math.inf
     expanded, generated, already_expanded = 0, 1, stats.expanded
@@ -37,18 +37,20 @@ def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> S
     cost_so_far = {start: 0.0}
     best_cost = cost_so_far.get
     # Many cells share an f, so the heap holds each f once, and a stack holds the legs to its cells.
-    f = float(h(start))
-    frontier: dict[float, list[Leg]] = {f: [(start, 0.0, table.onward[NO_ARRIVAL], 0, None)]}
-    lowest_first, stack_at = [f], frontier.get
+    # The stack of the lowest f is out of the heap while it lasts.
+    lowest, stack = float(h(start)), [(start, 0.0, table.onward[NO_ARRIVAL], 0, None)]
+    frontier: dict[float, list[Leg]] = {}
+    lowest_first: list[float] = []
+    stack_at = frontier.get
     if record:
-        record(GENERATE, start, NO_PARENT, 0.0, f / scale, f / scale)
+        record(GENERATE, start, NO_PARENT, 0.0, lowest / scale, lowest / scale)
 
     try:
-        while lowest_first:
-            stack = frontier[lowest_first[0]]
-            entry = stack.pop()
+        while stack or lowest_first:
             if not stack:
-                del frontier[heappop(lowest_first)]
+                lowest = heappop(lowest_first)
+                stack = frontier.pop(lowest)
+            entry = stack.pop()
             current, so_far, onward, _, _ = entry
             if so_far > cost_so_far[current]:
                 continue  # an older entry for a cell that was since reached more cheaply
@@ -58,7 +60,6 @@ def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> S
                     raise GaveUp
                 stats.expanded = already_expanded + expanded
                 pause_at = min(expanded + JUMPS_A_SLICE, budget)
-                known_h = yield from guide.tabling(generated, current)
                 yield
             expanded += 1
             if record:
@@ -84,15 +85,17 @@ def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> S
                         new_cost += length * entering[point]
                 if new_cost < best_cost(point, inf):
                     if onward[point] or watched[point]:
-                        f = new_cost + ((known_h and known_h[point]) or h(point))
+                        f = new_cost + h(point)
                         if record:
                             event = RELAX if point in cost_so_far else GENERATE
                             if point != current + offset:
                                 record(SCAN, point, current)
-                            g, key = new_cost / scale, f / scale
+                            g, key = new_cost / scale, max(f, lowest) / scale
                             record(event, point, current, g, key - g, key)
                         generated += 1
-                        if ties := stack_at(f):
+                        if f <= lowest:
+                            stack.append((point, new_cost, onward, offset, entry))
+                        elif ties := stack_at(f):
                             ties.append((point, new_cost, onward, offset, entry))
                         else:
                             frontier[f] = [(point, new_cost, onward, offset, entry)]

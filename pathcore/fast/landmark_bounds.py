@@ -6,14 +6,14 @@ A bound is field[cell] − level for a landmark ahead, or level − field[cell] 
 from __future__ import annotations  # so that nested functions are quick to define
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.core.heuristics import Heuristic, heuristic_for
 from pathcore.core.query import Query, Slices
-from pathcore.fast.bands import BAND, bands, shifted
 from pathcore.fast.landmarks import (
     FARTHEST,
     Landmarks,
@@ -24,19 +24,14 @@ from pathcore.fast.landmarks import (
 )
 
 OF_EACH_KIND = 3  # bounds used, ahead and behind
-CELLS_FOR_A_CALL = 60  # numpy bounds this many in the time that Python bounds one
 OUT_OF_THE_WAY = 1.1  # times the least that the route can cost
 
 Bounds = list[tuple[memoryview, int]]  # each a field and its level
 
 
 class Guide:
-    """The heuristic in the landmarks' units, of which a cost of 1 has `scale`.
+    """`at(cell)` is the heuristic in the landmarks' units, of which a cost of 1 has `scale`."""
 
-    `at(cell)` works it out. Once there is a table, `known[cell]` has the same number, or else 0.
-    """
-
-    known: Sequence[int] | None = None
     can_table = False
     trusted_up_to = math.inf  # a route that costs more may have missed a shortcut
 
@@ -68,48 +63,16 @@ class Guide:
         self.trusted_up_to = min(far.values(), default=math.inf)
         return [cell for cell in least_through if cell not in far]
 
-    def tabling(self, calls: int, cell: int) -> Slices[Sequence[int] | None]:
-        """Give `known`, filled in between a cell and the goal if that is likely to pay.
-
-        The search has got as far as that cell with so many calls of `at`.
-        """
-        if self.can_table and self.known is None:
-            graph, left_to_go, in_all = self._query.graph, self.at(cell), self.at(self._query.start)
-            calls_to_come = calls * min(left_to_go / max(in_all - left_to_go, 1), 4)
-            top, bottom, left, right = self._window()
-            if calls_to_come * CELLS_FOR_A_CALL > (bottom - top) * (right - left):
-                known = np.zeros((graph.height + 2, graph.stride), np.int32)
-                for band in bands(bottom - top, BAND // (right - left) + 1):
-                    rows, columns = shifted(band, top), slice(left, right)
-                    known[rows, columns] = self.tabled(rows, columns)
-                    yield
-                self.known = known.ravel().data
-        return self.known
-
-    def tabled(self, rows: slice, columns: slice) -> NDArray[np.int32]:
-        """`at`, for a box of the framed map."""
+    def tabled(self, rows: slice) -> NDArray[np.int32]:
+        """`at`, for whole rows of the framed map, if it `can_table`."""
         stride = self._query.graph.stride
 
-        def box(field: memoryview) -> NDArray[np.int32]:
-            return np.asarray(field).reshape(-1, stride)[rows, columns]
+        def values(field: memoryview) -> NDArray[np.int32]:
+            return np.asarray(field).reshape(-1, stride)[rows].ravel()
 
-        highest = np.zeros_like(box(self._ahead[0][0]))
-        for field, level in self._ahead:
-            np.maximum(highest, box(field) - level, out=highest)
-        for field, level in self._behind:
-            np.maximum(highest, level - box(field), out=highest)
-        return highest
-
-    def _window(self) -> tuple[int, int, int, int]:
-        """The top, bottom, left and right of a box in which most of the search will stay."""
-        query, graph = self._query, self._query.graph
-        top, left = divmod(min(query.start, query.goal), graph.stride)
-        bottom, right = divmod(max(query.start, query.goal), graph.stride)
-        if left > right:
-            left, right = right, left
-        margin = 4 + max(bottom - top, right - left) // 10
-        bottom, right = min(bottom + margin, graph.height + 2), min(right + margin, graph.stride)
-        return max(top - margin, 0), bottom, max(left - margin, 0), right
+        bounds = [values(field) - level for field, level in self._ahead]
+        bounds += [level - values(field) for field, level in self._behind]
+        return reduce(np.maximum, bounds).clip(0)
 
 
 def _best_bounds(query: Query, table: Landmarks, slack: Slack | None) -> tuple[Bounds, Bounds]:
@@ -163,7 +126,7 @@ def landmark_heuristic(query: Query, table: Landmarks | None, weight: float = 1.
     in_units, cost_of_a_unit = guide.at, weight / guide.scale
 
     def everywhere(rows: slice = slice(None)) -> NDArray[np.float64]:
-        return guide.tabled(rows, slice(None)).ravel() * np.float64(cost_of_a_unit)
+        return guide.tabled(rows) * np.float64(cost_of_a_unit)
 
     return Heuristic(
         lambda cell: in_units(cell) * cost_of_a_unit,

@@ -14,6 +14,7 @@ from pathcore.core.query import drain
 from pathcore.fast.flood import Flood
 from pathcore.world.rules import DIRECTIONS
 from tests import oracle
+from tests.api.test_interrupts import run_to_a_new_line
 from tests.large_maps import START, goals_on, grid_and_options
 from tests.maps import cells_of, problems
 from tests.ruled_maps import FEATURES, ruled_maps
@@ -171,6 +172,20 @@ def test_a_sliced_field_finishes_though_the_map_is_edited_at_every_slice():
         field.advance(seconds=0)
     assert any(field.advance(seconds=0) for _ in range(slices))
     np.testing.assert_allclose(field.costs, distance_field(grid, START).costs, rtol=1e-11)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_an_exception_at_any_line_of_a_repair_leaves_the_field_true():
+    tried = set()
+    while True:
+        grid = Grid(4, 2)
+        field = distance_field(grid, (0, 0), diagonals="never")
+        grid.paint((1, 0), "wall")
+        was_interrupted = run_to_a_new_line(lambda field=field: field.costs, tried)
+        assert field.costs.tolist() == [[0, math.inf, 4, 5], [1, 2, 3, 4]]
+        if not was_interrupted:
+            break
+    assert len(tried) > 100
 
 
 @pytest.mark.parametrize("outward", [False, True])
