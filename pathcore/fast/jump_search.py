@@ -38,7 +38,8 @@ def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> S
     best_cost = cost_so_far.get
     # Many cells share an f, so the heap holds each f once, and a stack holds the legs to its cells.
     # The stack of the lowest f is out of the heap while it lasts.
-    lowest, stack = float(h(start)), [(start, 0.0, table.onward[NO_ARRIVAL], 0, None)]
+    lowest = float(h(start))
+    stack: list[Leg] = [(start, 0.0, table.onward[NO_ARRIVAL], 0, None)]
     frontier: dict[float, list[Leg]] = {}
     lowest_first: list[float] = []
     stack_at = frontier.get
