@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pathcore import InputError
 from pathcore.errors import Message
+from workbench.model.code.bookmark import Bookmark
 from workbench.model.code.own_search import OwnSearch
 from workbench.model.search.messages import Program
 from workbench.model.search.panes import STAND_IN
@@ -26,6 +27,7 @@ class CodeState:
         self._session = session
         self.is_open = False
         self._opened: list[OwnSearch] = []  # in this tab
+        self._counterexample: tuple[str, tuple[str, ...]] = "", ()  # its id, and the way back
 
     @cached_property
     def stepper(self) -> "Stepper":
@@ -73,6 +75,40 @@ class CodeState:
             if id and panes.current.algorithm == STAND_IN:
                 self.open_draft(id)
 
+    # Coming back to it
+
+    @property
+    def bookmark(self) -> Bookmark:
+        panes = self._session.panes
+        drafts = tuple(own.id if own else "" for own in map(panes.own, range(len(panes))))
+        return Bookmark(self.is_open, panes.active, drafts, self.way_back)
+
+    @property
+    def way_back(self) -> tuple[str, ...]:
+        """Empty unless the open map is a counterexample."""
+        id, way_back = self._counterexample
+        return way_back if id == self._session.document.id else ()
+
+    def note_way_back(self, way_back: tuple[str, ...]) -> None:
+        self._counterexample = self._session.document.id, way_back
+
+    def restore(self, text: str) -> None:
+        """Give each pane its search again. One that has not run in this tab waits for Run."""
+        if not text:
+            return
+        session, bookmark = self._session, Bookmark.read(text)
+        panes = session.panes
+        self.note_way_back(bookmark.way_back)
+        for index, (pane, id) in enumerate(zip(panes, bookmark.drafts, strict=False)):
+            # Another tab may have deleted the search, or given the map another algorithm.
+            if id and pane.algorithm == STAND_IN and (own := self._load(id)):
+                panes.give(index, own)
+        panes.active = bookmark.active
+        session.start_over()
+        is_due = bookmark.is_open or (self.own and self.own.program.held)
+        if is_due and session.scene.mode != "tactics":
+            self.show()
+
     # Getting a search into the editor
 
     def edit_copy(self) -> None:
@@ -109,15 +145,19 @@ class CodeState:
 
     def open_draft(self, id: str) -> None:
         """It runs only if the user has already run it in this tab."""
-        session = self._session
-        if not (draft := session.drafts.get(id)):
+        if not (own := self._load(id)):
             raise InputError("code-deleted", "That search has been deleted in another tab.")
+        self.show()
+        self._session.panes.choose_own(own)
+
+    def _load(self, id: str) -> OwnSearch | None:
+        if not (draft := self._session.drafts.get(id)):
+            return None
         own = next((own for own in self._opened if own.id == id), None)
         if own is None:
             self._opened.append(own := OwnSearch(id, draft.name, draft.text))
         own.name, own.text = draft.name, draft.text
-        self.show()
-        session.panes.choose_own(own)
+        return own
 
     def _saved(self, name: str, text: str) -> str:
         """The id of a draft of this text: an untouched one from before, or else a new one."""

@@ -119,6 +119,10 @@ class Panes:
     def choose_own(self, own: "OwnSearch") -> None:
         self._choose(STAND_IN, own)
 
+    def give(self, index: int, own: "OwnSearch") -> None:
+        """To a pane that has the stand-in already."""
+        self._unshared[index].own = own
+
     def drop_own(self, own: "OwnSearch") -> None:
         for unshared in self._unshared:
             unshared.own = None if unshared.own is own else unshared.own
