@@ -68,6 +68,8 @@ def draw_leaps(context: Any, camera: Camera, cells: Any, others: Any, colour: st
 
 def draped(camera: Camera, starts: Rows, ends: Rows) -> tuple[Any, Any]:
     """Lines of the plane, laid on the ground: a path of what is seen, and one of what is hidden."""
+    if not camera.is_raised and len(starts) and (starts[1:] == ends[:-1]).all():
+        return pen.polyline(camera.lifted(np.vstack([starts[:1], ends]), 0)), None
     points, is_new, is_hidden = _drape(camera, starts, ends)
     spots = camera.lifted(points, 0)
     if not is_hidden.any():

@@ -65,7 +65,7 @@ class SearchLayer:
         if is_fresh:
             self._pixels, self._palette = (
                 np.zeros(width * height, np.uint32),
-                theme.search_palette(),
+                theme.search_palette,
             )
         else:
             first = self._painted_to

@@ -1,6 +1,7 @@
 """The canvas's colours: those of the library's pictures, and what only the page needs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ class Theme(Palette):
     cliff_sides: tuple[str, str]
     shadow: str
 
+    @cached_property
     def search_palette(self) -> NDArray[np.uint32]:
         """By the colour numbers of a recording."""
         first = np.array(

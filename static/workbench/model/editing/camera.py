@@ -75,6 +75,8 @@ class Camera:
 
     def lifted(self, points: Rows, lifts: Any) -> NDArray[np.float64]:
         """On paper, a row each: points of the plane, each at its lift."""
+        if not self.is_isometric:
+            return np.asarray(points * self.scale, np.float64)
         return np.column_stack(self.to_paper(points[:, 0] - lifts, points[:, 1] - lifts))
 
     def lifts(self, points: Rows, over_walls: bool = True) -> NDArray[np.float64]:
