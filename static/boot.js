@@ -110,7 +110,6 @@
   window.pathcore = {
     fail,
     startWorker,
-    keepPictures() {}, // first-picture.js fills this in
     load: (address) => import(new URL(address, location.href)),
     loaded() {
       window.fetch = plainFetch;

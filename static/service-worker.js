@@ -20,7 +20,7 @@ async function page(request) {
   const fresh = fetch(request.url, { cache: "no-cache", redirect: "manual" }).catch(() => null);
   const late = new Promise((resolve) => isLocal || setTimeout(resolve, PATIENCE));
   const response = await Promise.race([fresh, late]);
-  if (response && response.status < 500) return response;
+  if (response && (isLocal || response.status < 500)) return response;
   return new Response(VERSION.page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
 

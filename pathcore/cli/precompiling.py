@@ -40,7 +40,7 @@ UNUSED_LIBRARY = """
     concurrent/interpreters/* concurrent/futures/process.py concurrent/futures/interpreter.py
     logging/config.py logging/handlers.py html/parser.py asyncio/windows_* asyncio/tools.py
     imaplib.py smtplib.py poplib.py ftplib.py mailbox.py socketserver.py netrc.py plistlib.py
-    pdb.py bdb.py doctest.py
+    pdb.py bdb.py doctest.py unittest/mock.py trace.py
     pydoc.py pickletools.py optparse.py modulefinder.py pyclbr.py tabnanny.py zipapp.py wave.py
     _pyio.py _pydatetime.py */__main__.py encodings/mac_* encodings/cp[0235-9]??.py
     encodings/cp1[01]??.py encodings/cp424.py ctypes/util.py ctypes/wintypes.py configparser.py
@@ -106,11 +106,12 @@ def with_bytecode(files: Files, runtime: Path) -> Files:
                 # A module with a syntax error gets no bytecode, and the page reports the error.
                 (built := Path(temporary, "module")).write_bytes(compiled.get(f"{name}c", b""))
                 move_into_cache(built, cached[name])
-    return files | {
-        f"{module.parent}/__pycache__/{module.stem}.{CACHE_TAG}.pyc": bytecode
-        for module, path in zip(map(PurePosixPath, cached), cached.values(), strict=True)
-        if (bytecode := path.read_bytes())
-    }
+    together: Files = {}  # a module's two forms share their words, and gzip looks only nearby
+    for name, content in files.items():
+        together[name], module = content, PurePosixPath(name)
+        if name in cached and (bytecode := cached[name].read_bytes()):
+            together[f"{module.parent}/__pycache__/{module.stem}.{CACHE_TAG}.pyc"] = bytecode
+    return together
 
 
 def bundle(files: Mapping[str, bytes], folder: str) -> bytes:

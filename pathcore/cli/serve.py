@@ -35,6 +35,9 @@ def make_server(
     Each load of the page first adds the files of `rebuild()`. Earlier ones stay, for open tabs.
     """
     types = mimetypes.MimeTypes()  # Python's own table: a system's may misname .js or .wasm
+    for name, content in files.items():
+        if not name.endswith(COMPRESSED):
+            gzipped(content)  # now, and not while the first visitor waits
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
@@ -43,8 +46,11 @@ def make_server(
         def do_HEAD(self) -> bytes:
             name = unquote(urlsplit(self.path).path).removeprefix("/")
             name += "index.html" if name.endswith("/") or not name else ""
-            if name == "index.html":
-                files.update(rebuild())
+            try:
+                files.update(rebuild() if name == "index.html" else {})
+            except (InputError, OSError) as error:  # as when a listed module has been moved
+                self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain=str(error))
+                return b""
             if name not in files:
                 self.send_error(HTTPStatus.NOT_FOUND)
                 return b""

@@ -1,6 +1,7 @@
 """`pathcore site`: write the workbench as a static site that asks no other host."""
 
 import argparse
+import functools
 import html
 import json
 import os
@@ -19,7 +20,9 @@ PUBLIC_URL_TAG = '<meta name="pathcore-public-url" content="{}">'
 NO_BUNDLES = "const BUNDLES = [];"  # in static/python.js
 NO_VERSION = "const VERSION = {};"  # in the service worker
 SERVICE_WORKER = "service-worker.js"
-DOCS = "docs/algorithms"
+CONFIG, DOCS = "pyscript.toml", "docs/algorithms"
+
+Pairs = tuple[tuple[str, bytes], ...]
 
 LIBRARY = Path(__file__).parents[1]
 # A wheel carries the page inside the package; a checkout has it beside.
@@ -46,12 +49,21 @@ def site_files(runtime: Path | None, public: str | None = None) -> Files:
     Beside the page are two folders, each named by the hash of what it holds: ours and the
     runtime's. A page therefore never meets another version's files, in a cache or on the host.
     """
-    config = tomllib.loads((PAGE / "pyscript.toml").read_text(encoding="utf-8"))
-    code = {to.removeprefix("./"): _source(name) for name, to in config.pop("files").items()}
-    static = read_folder(PAGE / "static") | _within(DOCS, read_folder(PAGE / DOCS))
-    static = {name: content for name, content in static.items() if name not in code}
-    worker = static.pop(SERVICE_WORKER).decode()  # it must lie beside the page, to serve it
-    static["main.py"] = (PAGE / "main.py").read_bytes()
+    sources = read_folder(PAGE / "static") | _within(DOCS, read_folder(PAGE / DOCS))
+    sources |= {name: (PAGE / name).read_bytes() for name in ("index.html", "main.py", CONFIG)}
+    listed = tomllib.loads(sources[CONFIG].decode())["files"]
+    code = [(to.removeprefix("./"), _source(name)) for name, to in listed.items()]
+    return dict(_built(tuple(sources.items()), tuple(code), runtime, public))
+
+
+@functools.lru_cache(maxsize=1)  # `serve` asks at every load of the page
+def _built(sources: Pairs, modules: Pairs, runtime: Path | None, public: str | None) -> Files:
+    code = dict(modules)
+    static = {name: content for name, content in sources if name not in code}
+    # These two lie beside the hashed folders, since their addresses must not change.
+    page, worker = {"index.html": static.pop("index.html")}, static.pop(SERVICE_WORKER).decode()
+    config = tomllib.loads(static.pop(CONFIG).decode())
+    del config["files"]
 
     files: Files = {}
     addresses = {'"./main.py"': '"static/main.py"', '"./pyscript.toml"': '"static/config.json"'}
@@ -76,7 +88,7 @@ def site_files(runtime: Path | None, public: str | None = None) -> Files:
     static["code.bin"] = bundle(with_bytecode(code, runtime) if runtime else code, "home/pyodide")
 
     addresses[PUBLIC_URL_TAG.format("")] = PUBLIC_URL_TAG.format(html.escape(public or ""))
-    page = _readdressed({"index.html": (PAGE / "index.html").read_bytes()}, addresses | moves)
+    page = _readdressed(page, addresses | moves)
     files |= _within(folder, static)
     version = json.dumps({"page": page["index.html"].decode(), "files": list(files)})
     worker = worker.replace(NO_VERSION, NO_VERSION.replace("{}", version))

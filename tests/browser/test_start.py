@@ -19,6 +19,16 @@ ORDINARY_MODULES = """
     graphlib heapq itertools json logging math operator pprint queue random re statistics string
     textwrap time timeit traceback typing unittest numpy.linalg numpy.ma
 """
+# Some of what came after Safari 16.4, and might be reached for.
+AS_OLD_SAFARI = """
+for (const [owner, names] of [
+  [PointerEvent.prototype, "getCoalescedEvents getPredictedEvents"],
+  [Promise, "withResolvers try"], [Object, "groupBy"], [Map, "groupBy"], [URL, "canParse parse"],
+  [Element.prototype, "checkVisibility"], [HTMLElement.prototype, "showPopover"],
+  [Response.prototype, "bytes"], [Blob.prototype, "bytes"], [Uint8Array, "fromBase64"],
+  [ArrayBuffer.prototype, "transfer"], [window, "requestIdleCallback scheduler Iterator"],
+]) for (const name of names.split(" ")) delete owner[name];
+"""
 
 
 def walls_on(page):
@@ -81,9 +91,16 @@ def test_it_starts_with_site_data_blocked_and_in_another_sites_frames(playwright
         ) as context,
         serving({"index.html": host.encode()}) as url,
     ):
+        context.add_init_script(AS_OLD_SAFARI)
         bench = Workbench(context, site)
         assert bench.page.evaluate("try { !localStorage } catch (e) { e.name }") == "SecurityError"
-        assert (bench.cost, bench.errors) == (40.21, [])
+        bench.drag((2, 5), (9, 5))
+        assert (bench.cost, bench.scene.grid.terrain_at((7, 5)), bench.errors) == (
+            40.21,
+            "wall",
+            [],
+        )
+        bench.page.on("dialog", lambda leaving: leaving.accept())
         bench.page.goto(url.replace("127.0.0.1", "localhost"))
         figure, originless = (frame.content_frame for frame in bench.page.locator("iframe").all())
         expect(figure.locator("#cost")).to_have_text("8.00", timeout=BOOT_MS)

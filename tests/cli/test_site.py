@@ -5,13 +5,14 @@ import os
 import re
 import subprocess
 import sys
+import threading
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
 
 from pathcore import InputError
-from pathcore.cli import runtime
+from pathcore.cli import runtime, site
 from pathcore.cli.main import main
 from pathcore.cli.serve import make_server
 from pathcore.cli.site import public_url, site_files
@@ -65,6 +66,29 @@ def test_the_server_gives_the_site_and_nothing_else():
             "/static/",
         ):
             assert get(url, path)[0] == 404
+
+
+def test_a_reload_shows_an_edit_under_a_new_name_and_open_tabs_keep_theirs(monkeypatch):
+    def version():
+        return re.search(r"static-\w+", get(url, "/")[1].decode())[0]
+
+    with make_server({}, 0, lambda: site_files(None)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url, read = f"http://127.0.0.1:{server.server_port}", site._source
+        old = version()
+        assert version() == old
+        monkeypatch.setattr(site, "_source", lambda name: read(name) + b"# edited")
+        codes = [get(url, f"/{folder}/code.bin")[1] for folder in (old, version())]
+        server.shutdown()
+    assert [b"# edited" in gzip.decompress(code) for code in codes] == [False, True]
+
+
+def test_a_built_page_names_no_file_outside_its_hashed_folders():
+    files = site_files(None)
+    texts = {name: files[name] for name in files if name.endswith((".html", ".js"))}
+    texts |= {name: gzip.decompress(files[name]) for name in files if name.endswith("code.bin")}
+    for name, text in texts.items():
+        assert not re.findall(rb"""["'`](?:\./)?(?:static|docs/algorithms)/.*""", text), name
 
 
 def test_it_listens_on_loopback_and_says_when_the_port_is_taken():
