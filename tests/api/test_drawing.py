@@ -121,6 +121,16 @@ def test_a_large_map_is_a_small_file_with_every_wall():
     assert ((pixels == WALL).all(axis=2) == np.isinf(grid.costs)).all()
 
 
+@pytest.mark.parametrize("animate", [False, True])
+def test_a_route_of_very_many_bends_is_painted_on_its_cells(animate):
+    grid = Grid(100, 100)
+    result = find_path(grid, (0, 0), (99, 0), "dfs", trace=True)
+    picture = draw(grid, result, animate=animate, seconds=0.2)
+    assert result.turns > 1500 > len(str(picture)) / 20
+    on_route = cells_where(frames_of(picture)[-1][8:-8, 8:-8], grid, ROUTE.__eq__)
+    assert len(on_route) > 0.9 * len(result.cells)
+
+
 def test_text_stays_text():
     text = "</title><script>&amp;"
     scene = Scene(Grid(20, 2), title=text + "\0", caption=text)

@@ -25,6 +25,7 @@ from pathcore.world.terrain import checked_number
 MOST_FRAMES = 50
 PAUSE = 2.0  # seconds for which an animation rests on its answer
 HEAT_SHADES = 24
+MOST_BENDS = 1500  # on a large map, a route with more is painted on its cells
 MOST_PIXELS = 4096  # on a side
 
 # Strokes on a tile of 24 × 24.
@@ -35,6 +36,7 @@ CROSS = "M7.5 7.5 16.5 16.5M16.5 7.5 7.5 16.5"
 EYE = "M5.5 12 9.5 8 14.5 8 18.5 12 14.5 16 9.5 16 5.5 12M12 12"
 
 Layer = Result | DistanceField | Mapping[Cell, float] | Iterable[Cell]
+Route = tuple[list[Cell], Sequence[Point]]  # its cells, and the points that its line joins
 
 
 class SceneLike(Protocol):
@@ -131,7 +133,7 @@ def draw(
         draw_search(sheet, trace, min(MOST_FRAMES, round(seconds * 20)) if animate else 0)
     draw_step_rules(sheet, grid)
     for route in routes:
-        _draw_route(sheet, grid, route)
+        _draw_route(sheet, grid, *route)
     _draw_pieces(sheet, starts, goals, scene.visible_pieces if scene else ())
 
     steps = len(sheet.repaints)
@@ -142,20 +144,21 @@ def draw(
 
 def _draw_layers(
     sheet: Sheet, grid: Grid, layers: Iterable[Layer]
-) -> tuple[list[Sequence[Point]], list[Cell], list[Cell]]:
+) -> tuple[list[Route], list[Cell], list[Cell]]:
     """Tint the cells, and give what goes on top of everything: routes, starts and goals."""
-    routes: list[Sequence[Point]] = []
+    routes: list[Route] = []
     starts, goals = [], []
     for layer in layers:
         if isinstance(layer, DistanceField):
             _draw_field(sheet, grid, layer)
         elif isinstance(layer, Result):
             cells = grid.cells(layer.cells, "route's cell")
-            routes.append(layer.waypoints if layer.any_angle else cells)
+            routes.append((cells, layer.waypoints if layer.any_angle else cells))
             starts += cells[:1]
             goals += cells[-1:] * layer.found
         elif isinstance(layer, list):
-            routes.append(cells := grid.cells(layer, "route's cell"))
+            cells = grid.cells(layer, "route's cell")
+            routes.append((cells, cells))
             starts += cells[:1]
             goals += cells[-1:]
         elif isinstance(layer, Mapping):
@@ -201,12 +204,15 @@ def _draw_query(sheet: Sheet, options: Mapping[str, Any]) -> None:
     sheet.dots(sheet.on_plane(options.get("waypoints", ())), palette.graph, sheet.badge * 0.6)
 
 
-def _draw_route(sheet: Sheet, grid: Grid, route: Sequence[Point]) -> None:
+def _draw_route(sheet: Sheet, grid: Grid, cells: list[Cell], route: Sequence[Point]) -> None:
     """A leap through a portal is a thin line, since it crosses none of the cells between."""
     portals = {ends for a, b, *_ in grid.portals for ends in ((a, b), (b, a))}
     leaps = [i for i, step in enumerate(pairwise(route), 1) if step in portals]
     points, palette, frames = sheet.on_plane(route), sheet.palette, sheet.last_frame
     walks = [straightened(walk) for walk in np.split(points, leaps)]
+    if not sheet.is_detailed and sum(map(len, walks)) > MOST_BENDS:
+        sheet.paint_at_last(sheet.indices_of(set(cells)), palette.route)
+        return
     width = min(max(0.22, 2.5 / sheet.scale), 6 / sheet.scale)
     sheet.stroke([points[i - 1 : i + 1] for i in leaps], palette.route + "99", width / 3, frames)
     sheet.stroke(walks, palette.casing + "cc", width + 3 / sheet.scale, frames)

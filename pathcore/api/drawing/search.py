@@ -14,7 +14,7 @@ from pathcore.core.trace import BACKWARD, DROP, EXPAND, NO_PARENT, PHASE, SCAN, 
 UNSEEN, QUEUED, FIRST_SHADE = range(3)
 SHADES = 12
 MOST_LINES = 1500
-LONGEST_TRAIL = 1500
+LONGEST_TRAIL, MOST_TRAIL_BENDS = 1500, 100
 
 
 def draw_search(sheet: Sheet, trace: Trace, frames: int) -> None:
@@ -53,7 +53,8 @@ def draw_search(sheet: Sheet, trace: Trace, frames: int) -> None:
         parents[linked["node"]] = linked["parent"]
         if frame < len(spans) and len(expanded):
             trail, now = spots(_way_back(expanded["node"][-1], parents)), range(frame, frame + 1)
-            sheet.stroke([straightened(trail)], sheet.palette.route + "b3", width * 2.2, now)
+            trail = straightened(trail)[:MOST_TRAIL_BENDS]
+            sheet.stroke([trail], sheet.palette.route + "b3", width * 2.2, now)
             sheet.dots(trail[:1], sheet.palette.route, width * 8, now)
 
 

@@ -90,6 +90,15 @@ class Sheet:
         """Lay a colour over some cells, or else a row of `channels` over each."""
         self.colours[indices] = blend(self.colours[indices], colour)
 
+    def paint_at_last(self, indices: Indices, colour: str) -> None:
+        """Give some cells an opaque colour in the last frame."""
+        if not self.repaints:
+            self.tint(indices, colour)
+            return
+        cells, colours = self.repaints[-1]
+        others, painted = ~np.isin(cells, indices), blend(self.colours[indices], colour)
+        self.repaints[-1] = np.append(cells[others], indices), np.vstack([colours[others], painted])
+
     def stroke(
         self, lines: Iterable[Points], colour: str, width: float, frames: range = ALWAYS
     ) -> None:

@@ -2,7 +2,8 @@
 
 import json
 
-from pathcore.api.drawing.picture import draw
+from pathcore import InputError
+from pathcore.api.drawing.picture import Layer, draw
 from workbench.model.session import Session
 from workbench.model.storage.document import decode
 
@@ -18,7 +19,10 @@ def portrait(session: Session, link: str, is_dark: bool, is_leaving: bool) -> st
         return None
     scene, searches = decode(link), session.searches
     shown = None if searches.solver.is_busy else searches.shown.get(0)
-    route = [] if shown is None or shown.result is None else shown.result
-    picture = draw(scene, route, caption="", dark=is_dark)
+    route: Layer = [] if shown is None or shown.result is None else shown.result
+    try:
+        picture = draw(scene, route, caption="", dark=is_dark)
+    except InputError:  # a user's own search can give cells that are off the map
+        picture = draw(scene, [], caption="", dark=is_dark)
     margin = picture.sheet.outline[0] - picture.sheet.view[0]
     return json.dumps({"svg": picture.to_svg(), "margin": margin})
