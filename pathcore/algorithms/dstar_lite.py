@@ -107,7 +107,7 @@ class Planner:
         """Work until the start's rhs is its true cost."""
         problem, queue, g, rhs = self.problem, self.queue, self.g, self.rhs
         while self.changed:
-            yield self.changed[-1]
+            yield problem.start  # a chance to pause
             self.update_rhs(self.changed.pop())
 
         counts, is_repair = problem.stats.details, bool(problem.stats.details)

@@ -15,7 +15,7 @@ from pathcore.core.options import OPTIONS, checked
 from pathcore.core.problem import SearchFunction
 from pathcore.core.query import Slices, drain
 from pathcore.core.result import Result
-from pathcore.errors import InputError, UnsupportedError
+from pathcore.errors import InputError, Message, UnsupportedError
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid, checked_grid
 
@@ -30,7 +30,7 @@ Entrant = str | SearchFunction | tuple[str | SearchFunction, Mapping[str, Any]]
 @dataclass(frozen=True)
 class Row:
     algorithm: str
-    status: str  # a result's, or "refused", or "illegal" for a route of a user's function
+    status: str  # a result's, or "refused", or for a user's function "illegal" or "failed"
     cost: float | None = None
     gap_percent: float | None = None  # above the grid's optimum; an any-angle path can be below
     expanded: int | None = None
@@ -111,7 +111,13 @@ def compare(
             optimum = Pathfinder(grid, **question).find(start, goals).cost
             optima.append((question, optimum))
         label = ", ".join([entry.name, *(f"{key}={_shown(value)}" for key, value in own.items())])
-        rows.append(drain(row_of(grid, start, goals, name, chosen, optimum, label)))
+        try:
+            rows.append(drain(row_of(grid, start, goals, name, chosen, optimum, label)))
+        except Exception as error:
+            if not entry.is_users:
+                raise
+            why = Message("raised", "{kind}: {text}", kind=type(error).__name__, text=str(error))
+            rows.append(Row(label, "failed", reason=why))
     return rows
 
 

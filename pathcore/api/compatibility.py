@@ -88,12 +88,6 @@ def check_on_a_graph(algorithm: Algorithm, has_heuristic: bool) -> None:
     needs = [Need(lambda entry: entry.any_graph, "grids-only", template, {})]
     if refusal := _refusal(algorithm, needs + [_option_need("heuristic")] * has_heuristic):
         raise UnsupportedError.of(refusal)
-    if "heuristic" in algorithm.defaults and not has_heuristic:
-        raise InputError(
-            "needs-heuristic",
-            "{algorithm} is steered by a heuristic alone. Give one, as a function of a node.",
-            algorithm=algorithm.name,
-        )
 
 
 def refusals(

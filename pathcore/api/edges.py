@@ -29,17 +29,17 @@ class UsersGraph:
             )
 
     def steps_from(self, node: Any) -> Steps:
-        edges = self._graph.get(node, ()) if self.is_listed else self._graph(node)
-        if self._is_networkx:
-            pairs: Iterable[Any] = [(other, self._cost_of(data)) for other, data in edges.items()]
-        elif isinstance(edges, Mapping):
-            pairs = edges.items()
+        edges = self._graph.get(node, {}) if self.is_listed else self._graph(node)
+        if isinstance(edges, Mapping):
+            pairs: Iterable[Any] = edges.items()
         elif isinstance(edges, Iterable) and not isinstance(edges, str | bytes):
             pairs = [self._as_pair(node, edge) for edge in edges]
         else:
             raise _bad_edge(node, edges)
         steps = []
         for other, cost in pairs:
+            if not isinstance(cost, float | int) and isinstance(cost, Mapping):
+                cost = self._cost_in(cost, node, other)
             if not isinstance(cost, float | int | Real) or not float(cost) >= 0:
                 raise _bad_edge(node, (other, cost))
             if float(cost) < math.inf:
@@ -86,10 +86,21 @@ class UsersGraph:
                 steps_into.setdefault(other, []).append((node, cost))
         return steps_into
 
-    def _cost_of(self, data: Any) -> Any:
-        """As in networkx, an edge without the attribute costs 1."""
-        parallel = data.values() if self._is_multigraph else [data]
-        return min(edge.get(self._cost_attribute, 1) for edge in parallel)
+    def _cost_in(self, attributes: Mapping[Any, Any], node: Any, other: Any) -> Any:
+        """As in networkx, an edge without a weight costs 1."""
+        name = self._cost_attribute
+        parallel = list(attributes.values()) if self._is_multigraph else [attributes]
+        may_lack = name == "weight" and (self._is_networkx or not attributes)
+        if not may_lack and not all(name in edge for edge in parallel):
+            raise InputError(
+                "edge-lacks-cost",
+                "The edge from {node:short} to {other:short} has no {name:short}. "
+                "Give cost_attribute the name of its cost.",
+                node=node,
+                other=other,
+                name=name,
+            )
+        return min(edge.get(name, 1) for edge in parallel)
 
     def _as_pair(self, node: Any, edge: Any) -> tuple[Any, Any]:
         """A tuple such as (3, 4) may be a neighbour, or a neighbour and a cost."""

@@ -46,12 +46,22 @@ class GridProblem(Problem[Cell]):
 
     def number(self, node: Cell) -> int:
         """The cell's index in the graph."""
-        x, y = node
-        if 0 <= x < self.width and 0 <= y < self.height:
-            return (y + 1) * (self.width + 2) + x + 1
+        try:
+            x, y = node if isinstance(node, tuple) else None
+            if 0 <= x < self.width and 0 <= y < self.height:
+                return (y + 1) * (self.width + 2) + x + 1
+        except (TypeError, ValueError):
+            sentence = (
+                "{node:short} is not a node, which on a grid is a tuple (x, y). "
+                "Note that successors gives (neighbour, step cost) pairs."
+            )
+            raise InputError("not-a-node", sentence, node=node) from None
         raise InputError(
             "outside-map", "The {role} {cell} is outside the map.", role="node", cell=node
         )
+
+    def _check_node(self, node: Cell) -> None:
+        self.number(node)
 
     def steps_from(self, node: Cell) -> Steps[Cell]:
         index, graph = self.number(node), self.graph

@@ -5,7 +5,16 @@ If it is a generator, it can be paused at each `yield`.
 """
 
 import math
-from collections.abc import Callable, Collection, Container, Generator, Hashable, Mapping, Sequence
+from collections.abc import (
+    Callable,
+    Collection,
+    Container,
+    Generator,
+    Hashable,
+    Mapping,
+    Sequence,
+    Set,
+)
 from functools import cached_property
 from time import perf_counter
 from types import GeneratorType
@@ -17,7 +26,7 @@ from pathcore.core.query import SLICE_SECONDS, Slices
 from pathcore.core.queues import PriorityQueue, Queue, Stack
 from pathcore.core.result import Stats
 from pathcore.core.trace import BACKWARD, Trace
-from pathcore.errors import Message, UnsupportedError
+from pathcore.errors import InputError, Message, UnsupportedError
 
 Node = TypeVar("Node", bound=Hashable)
 Steps = Sequence[tuple[Node, float]]  # neighbours, each with the cost of the step
@@ -58,8 +67,12 @@ class Problem(Generic[Node]):
             self.observe()
 
     def is_goal(self, node: Node) -> bool:
-        if node not in self.goals:
-            return False
+        try:
+            if node not in self.goals:
+                return False
+        except TypeError:
+            self._check_node(node)
+            raise
         if not self._has_arrived:
             self.expand(node)
             self._has_arrived = True
@@ -80,7 +93,11 @@ class Problem(Generic[Node]):
 
     def heuristic(self, node: Node) -> float:
         """An estimate of the cost from a node to the goal. By default it is admissible."""
-        h = self.cost_to_goal(node)
+        try:
+            h = self.cost_to_goal(node)
+        except (TypeError, IndexError):
+            self._check_node(node)
+            raise
         if self.observer:
             self.observer.last_h = h
         return h
@@ -163,6 +180,13 @@ class Problem(Generic[Node]):
             self.observer.has_queue = True
         return self.observer
 
+    def _ends_a_route(self, last_yielded: Any) -> bool:
+        """Whether a generator seems to have yielded its route, whole or node by node."""
+        if self.stats.expanded and not self._has_arrived:
+            return False
+        node = last_yielded[-1] if isinstance(last_yielded, list) and last_yielded else last_yielded
+        return isinstance(self.goals, Set) and isinstance(node, Hashable) and node in self.goals
+
     def __repr__(self) -> str:
         return f"<problem from {self.start!r}>"
 
@@ -181,6 +205,9 @@ class Problem(Generic[Node]):
     def cost_from_start(self, node: Node) -> float:
         """The heuristic of the backward problem."""
         return 0.0
+
+    def _check_node(self, node: Node) -> None:
+        """Raise InputError if it is plain that this is not a node."""
 
     def number(self, node: Node) -> int:
         """What the trace calls a node."""
@@ -227,7 +254,7 @@ def run(
     steps = search(problem)
     if not isinstance(steps, GeneratorType) or steps.gi_code.co_name == "<genexpr>":
         return steps
-    pause_at = perf_counter() + SLICE_SECONDS
+    pause_at, node = perf_counter() + SLICE_SECONDS, None
     try:
         while True:
             node = next(steps)
@@ -237,6 +264,12 @@ def run(
                 yield
                 pause_at = perf_counter() + SLICE_SECONDS
     except StopIteration as end:
+        if end.value is None and problem._ends_a_route(node):
+            raise InputError(
+                "route-not-returned",
+                "The search yielded its way to the goal, and returned nothing. A yield only pauses "
+                "it: return the route.",
+            ) from None
         return end.value
     finally:
         steps.close()

@@ -48,7 +48,7 @@ def test_an_endless_graph_stops_at_the_budget():
     [
         (({"a": {"b": -1}}, "a", "b"), "costs of 0 or more"),
         (({"a": {"b": math.nan}}, "a", "b"), "costs of 0 or more"),
-        (({"a": {"b": {"weight": 1}}}, "a", "b"), "costs of 0 or more"),
+        (({"a": {"b": {"length": 1}}}, "a", "b"), "has no 'weight'"),
         (({"a": "b"}, "a", "b"), "pairs"),
         ((lambda node: None, "a", "b"), "pairs"),
         (({"a": {"b": 1}}, "a", "B"), "'B' is not in the graph"),
@@ -70,7 +70,15 @@ ROADS = {"a": {"b": 1, "d": 9}, "b": {"c": 1}, "c": {"d": 1}, "d": {}}
 
 @pytest.mark.parametrize(
     ("algorithm", "cost"),
-    {"astar": 3, "dijkstra": 3, "bidirectional": 3, "ida": 3, "bfs": 9, "dfs": 9}.items(),
+    {
+        "astar": 3,
+        "dijkstra": 3,
+        "bidirectional": 3,
+        "ida": 3,
+        "bfs": 9,
+        "dfs": 9,
+        "greedy": 9,
+    }.items(),
 )
 def test_any_algorithm_that_needs_no_geometry(algorithm, cost):
     result = find_graph_path(ROADS, "a", "d", algorithm=algorithm, trace=True)
@@ -83,7 +91,6 @@ def test_any_algorithm_that_needs_no_geometry(algorithm, cost):
     ("options", "code"),
     [
         ({"algorithm": "jps"}, "grids-only"),
-        ({"algorithm": "greedy"}, "needs-heuristic"),
         ({"algorithm": "bfs", "heuristic": len}, "option-unsupported"),
         ({"algorithm": lambda problem: ["a", "c", "d"]}, "illegal-route"),
     ],
@@ -121,3 +128,10 @@ def test_networkx_graphs(kind):
     graph.add_weighted_edges_from(edges, "length")
     for goal, cost in networkx.shortest_path_length(graph, 0, weight="length").items():
         assert find_graph_path(graph, 0, goal, cost_attribute="length").cost == cost
+    for arguments in ((99, 0, "length"), (0, goal, "lenght")):
+        with pytest.raises(InputError, match=r"not in the graph|has no 'lenght'"):
+            find_graph_path(graph, *arguments[:2], cost_attribute=arguments[2])
+
+
+def test_edges_with_attributes():
+    assert find_graph_path({"a": {"b": {"weight": 3}}, "b": {"c": {}}}, "a", "c").cost == 4

@@ -214,3 +214,9 @@ def test_closest_and_turn_costs_follow_the_rules_on_steps():
         assert result.cost == pytest.approx(min(costs[y, x] for x, y in nearest))
         turning = find_path(*question, closest=True, turn_cost=1e-7, **made.options)
         assert world.walk_cost(turning.cells) == pytest.approx(result.cost, abs=1e-4)
+
+
+def test_the_first_heading_beyond_a_portal_is_free():
+    grid = Grid.from_text("..#.\n###.")
+    grid.add_portal((1, 0), (3, 0))
+    assert find_path(grid, (0, 0), (3, 1), turn_cost=5).cost == 3

@@ -165,3 +165,29 @@ def test_a_search_that_needs_geometry_refuses_a_turn_cost():
         with pytest.raises(InputError) as raised:
             find_path(Grid(3, 3), (0, 0), (2, 2), ALGORITHMS[name].function, turn_cost=1)
         assert raised.value.code == "turns-unsupported"
+
+
+def yields_its_route(problem):
+    yield from [(0, 0), (1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("search", "code"),
+    [
+        (lambda problem: problem.is_goal([1, 0]), "not-a-node"),
+        (lambda problem: problem.successors(problem.successors((0, 0))[0]), "not-a-node"),
+        (lambda problem: problem.heuristic(None), "not-a-node"),
+        (lambda problem: problem.successors((-1, 0)), "outside-map"),
+        (yields_its_route, "route-not-returned"),
+    ],
+)
+def test_common_slips_are_named(search, code):
+    with pytest.raises(InputError) as raised:
+        find_path(Grid(2, 1), (0, 0), (1, 0), search)
+    assert raised.value.code == code
+
+
+def test_one_function_that_raises_does_not_lose_the_table():
+    rows = compare(Grid(2, 1), (0, 0), (1, 0), [lambda problem: 1 / 0, "astar"])
+    assert [row.status for row in rows] == ["failed", "found"]
+    assert rows[0].reason.startswith("ZeroDivisionError")
