@@ -50,6 +50,8 @@ class Session:
         self._changed.update(topics)
 
     def take_changes(self) -> set[Topic]:
+        if self._changed & {"scene", "code"}:
+            self.document.set_bookmark(self.code.bookmark.text)
         changed, self._changed = self._changed, set()
         return changed
 
@@ -101,15 +103,16 @@ class Session:
         try:
             if address.fragment:
                 self._turn_to(*document.locate(address), new_entry=False)
+                self.code.restore(address.bookmark)
             if len(address.fragment) > MAX_FRAGMENT:  # the address will now name a saved map
                 document.keep()
         finally:
             if document.id:  # a bad link changes nothing, not even the address
                 document.show_address()
 
-    def open(self, scene: Scene, keep: bool = False) -> None:
+    def open(self, scene: Scene, keep: bool = False, new_entry: bool = True) -> None:
         """Turn to a scene with settings of its own. It is saved once edited, or with `keep`."""
-        self._turn_to(scene)
+        self._turn_to(scene, new_entry=new_entry)
         if keep:
             self.document.keep()
 

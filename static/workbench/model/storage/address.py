@@ -16,6 +16,7 @@ class Address:
     link: str = ""
     revision: str = ""  # of the saved map that `link` shows; empty if it was never saved
     held: str = ""  # all the tab's work that the browser would not save, as JSON
+    bookmark: str = ""  # of the Code view and the user's own searches
 
 
 class AddressBar(Protocol):

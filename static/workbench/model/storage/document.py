@@ -30,6 +30,7 @@ class Document:
         self.id = self.link = ""  # `link` is the scene as last committed
         self._revision = ""  # of the saved map that the scene shows; empty until it is saved
         self._step_link = ""  # stays in the address, for a reload, until something changes
+        self._bookmark = ""
         self._history = History()
         self._left: dict[tuple[str, str], History] = {}  # by id and revision
         self._backup_id = ""  # of a saved map that has all that was painted on this one
@@ -180,8 +181,13 @@ class Document:
         shown = self._step_link or self.link
         fragment = shown if len(shown) <= MAX_FRAGMENT else LOCAL + self.id
         held = [[*map(asdict, store.held.values())] for store in (self.maps, self.code)]
-        address = Address(fragment, self.id, shown, self._revision, json.dumps(held))
-        self.address_bar.show(address, is_new_entry)
+        left = self.id, shown, self._revision, json.dumps(held), self._bookmark
+        self.address_bar.show(Address(fragment, *left), is_new_entry)
+
+    def set_bookmark(self, bookmark: str) -> None:
+        if bookmark != self._bookmark:
+            self._bookmark = bookmark
+            self.show_address()
 
     def recover(self, address: Address) -> None:
         """After a reload, take back the work that only this tab has."""
