@@ -1,14 +1,19 @@
 """From a query to its result: the ends are checked, the algorithm runs, the route is finished."""
 
+from collections.abc import Callable
+from functools import partial
+
 from pathcore.algorithms import astar
 from pathcore.api.targets import nearest_reachable
-from pathcore.core.algorithm import Algorithm
+from pathcore.core.algorithm import Algorithm, named
+from pathcore.core.options import Options
 from pathcore.core.query import Query, Slices
 from pathcore.core.result import Result, Status
 from pathcore.core.solving import solve
 from pathcore.errors import Message
 from pathcore.world.terrain import BLOCKED
 
+SMOOTHED = "algorithms.any_angle.smoothing:smoothed"
 AS_CLOSE_AS_IT_CAN = Message(
     "closest", "The goal cannot be reached, so the route ends as near as it can."
 )
@@ -25,28 +30,38 @@ def answer(algorithm: Algorithm, asked: Query) -> Slices[Result]:
     if options.heuristic == "landmarks":
         yield from use_landmarks(query)
 
-    keeps_best = options.closest and options.max_expansions is not None
-    needs_problem = keeps_best or (algorithm.textbook and (options.trace or options.turn_cost))
     if query.start in query.targets and not algorithm.is_users:
         result = query.found([query.start])
-    elif algorithm.phased and options.trace:
-        result = yield from algorithm.function(query)
-    elif algorithm.tuned and not needs_problem:
-        result = yield from algorithm.tuned_function(query)
-    elif algorithm.textbook:
-        result = yield from solve(algorithm.function, query, None, algorithm.is_users, keeps_best)
     else:
-        result = yield from solve(astar.search, query, keeps_best=True)
-        result.method = "astar"
+        result = yield from runner_for(algorithm, options)(query)
 
     if options.smooth and result:
-        from pathcore.algorithms.any_angle.smoothing import smoothed
-
         status, reason = result.status, result.reason
-        result = yield from smoothed(query, result)
+        result = yield from named(SMOOTHED)(query, result)
         result.status, result.reason = status, reason or result.reason
     if query is not asked and result.found:
         result.status, result.reason = Status.PARTIAL, AS_CLOSE_AS_IT_CAN
+    return result
+
+
+def runner_for(algorithm: Algorithm, options: Options) -> Callable[[Query], Slices[Result]]:
+    """The form of the algorithm that these options need. Asking imports all that it will run."""
+    if options.smooth:
+        named(SMOOTHED)
+    keeps_best = options.closest and options.max_expansions is not None
+    if keeps_best and not algorithm.textbook:
+        return _astar_keeping_best
+    if keeps_best or (algorithm.textbook and (options.trace or not algorithm.tuned)):
+        is_users = algorithm.is_users
+        return partial(solve, algorithm.function, is_users=is_users, keeps_best=keeps_best)
+    if options.trace:
+        return algorithm.function
+    return named((options.turn_cost and algorithm.tuned_for_turns) or algorithm.tuned)
+
+
+def _astar_keeping_best(query: Query) -> Slices[Result]:
+    result = yield from solve(astar.search, query, keeps_best=True)
+    result.method = "astar"
     return result
 
 

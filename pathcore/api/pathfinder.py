@@ -5,11 +5,12 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from pathcore.api.answering import answer, signed, use_landmarks
+from pathcore.api.answering import answer, runner_for, signed, use_landmarks
 from pathcore.api.catalogue import algorithm_named
 from pathcore.api.compatibility import check, check_map, check_together, rule_of
 from pathcore.api.slicing import Search
 from pathcore.api.targets import cells_within, checked_goals
+from pathcore.core.algorithm import named
 from pathcore.core.options import OPTIONS, Options, checked
 from pathcore.core.problem import Problem, SearchFunction
 from pathcore.core.query import Job, Query, Slices, drain
@@ -96,8 +97,8 @@ class Pathfinder:
 
         Its `blocked` and `extra_costs` add to the finder's; any other option replaces the finder's.
         """
-        began = perf_counter()
-        query = self._query(*self._request(start, goal, options), Stats())
+        request, began = self._request(start, goal, options), perf_counter()
+        query = self._query(*request, Stats())
         result = drain(answer(self.algorithm, query))
         return signed(result, self.algorithm, query, perf_counter() - began)
 
@@ -172,7 +173,7 @@ class Pathfinder:
         graph = graph.base or graph  # an overlay lasts for one query only
         job = Job(graph=graph, options=self.options, own_tables=self._own_tables_for(graph))
         if self.algorithm.builder:
-            yield from self.algorithm.build(job)
+            yield from named(self.algorithm.builder)(job)
         if self.options.heuristic == "landmarks":
             from pathcore.fast.landmarks import build_landmarks, full_count
 
@@ -184,7 +185,9 @@ class Pathfinder:
         start, goals = self._grid.cell(start, "start"), checked_goals(self._grid, goal)
         if len(goals) > 1 and not self.algorithm.many_goals:
             check(self.algorithm, self._given, self._graph.rule, len(goals))
-        return start, goals, self._options_with(options) if options else self.options
+        chosen = self._options_with(options) if options else self.options
+        runner_for(self.algorithm, chosen)  # so that no slice, and no timing, includes an import
+        return start, goals, chosen
 
     def _options_with(self, given: Mapping[str, Any]) -> Options:
         values = self._checked(given)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pkgutil import resolve_name
 from typing import Any, Literal
 
@@ -34,6 +34,7 @@ class Algorithm:
     textbook: str | Callable[..., Any] = ""
     phased: str = ""
     tuned: str = ""
+    tuned_for_turns: str = ""  # in place of `tuned`, under a turn cost
     builder: str = ""
     step_rules: tuple[str, ...] = ()  # those of STEP_RULES that it honours
     defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # its own, of options
@@ -62,24 +63,14 @@ class Algorithm:
     def is_users(self) -> bool:
         return callable(self.textbook)
 
-    @cached_property
+    @property
     def function(self) -> Callable[..., Any]:
         """What a traced search runs."""
-        return (
-            self.textbook
-            if callable(self.textbook)
-            else _named(self.textbook or self.phased or self.tuned)
-        )
-
-    @cached_property
-    def tuned_function(self) -> Callable[..., Any]:
-        return _named(self.tuned)
-
-    @cached_property
-    def build(self) -> Callable[..., Any]:
-        return _named(self.builder)
+        textbook = self.textbook
+        return textbook if callable(textbook) else named(textbook or self.phased or self.tuned)
 
 
-def _named(name: str) -> Callable[..., Any]:
+@cache
+def named(name: str) -> Callable[..., Any]:
     function: Callable[..., Any] = resolve_name(f"pathcore.{name}")
     return function

@@ -23,11 +23,6 @@ def until_edited(graph: GridGraph, version: int) -> bool:
     return version == graph.version
 
 
-def until_cheaper(graph: GridGraph, version: int) -> bool:
-    """For lower bounds, which stay true while steps only get costlier."""
-    return version >= graph.cheapened_at
-
-
 def always(graph: GridGraph, version: int) -> bool:
     return True
 

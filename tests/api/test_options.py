@@ -186,13 +186,16 @@ def test_twins_agree_under_the_options_of_their_method(name):
         {"order": "clockwise"},
         {"order": "straight-first"},
         {"weight": 2.5},
+        {"turn_cost": 0.5},
+        {"turn_cost": 3, "within": 1},
+        {"turn_cost": 1, "heuristic": erratic},
         {"heuristic": erratic},
         {"heuristic": "landmarks"},
         {"within": 1},
         {"blocked": [(1, 1)]},
         {"max_expansions": 5},
     ]
-    for seed, options in enumerate(choices * 6):
+    for seed, options in enumerate(choices * 8):
         if options.keys() <= set(algorithm.options):
             made = ruled_map(seed, algorithm.rules, algorithm.step_rules, max_side=7)
             options = {"max_expansions": 500} | made.options | options
