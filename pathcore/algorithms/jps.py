@@ -3,8 +3,8 @@
 
 On even ground, most routes tie with others that take the same steps in another order. JPS follows
 one order alone: diagonally first, then straight. So from a cell it goes on only to its *natural*
-neighbours, unless a wall or a change of terrain *forces* another. A cell with a forced neighbour
-is a jump point, and the search jumps over all the cells between them.
+neighbours, unless a wall *forces* another. A cell with a forced neighbour is a jump point, and so
+is one on a border between terrains. The search jumps over all the cells between them.
 
 >>> from pathcore import Grid, find_path
 >>> result = find_path(Grid.from_text("S..#...\\n...#...\\n......G"), (0, 0), (6, 2), search)
@@ -17,7 +17,10 @@ from math import inf
 
 from pathcore.core.grid_problem import Cell, Direction, GridProblem
 from pathcore.core.problem import Route, route_to
-from pathcore.world.rules import DIAGONAL, DIRECTIONS
+from pathcore.world.rules import DIAGONAL
+
+SURELY_CHEAPER = 1 - 2**-20  # times a cost: less by more than rounding could explain
+LONGEST_ROUTE = 2**32  # in cheapest steps: past this, rounding could mislead the pruning
 
 
 def search(problem: GridProblem) -> Route[Cell]:
@@ -34,7 +37,9 @@ def search(problem: GridProblem) -> Route[Cell]:
             return filled_in(route_to(current, came_from))
         closed.add(current)
 
-        for direction in pruned_directions(problem, current, came_from.get(current)):
+        may_prune = cost_so_far[current] < LONGEST_ROUTE * problem.cheapest
+        parent = came_from.get(current) if may_prune else None
+        for direction in pruned_directions(problem, current, parent):
             point = jump(problem, current, direction)
             if point is None or point in closed:
                 continue
@@ -53,7 +58,9 @@ def jump(problem: GridProblem, start: Cell, direction: Direction) -> Cell | None
     """The next jump point in this direction, or None if a wall comes first."""
     branches = natural_neighbours(problem, direction)[1:]
     for cell in problem.ray(start, direction):
-        if cell in problem.goals or forced_neighbours(problem, cell, direction):
+        if cell in problem.goals or is_on_a_border(problem, cell):
+            return cell
+        if forced_neighbours(problem, cell, direction):
             return cell
         for branch in branches:
             if jump(problem, cell, branch):
@@ -62,12 +69,15 @@ def jump(problem: GridProblem, start: Cell, direction: Direction) -> Cell | None
 
 
 def pruned_directions(problem: GridProblem, cell: Cell, parent: Cell | None) -> list[Direction]:
-    """Expand a cell: the ways to its natural and forced neighbours. From the start, all ways."""
+    """Expand a cell: the ways to its natural and forced neighbours. With no parent, all."""
     legal = problem.directions(cell)
     if parent is None:
         return list(legal)
     arrival = heading(parent, cell)
-    kept = natural_neighbours(problem, arrival) + forced_neighbours(problem, cell, arrival)
+    if is_on_a_border(problem, cell):
+        kept = neighbours_on_a_border(problem, cell, arrival)
+    else:
+        kept = natural_neighbours(problem, arrival) + forced_neighbours(problem, cell, arrival)
     return [direction for direction in legal if direction in kept]
 
 
@@ -82,15 +92,12 @@ def natural_neighbours(problem: GridProblem, arrival: Direction) -> list[Directi
 
 
 def forced_neighbours(problem: GridProblem, cell: Cell, arrival: Direction) -> list[Direction]:
-    """The ways to the neighbours that the cell behind may have no better route to.
+    """The turns that are needed only because a wall bars a better way from the cell behind.
 
     # f f      Going east from p past the end of a wall, x has the two forced neighbours f.
     p x .      Where corners may be cut, the turn comes one cell sooner.
     """
     (x, y), (dx, dy) = cell, arrival
-    if is_on_a_border(problem, cell):  # as light bends, a route may turn any way but backward
-        return [(ex, ey) for ex, ey in DIRECTIONS if ex * dx + ey * dy >= 0]
-
     forced = []
     if problem.diagonals in ("never", "clear"):
         if len(natural_neighbours(problem, arrival)) == 1:
@@ -112,10 +119,38 @@ def forced_neighbours(problem: GridProblem, cell: Cell, arrival: Direction) -> l
 
 def is_on_a_border(problem: GridProblem, cell: Cell) -> bool:
     """Whether a passable neighbour costs more or less than this cell."""
-    if problem.graph.is_uniform:
+    graph = problem.graph
+    if graph.is_uniform:
         return False
-    (x, y), alike = cell, (problem.cost_at(cell), inf)
-    return any(problem.cost_at((x + dx, y + dy)) not in alike for dx, dy in DIRECTIONS)
+    index, cost = problem.number(cell), graph.cost
+    return bool({cost[index + offset] for offset in graph.offsets} - {cost[index], inf})
+
+
+def neighbours_on_a_border(problem: GridProblem, cell: Cell, arrival: Direction) -> list[Direction]:
+    """The ways to the neighbours to which the cell behind has no better way.
+
+    Between terrains a route may bend, as light does, so this compares the ways one by one (Carlson
+    et al., 2023). Of two that cost the same, the better ends with the straighter step.
+    """
+    behind = cell[0] - arrival[0], cell[1] - arrival[1]
+    first_steps = dict(problem.steps_from(behind))
+    other_ways = [(behind, end, cost) for end, cost in first_steps.items()]
+    for between, so_far in first_steps.items():
+        if steps(between, cell) == 1:
+            other_ways += [(between, end, so_far + c) for end, c in problem.steps_from(between)]
+
+    through = {end: first_steps[cell] + c for end, c in problem.steps_from(cell) if end != behind}
+    for last_but_one, end, cost in other_ways:
+        if end in through:
+            is_straighter = bend(last_but_one, end) < bend(cell, end)
+            if cost <= through[end] * (1 if is_straighter else SURELY_CHEAPER):
+                del through[end]
+    return [heading(cell, end) for end in through]
+
+
+def bend(a: Cell, b: Cell) -> int:
+    """0 for a horizontal step, 1 for a vertical one and 2 for a diagonal."""
+    return 0 if a[1] == b[1] else 1 if a[0] == b[0] else 2
 
 
 def filled_in(points: list[Cell]) -> list[Cell]:

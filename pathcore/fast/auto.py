@@ -93,11 +93,16 @@ def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
         return _named("direct", (yield from scanned_along(query, leg)))
 
     if jumps:
+        limit = _expansion_limit(query, landmarks, jumping=True)
         try:
-            return _named("jps+", (yield from _by_jump_table(query, jumps, landmarks)), landmarks)
+            if limit:
+                result = yield from _by_jump_table(query, jumps, landmarks, limit)
+                return _named("jps+", result, landmarks)
         except GaveUp:
             if query.budget() <= 0:
                 return _named("jps+", query.gave_up(), landmarks)
+        if query.stats.expanded >= limit:
+            return (yield from _by_flooding(query))
     elif may_scan:
         if _steps_to_goal(query) <= NEARBY:
             result = yield from _cell_by_cell(query, None, SHORT_SEARCH)
@@ -111,11 +116,17 @@ def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
         result = yield from _cell_by_cell(query, landmarks, limit)
         if not _is_at_limit(query, result):
             return result
+    return (yield from _by_flooding(query))
+
+
+def _by_flooding(query: Query) -> Slices[Result]:
     _begin(query, "wavefront", wavefront)
     return _named("wavefront", (yield from wavefront(query)))
 
 
-def _by_jump_table(query: Query, jumps: JumpTable, landmarks: Landmarks | None) -> Slices[Result]:
+def _by_jump_table(
+    query: Query, jumps: JumpTable, landmarks: Landmarks | None, limit: float
+) -> Slices[Result]:
     """Search as if no cell were blocked or made costlier, and again for those that were in the way.
 
     They only raise costs, so a cheapest route that meets none of the rest is still the cheapest.
@@ -129,7 +140,7 @@ def _by_jump_table(query: Query, jumps: JumpTable, landmarks: Landmarks | None) 
     yield from watch.add(query.targets)
     for _ in range(MOST_TRIES):
         _begin(query, "jps+", jump_search)
-        last_leg = yield from jump_search(query, graph, watch, guide)
+        last_leg = yield from jump_search(query, graph, watch, guide, limit)
         if last_leg and last_leg[1] > guide.trusted_up_to:
             guide = Guide(on_the_base, landmarks)
         elif (
@@ -158,23 +169,24 @@ def _cell_by_cell(query: Query, landmarks: Landmarks | None, limit: float) -> Sl
     return _named("astar", result, landmarks)
 
 
-def _expansion_limit(query: Query, landmarks: Landmarks | None) -> float:
-    """After how many expansions a wavefront is likely to finish sooner than A*.
+def _expansion_limit(query: Query, landmarks: Landmarks | None, jumping: bool = False) -> float:
+    """After how many expansions a wavefront is likely to finish sooner than a search.
 
     With a budget there is no wavefront, as it would use the budget up.
     """
-    graph, steps = query.graph, _steps_to_goal(query)
-    if query.options.max_expansions is not None or graph.passable_count < SMALL_FOR_WAVES:
+    graph = query.graph
+    if graph.passable_count < SMALL_FOR_WAVES or query.options.max_expansions is not None:
         return math.inf
     # Where most cells cost more than the formula assumes, A* expands up to 2 × steps² cells.
-    is_misled = graph.cheapest_share < 0.5 and not landmarks and len(query.targets) == 1
-    if is_misled and 2 * steps * steps > _least_wavefront(query):
+    is_misled = landmarks is None and graph.cheapest_share < 0.5 and len(query.targets) == 1
+    if is_misled and 2 * _steps_to_goal(query) ** 2 > _least_wavefront(query):
         return 0
+    if jumping:  # as long as a whole flood, or two if landmarks make it likely to end soon
+        return (512 + graph.area // CELLS_FLOODED) * (1 if landmarks is None else 2)
     # Even ground and each landmark make it likelier that A* is nearly done.
     is_even = graph.cheapest_share > 0.75 and not (graph.has_slopes or graph.has_portals)
-    return (
-        _least_wavefront(query) + (4 * is_even + len(landmarks or ())) * graph.passable_count // 64
-    )
+    credit = (4 * is_even + min(len(landmarks or ()), 16)) * graph.passable_count // 64
+    return _least_wavefront(query) + credit
 
 
 def _least_wavefront(query: Query) -> int:

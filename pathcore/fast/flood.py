@@ -284,6 +284,7 @@ class Flood:
                     costs[there], self.arrived_by[there] = new_costs[portal], THROUGH_PORTAL
                     self.portal_parents[there] = here
             if better.size:
-                frontier.near = np.union1d(frontier.near, exits[better])
+                reached = {*frontier.near.tolist(), *exits[better].tolist()}
+                frontier.near = np.fromiter(reached, np.intp)
 
         return cross

@@ -3,6 +3,7 @@
 import math
 from heapq import heappop, heappush
 
+from pathcore.algorithms.jps import LONGEST_ROUTE
 from pathcore.core.query import Query, Slices
 from pathcore.core.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
 from pathcore.fast.bands import NODES_FREED, emptied
@@ -14,14 +15,15 @@ from pathcore.fast.watch import Watch
 from pathcore.world.graph import GridGraph
 
 JUMPS_A_SLICE = 48  # expansions
-LONGEST_ROUTE = 2**32  # in cheapest steps: past this, rounding could mislead the pruning
 
 
 class GaveUp(Exception):
-    """The budget ran out, or the costs range too widely for pruning."""
+    """The budget or the expansion limit was reached, or the costs range too widely for pruning."""
 
 
-def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> Slices[Leg | None]:
+def jump_search(
+    query: Query, graph: GridGraph, watch: Watch, guide: Guide, expansion_limit: float
+) -> Slices[Leg | None]:
     """The last leg of the cheapest route on `graph`, if there is one. It may raise GaveUp.
 
     The `watch` has the targets and the cells round any raised ones. Costs are in the guide's units.
@@ -30,7 +32,7 @@ def jump_search(query: Query, graph: GridGraph, watch: Watch, guide: Guide) -> S
     table, watched, special_moves = watch.table, watch.cells, watch.moves_from
     moves_for, h, scale = table.moves(guide.lengths), guide.at, guide.scale
     record = query.trace.record if query.trace else None
-    budget, inf = query.budget(), math.inf
+    budget, inf = min(query.budget(), expansion_limit - stats.expanded), math.inf
     expanded, generated, already_expanded = 0, 1, stats.expanded
     pause_at = min(JUMPS_A_SLICE, budget)
 

@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from pathcore.algorithms.jps import SURELY_CHEAPER
 from pathcore.core.query import Slices
 from pathcore.fast.bands import bands, repeated
 from pathcore.fast.pruning import BORDER, NO_ARRIVAL, fewest_moves, has_canonical_moves
@@ -17,7 +18,6 @@ from pathcore.world.graph import GridGraph
 from pathcore.world.rules import DIRECTIONS
 
 CELLS_AT_ONCE = 4096
-SURELY_CHEAPER = 1 - 2**-20  # by more than rounding in a search's sums could undo
 
 Place = tuple[int, int]  # as seen from the cell
 Edge = tuple[Place, int]  # where a step begins, and its direction

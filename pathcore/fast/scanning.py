@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from heapq import heappop, heappush
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pathcore.algorithms.jps import LONGEST_ROUTE, neighbours_on_a_border
+from pathcore.core.grid_problem import GridProblem
 from pathcore.core.heuristics import Heuristic
 from pathcore.core.query import Query, Slices
 from pathcore.core.result import Result
@@ -23,13 +26,15 @@ from pathcore.fast.pruning import (
     is_border,
 )
 from pathcore.world.cells import Box
-from pathcore.world.graph import GridGraph
+from pathcore.world.graph import GridGraph, Move
 from pathcore.world.moves import EAST, NORTH, SOUTH, WEST, legal_moves
+from pathcore.world.rules import DIRECTIONS
 from pathcore.world.terrain import BLOCKED
 
 Jump = Callable[[int], int]  # from a cell, the steps to the next jump point, or 0 if there is none
 
-JUMPS_A_SLICE = 32  # expansions
+JUMPS_A_SLICE = 16  # expansions
+PATTERNS_KEPT = 20_000
 SCANS_A_SLICE = 4_000  # cells
 
 
@@ -41,6 +46,7 @@ class Stops:
 
     def __init__(self, masks: NDArray[np.uint16], lines: dict[int, bytearray]) -> None:
         self.masks, self.lines = masks, lines  # the masks are as `canonical_moves` wants them
+        self.border_moves: dict[tuple[bytes, int], tuple[Move, ...]] = {}
 
     def read(self, graph: GridGraph, box: Box) -> None:
         framed = graph.cost_array[box.top : box.bottom + 2, box.left : box.right + 2]
@@ -92,8 +98,10 @@ def scanning_search(query: Query, heuristic: Heuristic) -> Slices[Result]:
     stops = yield from stops_of(graph)
     jumps, cost = _jumps(query, stops, goal), graph.cost
     masks, onward, _ = canonical_moves(graph, stops.masks.data, diagonals_last=False)
+    moves_on_a_border = _border_rule(query, stops)
     record = query.trace.record if query.trace else None
     h, budget, inf = heuristic.at, query.budget(), math.inf
+    longest = LONGEST_ROUTE * graph.cheapest
 
     cost_so_far = {start: 0.0}
     came_from: dict[int, tuple[int, int]] = {}  # the parent, and the offset of a step from it
@@ -127,7 +135,12 @@ def scanning_search(query: Query, heuristic: Heuristic) -> Slices[Result]:
         if heuristic.consistent:
             cost_so_far[current] = -inf  # closed
 
-        for offset, length, direction in onward[arrival][masks[current]]:
+        if so_far >= longest:
+            arrival = NO_ARRIVAL
+        moves = onward[arrival][mask := masks[current]]
+        if mask >= BORDER and arrival != NO_ARRIVAL:
+            moves = moves_on_a_border(current, arrival)
+        for offset, length, direction in moves:
             if steps := jumps[direction](current):
                 point = current + steps * offset
                 new_cost = so_far + steps * length * cost[point]
@@ -212,6 +225,28 @@ def _jumps(query: Query, stops: Stops, goal: int) -> dict[int, Jump]:
     jumps = {direction: straight(direction) for direction in stops.lines}
     others = (NORTH, SOUTH) if graph.rule == "never" else (1, 3, 5, 7)
     return jumps | {direction: branching(direction) for direction in others}
+
+
+def _border_rule(query: Query, stops: Stops) -> Callable[[int, int], tuple[Move, ...]]:
+    """The textbook's rule, asked once for each pattern of costs and each arrival."""
+    graph, known, problem = query.graph, stops.border_moves, None
+    cost, stride = graph.cost, graph.stride
+
+    def moves(cell: int, arrival: int) -> tuple[Move, ...]:
+        nonlocal problem
+        above, below = cell - stride, cell + stride
+        pattern = (
+            cost[above - 1 : above + 2] + cost[cell - 1 : cell + 2] + cost[below - 1 : below + 2]
+        )
+        if (found := known.get(key := (pattern.tobytes(), arrival))) is None:
+            problem = problem or GridProblem(replace(query, trace=None))
+            ways = neighbours_on_a_border(problem, graph.cell(cell), DIRECTIONS[arrival])
+            found = graph.move_table[sum(1 << DIRECTIONS.index(way) for way in ways)]
+            if len(known) < PATTERNS_KEPT:
+                known[key] = found
+        return found
+
+    return moves
 
 
 @cache

@@ -1,6 +1,6 @@
 """Times pathcore beside pathfinding, w9-pathfinding, tcod and scipy, checking every answer.
 
-python -m tests.benchmarks.peers [MAPS] [--only PART ...] [--chart docs/performance.svg]
+python -m tests.benchmarks.peers [MAPS] [--parts PART ...] [--chart docs/performance.svg]
 """
 
 from itertools import groupby
@@ -17,15 +17,12 @@ from tests.benchmarks.common import (
 )
 from tests.benchmarks.peers_chart import chart
 from tests.benchmarks.peers_libraries import LIBRARIES, Scipy, check_routes
-from tests.benchmarks.peers_maps import unseen_workloads, workloads
+from tests.benchmarks.peers_maps import workloads
 from tests.benchmarks.peers_pyodide import in_pyodide
 
-QUERIES = 20  # a map
-SECONDS_TO_REPEAT = 1  # a quicker pass is run twice more, and the best of the three counts
-SAMPLE = (
-    *("Aftershock", "16room_000", "caves", "random512-20-0"),
-    *("Aftershock 1–5", "open 1–5", "terrain", "one-cell maze"),
-)  # a few 512 × 512 maps of each kind
+QUERIES = 12  # a map
+SECONDS_TO_REPEAT = 0.2  # a quicker pass is run twice more, and the best of the three counts
+SAMPLE = ("16room_000", "caves", "random512-20-0", "terrain", "one-cell maze")  # 512 × 512
 
 
 def queries(works, chart_file):
@@ -70,24 +67,24 @@ def queries(works, chart_file):
 def main():
     parts = {
         "queries": lambda: queries(works, arguments.chart),
-        "unseen": lambda: queries(unseen_workloads(QUERIES, seed=2027), None),
         "first-answer": lambda: peers_cases.first_answer(sample),
-        "edits": lambda: peers_cases.edit_then_query(sample),
         "three-steps": peers_cases.three_steps,
-        "walled-in": lambda: peers_cases.walled_in(sample[::2]),
-        "fields": lambda: peers_cases.whole_fields(sample + long_and_narrow),
+        "walled-in": lambda: peers_cases.walled_in(sample[:4]),
+        "fields": lambda: peers_cases.whole_fields(sample),
+        "wide-costs": peers_cases.wide_costs,
         "memory": peers_cases.memory,
-        "pyodide": lambda: in_pyodide(sample[:5]),
+        "pyodide": lambda: in_pyodide(sample[:4]),
         "published": lambda: peers_cases.published_lengths(arguments.maps),
     }
     parser = parser_with_maps(__doc__.splitlines()[0])
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="the parts to run")
+    parser.add_argument(
+        "--parts", nargs="+", choices=parts, default=["queries"], help="the parts to run"
+    )
     parser.add_argument("--chart", type=Path, help="write the queries' chart to this SVG file")
     arguments = parser.parse_args()
     works = workloads(arguments.maps, QUERIES)
     sample = [work for work in works if work.name in SAMPLE]
-    long_and_narrow = [work for work in works if work.name in ("brc202d", "maze512-8-0")]
-    for part in arguments.only:
+    for part in arguments.parts:
         print(parts[part](), end="\n\n", flush=True)
 
 

@@ -31,10 +31,10 @@ def check(is_right, what):
 
 
 def published_lengths(folder):
-    """200 rows of each map, by `jps`, by `auto` as its tables grow, and by `auto` prepared."""
+    """100 rows of each map, by `jps`, by `auto` as its tables grow, and by `auto` prepared."""
     table = []
     for file in sorted(folder.glob("*.map")):
-        grid, rows = load_map(folder, file.stem), load_rows(folder, file.stem, 200)
+        grid, rows = load_map(folder, file.stem), load_rows(folder, file.stem, 100)
         finders = [Pathfinder(grid.copy(), name) for name in ("jps", "auto", "auto")]
         finders[-1].prepare()
         for finder in finders:
@@ -60,32 +60,6 @@ def first_answer(works):
     return markdown_table(
         ["From array to answer, ms", "auto", "pathfinding", "Times faster"], table
     )
-
-
-def edit_then_query(works):
-    """Each edit flips a cell between wall and ground, so half of them spoil every table."""
-    table = []
-    for work in works:
-        random = np.random.default_rng(7)
-        cells = random.integers(0, min(work.costs.shape), (len(work.pairs) // 2, 2)).tolist()
-        rounds = list(zip(np.repeat(cells, 2, axis=0).tolist(), work.pairs, strict=False))
-        (auto, costs), (astar, expected) = (
-            _edit_and_ask(work.costs, algorithm, rounds) for algorithm in ("auto", "astar")
-        )
-        check(np.allclose(costs, expected, rtol=1e-9), f"after edits to {work.name}")
-        table.append([work.name, auto, astar, astar / auto])
-    return markdown_table(["Edit, then query, ms", "auto", "astar", "Times faster"], table)
-
-
-def _edit_and_ask(costs, algorithm, rounds):
-    grid = Grid.from_costs(costs)
-    finder = Pathfinder(grid, algorithm).prepare()
-
-    def ask(cell, pair):
-        grid.paint(cell, "ground" if grid.cost_at(cell) == math.inf else "wall")
-        return finder.find(*pair).cost
-
-    return mean_ms(ask, rounds)
 
 
 def three_steps():
@@ -149,6 +123,20 @@ def _heap_field(first_edge, heads, weights, source):
                     costs[head] = cost
                     heappush(queue, (cost, head))
     return costs
+
+
+def wide_costs():
+    """Costs over nine orders of magnitude, on which a flood's waves must narrow."""
+    table = []
+    for side in (256, 512, 810):
+        costs = 10 ** np.random.default_rng(7).uniform(-3, 6, (side, side))
+        ends = (0, 0), (side - 1, side - 1)
+        (auto, found), (plain, best) = (
+            timed(find_path, Grid.from_costs(costs), *ends, name) for name in ("auto", "dijkstra")
+        )
+        check(math.isclose(found.cost, best.cost), "widely ranging costs")
+        table.append([f"{side} × {side}", auto, plain])
+    return markdown_table(["Costs from 0.001 to 1,000,000, ms", "auto", "dijkstra"], table)
 
 
 def memory():

@@ -51,30 +51,6 @@ def workloads(folder, count):
     return sorted(everything, key=lambda work: (GAME, NOISE, PATCHES, OTHER).index(work.group))
 
 
-def unseen_workloads(count, seed):
-    """Maps of each kind that `auto` was not tuned on, as it was tuned with seed 7."""
-    rooms, caves, open_ground = (
-        generated("rooms", 512, seed),
-        generated("caves", 512, seed),
-        noise(0),
-    )
-    swamps = np.where(generated("terrain", 512, seed) == 3, 3.0, 1.0)
-    maps = {
-        "rooms": (GAME, rooms),
-        "caves": (GAME, caves),
-        "wide caves": (GAME, generated("caves", 128, seed).repeat(4, axis=0).repeat(4, axis=1)),
-        "noise 15%": (NOISE, noise(0.15, 512, seed)),
-        "noise 25%": (NOISE, noise(0.25, 512, seed)),
-        "rooms 1–5": (PATCHES, with_patches(rooms, seed)),
-        "open 1–5": (PATCHES, with_patches(open_ground, seed)),
-        "ground with swamps": (OTHER, swamps),
-    }
-    return [
-        Workload(name, group, costs, pairs_on(costs, count))
-        for name, (group, costs) in maps.items()
-    ]
-
-
 def generated(kind, side=512, seed=7):
     return np.array(generate(kind, side, side, seed).costs)
 

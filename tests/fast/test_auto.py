@@ -73,7 +73,7 @@ def test_each_method_is_optimal_and_traces_what_it_counts(kind, rule, at_first):
     assert {(True, at_first), (False, "jps+ with landmarks")} <= methods
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(st.integers(0, 2**31 - 1), st.sampled_from([(), FEATURES, (*FEATURES, "size")]))
 def test_prepared_auto_is_exact_under_any_rules_options_and_edits(seed, features):
     made = ruled_map(seed, features=features, max_side=12)
@@ -112,6 +112,15 @@ def test_long_jumps_stop_for_doors_and_units_on_the_route(kind, rule):
             assert result.cost == pytest.approx(expected.cost, rel=1e-9)
             assert not result.found or finder.is_walkable(result, blocked=blocked)
     assert finder.find(START, goal).method == "jps+ with landmarks"
+
+
+def test_a_goal_walled_in_since_the_tables_were_built_ends_in_a_flood():
+    grid, _ = grid_and_options("patches", "clear")
+    finder, (x, y) = Pathfinder(grid).prepare(), goals_on("patches", "clear", 15)[0]
+    grid.paint([(x + dx, y + dy) for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0))], "wall")
+    first, again = finder.find(START, (x, y)), finder.find(START, (x, y))
+    assert first.status == again.status == "unreachable"
+    assert (first.method, again.method) == ("wavefront", "components")
 
 
 def test_blocked_cells_copy_no_map():

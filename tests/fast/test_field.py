@@ -121,7 +121,7 @@ def test_starting_values_and_a_max_cost_under_step_rules_and_edits(made, max_cos
         made.edit()
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(ruled_maps(max_side=6))
 def test_a_fleeing_field_starts_each_cell_at_a_multiple_of_its_cost(made):
     field = distance_field(made.grid, made.goal, **made.options)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from pathcore import Event, Pathfinder, UnsupportedError, find_path
+from pathcore import Event, Grid, Pathfinder, UnsupportedError, find_path
 from pathcore.world.rules import DIAGONAL_RULES
 from tests import oracle
 from tests.large_maps import START, costs_of, goals_on, grid_and_options
@@ -43,3 +43,15 @@ def test_it_jumps_between_swamps_and_refuses_step_rules():
     grid.add_fence((0, 0), (1, 0))
     with pytest.raises(UnsupportedError, match="auto"):
         find_path(grid, START, goal, "jps")
+
+
+def test_steps_too_cheap_to_change_a_sum_do_not_mislead_it():
+    random = np.random.default_rng(230)
+    costs = random.choice([1e-30, 1], (8, 8)).repeat(2, axis=0).repeat(2, axis=1)
+    costs[random.random(costs.shape) < 0.2] = np.inf
+    costs[0, 0] = 1
+    best = oracle.optimum(costs, "corner", (0, 0), (15, 0))
+    for trace in (False, True):
+        options = {"diagonals": "corner", "trace": trace}
+        result = find_path(Grid.from_costs(costs), (0, 0), (15, 0), "jps", **options)
+        assert result.cost == pytest.approx(best)

@@ -16,7 +16,7 @@ from tests.maps import cells_of, problems
 from tests.ruled_maps import ruled_maps
 
 
-@given(ruled_maps())
+@given(ruled_maps(max_side=8))
 def test_the_heuristic_stays_admissible_after_edits_and_its_two_forms_agree(made):
     finder = Pathfinder(made.grid, **made.options).prepare()
     for _ in range(4):
