@@ -10,9 +10,10 @@ from pyodide.ffi import JsException, create_proxy, to_js
 
 from workbench.dom import js_object
 from workbench.model.storage.address import Address
+from workbench.model.storage.map_store import SPARE_KEY
 from workbench.model.storage.store import StorageError
 
-PICTURE_KEY = "pathcore.picture"  # first-picture.js's cache, which gives way to work
+CACHES = ("pathcore.picture", SPARE_KEY)  # they give way to work; the first is first-picture.js's
 
 
 class LocalStorage(MutableMapping[str, str]):
@@ -29,7 +30,8 @@ class LocalStorage(MutableMapping[str, str]):
             js.localStorage.setItem(key, value)
             return
         try:
-            js.localStorage.removeItem(PICTURE_KEY)
+            for cache in CACHES:
+                js.localStorage.removeItem(cache)
             js.localStorage.setItem(key, value)
         except JsException as error:
             raise StorageError from error

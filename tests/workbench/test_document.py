@@ -96,6 +96,24 @@ def test_someone_elses_link_is_saved_only_once_edited_and_then_apart():
     assert sorted(saved_maps(storage)) == [".#..", "...#."]
 
 
+def test_editing_a_link_to_a_saved_map_makes_a_copy_and_says_so():
+    storage = {}
+    visit = Tab(storage=storage, fragment=castle(storage).history.read().fragment)
+    visit.drag((3, 0))
+    assert sorted(names(storage)) == ["Castle", "Castle (copy)"]
+    assert "“Castle (copy)”" in visit.session.notice.text
+
+
+def test_the_open_map_can_be_deleted_and_stays_on_screen():
+    tab = castle(storage := {})
+    tab.session.delete_saved(tab.document.id)
+    tab.session.panes.choose_algorithm("bfs")
+    tab.reload()
+    assert (names(storage), tab.scene.grid.to_text()) == ([], ".#....")
+    tab.drag((3, 0))
+    assert saved_maps(storage) == [".#.#.."]
+
+
 def test_two_tabs_on_one_map_both_keep_their_work_and_the_copy_is_told_of():
     storage = {}
     first = castle(storage)
@@ -155,14 +173,19 @@ def test_resizing_keeps_one_map_until_it_would_cut_work_off():
     assert tab.scene.grid.to_text() == ".#."
 
 
-@pytest.mark.parametrize("by_undo", [False, True])
-def test_diagonals_survive_hexagons(by_undo):
+@pytest.mark.parametrize("way_back", ["undo", "resize", "reload", "another tab"])
+def test_diagonals_survive_hexagons(way_back):
     tab = Tab(field(options={"diagonals": "never"}))
     tab.session.set_mode("compare")
     tab.session.resize(9, 5, "flat-odd")
     tab.drag((3, 3))
+    tab.session.panes.choose_algorithm("bfs")
     assert [pane.options for pane in tab.session.panes] == [{}, {}]
-    if by_undo:
+    if way_back == "reload":
+        tab.reload()
+    elif way_back == "another tab":
+        tab = Tab(storage=tab.storage)
+    if way_back == "undo":
         tab.session.travel(forward=False)
         tab.session.travel(forward=False)
     else:
@@ -226,6 +249,20 @@ def test_a_map_too_large_for_the_address_names_its_local_copy():
     assert fragment.startswith("local=")
     assert np.array_equal(Tab(None, storage, fragment).scene.grid.costs, noisy().grid.costs)
     assert Tab(fragment=fragment).session.notice.text.code == "map-not-here"
+
+
+def test_a_large_generated_map_is_not_saved_and_yet_its_address_opens_in_another_tab():
+    tab = Tab(storage=(storage := {}))
+    tab.session.adopt(noisy(), keep=False)
+    fragment = tab.history.read().fragment
+    tab.reload()
+    tab.session.panes.choose_algorithm("bfs")
+    other = Tab(None, storage, fragment)
+    assert np.array_equal(other.scene.grid.costs, noisy().grid.costs)
+    assert (other.scene.algorithm, names(storage)) == ("bfs", [])
+    tab.drag((5, 5))
+    other.drag((6, 6))
+    assert len(names(storage)) == 2
 
 
 def test_a_step_link_keeps_its_step_through_a_reload_until_the_map_changes():

@@ -122,8 +122,8 @@ class TwoTabs(RuleBasedStateMachine):
     @rule(who=TABS, place=PLACES)
     def delete(self, who, place):
         tab = self.tabs[who]
-        if others := [saved for saved in tab.document.maps.all() if saved.id != tab.document.id]:
-            doomed = others[place % len(others)]
+        if maps := tab.document.maps.all():
+            doomed = maps[place % len(maps)]
             tab.session.delete_saved(doomed.id)
             self.owed -= marks_in(doomed.text) - saved_marks(tab.document.maps)
 

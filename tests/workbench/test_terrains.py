@@ -37,6 +37,24 @@ def test_a_removed_terrain_leaves_ground_until_undone(tab):
     assert tab.scene.grid.terrain_at((1, 0)) == "lava"
 
 
+@pytest.mark.parametrize("new_name", ["magma", None])
+def test_undo_and_redo_take_the_routes_prices_with_them(tab, new_name):
+    if new_name:
+        terrains.rename(tab.session, "lava", new_name)
+    else:
+        terrains.remove(tab.session, "lava")
+    for forward, cost in (False, 3), (True, 3 if new_name else 2):
+        tab.session.travel(forward)
+        tab.settle()
+        assert tab.result.cost == cost
+
+
+def test_a_map_without_the_terrain_drops_its_price(tab):
+    tab.session.adopt(field(3, 1))
+    tab.settle()
+    assert (tab.result.cost, tab.scene.options["movement"].costs) == (2, ())
+
+
 def test_opacity_is_saved(tab):
     assert can_see(tab.scene.grid, (0, 0), (2, 0))
     terrains.set_opaque(tab.session, "lava", True)

@@ -197,14 +197,13 @@ class Session:
         self.touch("map", "marks")
 
     def commit(self, is_edit: bool = True, is_undoable: bool = True) -> None:
-        id = self.document.id
         try:
             self.document.commit(is_edit, is_undoable)
         except InputError:  # what cannot be saved is not kept
             self.document.revert()
             self.start_over(play=False)
             raise
-        self._tell_of_copy(id)
+        self._tell_of_copy()
         self.touch("scene")
 
     def cancel_edit(self) -> None:
@@ -213,12 +212,11 @@ class Session:
 
     def reshape(self, scene: Scene, keep_old: bool = True) -> None:
         """Put another map in the open one's place, as one edit. See `Document.reshape`."""
-        id = self.document.id
         backup = self.document.reshape(scene, keep_old)
         self._welcome(play=False)
         if backup:
             self.say(f"The map as it was is saved as “{backup.name}”. Undo also brings it back.")
-        self._tell_of_copy(id)
+        self._tell_of_copy()
 
     def resize(self, width: int, height: int, tiling: str) -> None:
         scene = remaking.reshaped(self.scene, width, height, tiling)
@@ -226,7 +224,7 @@ class Session:
 
     def travel(self, forward: bool) -> None:
         """Undo, or redo."""
-        id, old = self.document.id, self.scene
+        old = self.scene
         if not self.document.travel(forward):
             return
         if self.scene.grid is not old.grid:
@@ -236,20 +234,16 @@ class Session:
         else:
             self.say("")
             self.edited()
-        self._tell_of_copy(id)
+        self._tell_of_copy()
         self.touch("scene")
 
     def delete_saved(self, id: str) -> None:
-        self.document.maps.delete(id)
-        self.document.code.retry()
-        self._note_saving()
+        self.document.delete(id)
+        self.touch("scene")
 
-    def _tell_of_copy(self, old_id: str) -> None:
-        if self.document.id != old_id:
-            self.say(
-                "Another tab has changed this map, so your version is saved as a copy, "
-                f"“{self.scene.title}”. Both are under Open."
-            )
+    def _tell_of_copy(self) -> None:
+        if news := self.document.take_copy_news():
+            self.say(news)
 
     def _note_saving(self) -> None:
         self.document.show_address()

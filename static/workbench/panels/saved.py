@@ -75,7 +75,7 @@ class SavedMaps(Panel):
         label = f"Delete {saved.name}"
         return row(
             button("recent", element("span"), words, value=saved.id, class_="grow"),
-            button("forget", icon("clear"), value=saved.id, aria_label=label, disabled=is_open),
+            button("forget", icon("clear"), value=saved.id, aria_label=label, title="Delete"),
         )
 
     def _add_picture(self, saved: Record, line: Any) -> None:

@@ -16,7 +16,7 @@ from workbench.model.storage import drafts
 from workbench.model.storage.address import LOCAL, MAX_FRAGMENT, Address, AddressBar
 from workbench.model.storage.history import History
 from workbench.model.storage.map_store import MapStore
-from workbench.model.storage.remaking import SettingsCarrier
+from workbench.model.storage.settings import SetAside, carried
 from workbench.model.storage.store import Record, Storage, Store, new_id
 
 HISTORIES_KEPT = 5  # of maps that the tab has left, in case it comes back
@@ -34,7 +34,8 @@ class Document:
         self._history = History()
         self._left: dict[tuple[str, str], History] = {}  # by id and revision
         self._backup_id = ""  # of a saved map that has all that was painted on this one
-        self._settings = SettingsCarrier()
+        self.set_aside = SetAside()
+        self._opened_as = self._copy_news = ""
 
     @property
     def is_saved_map(self) -> bool:
@@ -66,14 +67,17 @@ class Document:
         self._history = self._left.pop((id, revision), History())
         self._left = dict(list(self._left.items())[-HISTORIES_KEPT:])
         self.scene, self.link, self.id, self._revision = scene, encoded, id or new_id(), revision
-        self._backup_id, self._settings = "", SettingsCarrier()
+        self._opened_as, saved = scene.title, self.maps.get(id) if revision else None
+        self._backup_id, self.set_aside = "", SetAside(saved.set_aside if saved else "")
+        self._leave_spare()
         self.show_address(new_entry)
 
     def adopt(self, scene: Scene) -> None:
         """Open a bare map, with the settings of the one that was open."""
-        settings = self._settings
-        self.open(settings.carry(self.scene, scene))
-        self._settings = settings
+        check_limits(scene)
+        set_aside = self.set_aside
+        self.open(carried(self.scene, scene, set_aside))
+        self.set_aside = set_aside
 
     def keep(self) -> None:
         """Save a scene that was only opened, unless the very same is saved already."""
@@ -93,13 +97,16 @@ class Document:
 
         A saved map opens at its newest revision, however old the address is.
         """
-        saved = self.maps.get(address.id or address.fragment.removeprefix(LOCAL))
+        id = address.id or address.fragment.removeprefix(LOCAL)
+        saved = self.maps.get(id)
         if saved and address.revision == saved.revision:
             return decode(address.link), saved.id, saved.revision
         if saved and (address.revision or address.link in ("", saved.text)):
             return scene_of(saved), saved.id, saved.revision
         if address.link or not address.fragment.startswith(LOCAL):
-            return decode(address.link or address.fragment), "", ""
+            return decode(address.link or address.fragment), "" if saved else address.id, ""
+        if spare := self.maps.spare(id):
+            return decode(spare), id, ""
         raise InputError(
             "map-not-here",
             "This address names a map that was too large for a link, and that is not saved in "
@@ -118,9 +125,11 @@ class Document:
             self._history.remember(self.link)
         self.link, self._step_link = encoded, ""
         if is_edit:
-            self._save()
+            self._save(self._is_namesake())
         elif self._revision:
-            self.maps.amend(self.id, self._revision, encoded)
+            self._amend()
+        else:
+            self._leave_spare()
         self.show_address()
 
     def reshape(self, scene: Scene, keep_old: bool) -> Record | None:
@@ -129,12 +138,11 @@ class Document:
         Undo does not outlast the tab, so with `keep_old` the old one is also saved apart.
         """
         check_limits(scene)
-        scene = self._successor(scene)
+        old, scene = self._record(), self._successor(scene)
         if link.encode(scene) == self.link:
             return None
         backup, backup_id = None, self._backup_id
         if keep_old and self._revision and not self.maps.get(backup_id):
-            old = Record(self.id, name_of(self.scene), self.link)
             backup = self._twin() or self.maps.save(self.maps.as_copy(old, "earlier"))
         self.scene = scene
         self.commit()
@@ -157,7 +165,7 @@ class Document:
         """Another state of this map, with the present name, caption and settings."""
         now = self.scene
         scene = replace(scene, title=now.title, caption=now.caption, lesson=now.lesson)
-        return self._settings.carry(now, replace(scene, view=now.view))
+        return carried(now, replace(scene, view=now.view), self.set_aside)
 
     def _restore(self, scene: Scene) -> None:
         grid = self.scene.grid
@@ -166,14 +174,55 @@ class Document:
             scene.grid = grid
         self.scene = scene
 
-    def _save(self) -> None:
-        saved = self.maps.save(Record(self.id, name_of(self.scene), self.link, self._revision))
-        is_copy = saved.id != self.id
+    # Saving it
+
+    def delete(self, id: str) -> None:
+        """Delete a saved map. If it is the open one, it stays on screen as a link's scene would."""
+        self.maps.delete(id)
+        self.code.retry()
+        if id == self.id:
+            self.id, self._revision = new_id(), ""
+        self.show_address()
+
+    def take_copy_news(self) -> str:
+        """What to tell the user, if the map has become a copy since this was last asked."""
+        news, self._copy_news = self._copy_news, ""
+        return news
+
+    def _record(self) -> Record:
+        name, set_aside = name_of(self.scene), self.set_aside.text
+        return Record(self.id, name, self.link, self._revision, set_aside=set_aside)
+
+    def _is_namesake(self) -> bool:
+        """Whether a first save would add a second map of this name, as from a link to one's own."""
+        title = self.scene.title
+        if self._revision or not title or title != self._opened_as:
+            return False
+        return any(saved.name == title for saved in self.maps.all())
+
+    def _save(self, is_namesake: bool = False) -> None:
+        record = self._record()
+        saved = self.maps.save(self.maps.as_copy(record, "copy") if is_namesake else record)
         self.id, self._revision, self._backup_id = saved.id, saved.revision, ""
-        if is_copy:
+        if saved.id != record.id:
             self.scene.title = saved.name
             self.link = link.encode(self.scene)
-            self.maps.amend(self.id, self._revision, self.link)
+            self._amend()
+            why = (
+                "You have a map of this name" if is_namesake else "Another tab has changed this map"
+            )
+            if not (is_namesake and self.scene.lesson):  # a lesson is meant to be done again
+                self._copy_news = (
+                    f"{why}, so your version is saved as a copy, “{saved.name}”. "
+                    "Both are under Open."
+                )
+
+    def _amend(self) -> None:
+        self.maps.amend(self.id, self._revision, self.link, self.set_aside.text)
+
+    def _leave_spare(self) -> None:
+        if len(self.link) > MAX_FRAGMENT and not self._revision:
+            self.maps.leave_spare(self.id, self.link)
 
     # The address
 

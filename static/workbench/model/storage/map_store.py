@@ -2,11 +2,13 @@
 
 import json
 import zlib
+from contextlib import suppress
 
-from workbench.model.storage.store import Record, Storage, Store
+from workbench.model.storage.store import Record, Storage, StorageError, Store
 
 PREFIX = "pathcore.map."
 VERSION_1_PREFIX = "pathcore.scene."  # apart, as a version 1 page would overwrite newer entries
+SPARE_KEY = "pathcore.spare"  # it is nobody's work, and gives way when the storage is full
 
 
 class MapStore(Store):
@@ -19,6 +21,16 @@ class MapStore(Store):
                 moved = self.as_copy(old, "copy") if self._would_overwrite(old) else old
                 if self._try_to_write(moved):
                     storage.pop(VERSION_1_PREFIX + id, None)
+
+    def leave_spare(self, id: str, link: str) -> None:
+        """For other tabs to find: the last unsaved map that was too large for its address."""
+        with suppress(StorageError):
+            self._storage[SPARE_KEY] = f"{id} {link}"
+
+    def spare(self, id: str) -> str:
+        """That map's link, if this is its id."""
+        left_id, _, link = self._storage.get(SPARE_KEY, "").partition(" ")
+        return link if left_id == id else ""
 
     def _version_1_ids(self) -> list[str]:
         prefix = VERSION_1_PREFIX

@@ -15,8 +15,7 @@ from pathcore.world.terrain import GROUND
 from workbench.model.editing.gestures import clamped
 from workbench.model.editing.pieces import cell_of
 from workbench.model.search.panes import fitted
-
-SETTINGS = ("algorithm", "options", "panes", "mode", "show_field", "fog")
+from workbench.model.storage.settings import with_settings_of
 
 
 def on_grid(scene: Scene, grid: Grid) -> Scene:
@@ -63,7 +62,7 @@ def loses_work(old: Scene, new: Scene) -> bool:
     """Whether reshaping left behind anything painted or placed, so that going back would not do."""
     back = reshaped(new, old.grid.width, old.grid.height, old.grid.tiling)
     back = replace(back, start=old.start, goal=old.goal)
-    return link.encode(with_settings_of(old, back)) != link.encode(with_settings_of(old, old))
+    return link.encode(with_settings_of(old, back)) != link.encode(old)
 
 
 def flattened(scene: Scene) -> Scene:
@@ -71,31 +70,6 @@ def flattened(scene: Scene) -> Scene:
     grid = scene.grid.copy()
     grid.paint(grid.costs < math.inf, "ground")
     return on_grid(scene, grid)
-
-
-def with_settings_of(old: Scene, new: Scene) -> Scene:
-    """A new map, looked at in the way that the old one was."""
-    return on_grid(replace(new, **{name: getattr(old, name) for name in SETTINGS}), new.grid)
-
-
-class SettingsCarrier:
-    """Carries settings from map to map. Options for squares wait here while hexagons are shown."""
-
-    def __init__(self) -> None:
-        self._set_aside: dict[int, dict[str, Any]] = {}  # by pane
-
-    def carry(self, old: Scene, new: Scene) -> Scene:
-        was, now = old.grid.tiling, new.grid.tiling
-        panes = [Pane(old.algorithm, old.options), *old.panes]
-        if was == "square":
-            for index, pane in enumerate(panes):
-                dropped = pane.options.keys() - fitted(pane, now).options.keys()
-                self._set_aside[index] = {name: pane.options[name] for name in dropped}
-        first, *others = (
-            Pane(pane.algorithm, self._set_aside.get(index, {}) | pane.options)
-            for index, pane in enumerate(panes)
-        )
-        return with_settings_of(replace(old, options=first.options, panes=others), new)
 
 
 def generated(old: Scene, new: Scene) -> Scene:

@@ -34,6 +34,7 @@ class Record:
     replaces: str = ""  # the revision that this one was made from
     revision: str = field(default_factory=new_id)
     time: float = field(default_factory=time.time)
+    set_aside: str = ""  # of a map: options that do not apply to it as it stands
 
 
 class Store:
@@ -62,10 +63,10 @@ class Store:
             self.held[record.id] = record
         return record
 
-    def amend(self, id: str, revision: str, text: str) -> None:
+    def amend(self, id: str, revision: str, text: str, set_aside: str) -> None:
         """Note a change that is no work, such as of algorithm, if this revision still stands."""
         if (record := self.get(id)) and record.revision == revision:
-            record = replace(record, text=text, time=time.time())
+            record = replace(record, text=text, set_aside=set_aside, time=time.time())
             if id in self.held:
                 self.held[id] = record
             else:
