@@ -1,4 +1,4 @@
-"""The opening map and the lessons, read from static/lessons.toml."""
+"""The opening map and the lessons, read from static/opening.toml and static/lessons.toml."""
 
 import tomllib
 from dataclasses import dataclass
@@ -30,18 +30,26 @@ class Lesson:
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    entries = tomllib.loads((STATIC / "lessons.toml").read_text(encoding="utf-8"))
-    return {name: Lesson(name, **entry) for name, entry in entries.items()}
+    return {name: Lesson(name, **entry) for name, entry in _read("lessons.toml").items()}
+
+
+@cache
+def opening_title() -> str:
+    return str(_read("opening.toml")["title"])
 
 
 def opening_scene(is_upright: bool = False) -> Scene:
     """What a newcomer sees. For a phone held upright it is turned on its side."""
-    setup = tomllib.loads((STATIC / "opening.toml").read_text(encoding="utf-8"))
+    setup = _read("opening.toml")
     if is_upright:
         setup["map"] = "\n".join(map("".join, zip(*setup["map"].split(), strict=True)))
         for unit in setup["units"]:
             unit["cell"].reverse()
     return _scene_from(setup)
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((STATIC / name).read_text(encoding="utf-8"))
 
 
 def _scene_from(setup: dict[str, Any]) -> Scene:

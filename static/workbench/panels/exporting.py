@@ -42,6 +42,7 @@ class Exporting(Panel):
                 _card("picture", "picture", "Picture of the view", ".png"),
                 _card("animation", "gif", "Animation", ".gif, for slides"),
                 _card("animation", "svg", "Animation", ".svg, for the web"),
+                _card("sharing:show_embed", "embed", "Caption and embed", "in your own page"),
             ],
         }
         parts = []

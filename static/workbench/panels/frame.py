@@ -7,6 +7,7 @@ from pyodide.ffi import create_once_callable
 
 from workbench import browser
 from workbench.dom import Events, button, by_id, fill, js_object, set_text
+from workbench.model.lessons import opening_title
 from workbench.model.notice import Notice
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
@@ -27,7 +28,8 @@ class Frame(Panel):
             caption=lambda control: session.describe(caption=control.value),
         )
         events.listen(by_id("map-name"), "keydown", self._finish_naming)
-        self._rail, self._was_walking = js.document.querySelector(".rail"), False
+        self._rail = js.document.querySelector(".rail")
+        self._was_walking = self._had_pieces = False
         events.listen(self._rail, "scroll", lambda _: self._mark_hidden_tools(), passive=True)
 
     def _finish_naming(self, event: Any) -> None:
@@ -41,6 +43,10 @@ class Frame(Panel):
             self._show_scene()
         if changed & {"scene", "notice"}:
             self._show_notice()
+        has_pieces = self.session.scene.mode == "tactics"
+        if "opened" in changed or has_pieces != self._had_pieces:
+            self._reveal_tool()
+        self._had_pieces = has_pieces
         if changed & {"layout", "tool"}:
             js.requestAnimationFrame(create_once_callable(lambda _: self._mark_hidden_tools()))
         is_walking = self.session.is_animating and not self.session.searches.playback.is_playing
@@ -54,6 +60,11 @@ class Frame(Panel):
             behavior = "auto" if self.session.reduced_motion else "smooth"
             js.scrollTo(js_object(top=0, behavior=behavior))
 
+    def _reveal_tool(self) -> None:
+        """A scene or a mode begins with the first tool, which may have been scrolled away."""
+        if self.session.tools.tool in ("wall", "@select"):
+            self._rail.scrollTo(0, 0)
+
     def _mark_hidden_tools(self) -> None:
         rail = self._rail
         across = rail.scrollWidth - rail.clientWidth - rail.scrollLeft
@@ -62,7 +73,8 @@ class Frame(Panel):
 
     def _show_scene(self) -> None:
         scene, document, name = self.session.scene, self.session.document, by_id("map-name")
-        name.hidden = not document.is_saved_map
+        is_ours = bool(scene.lesson) or scene.title in ("", opening_title())
+        name.hidden = by_id("describe").hidden = is_ours and not document.is_saved_map
         if self._named != (document.id, scene.title):  # or typing would be lost
             name.value, self._named = scene.title, (document.id, scene.title)
         js.document.title = f"{scene.title} · pathcore" if scene.title else "pathcore"

@@ -1,16 +1,21 @@
-"""The list of lessons and exercises, and the open one's words above the map."""
+"""The list of lessons and exercises, and the open one's words."""
 
 from typing import Any
+
+import js
 
 from workbench.dom import Events, button, by_id, element, fill, icon, row
 from workbench.model.lessons import lessons
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
+SHORT_SCREEN = "(max-height: 520px) and (min-width: 561px) and (orientation: landscape)"
+
 
 class Learning(Panel):
     def bind(self, events: Events) -> None:
         self._shown = ""
+        self._short_screen = js.matchMedia(SHORT_SCREEN)
         events.on(
             "click",
             lessons=self._list,
@@ -37,10 +42,20 @@ class Learning(Panel):
         self.dialog.close()
 
     def refresh(self, changed: set[Topic]) -> None:
-        name = self.session.scene.lesson
-        if name == self._shown:
-            return
-        self._shown = name
+        if changed & {"scene", "layout", "code"}:
+            self._place()
+        if (name := self.session.scene.lesson) != self._shown:
+            self._shown = name
+            self._show(name)
+
+    def _place(self) -> None:
+        """On a short screen the map needs the height, so the words join the side panel."""
+        is_beside = self._short_screen.matches and not self.session.code.is_open
+        lesson, home = by_id("lesson"), by_id("side" if is_beside else "words")
+        if not home.contains(lesson):
+            home.prepend(lesson)
+
+    def _show(self, name: str) -> None:
         course = _course_of(name) if name else {}
         by_id("lesson").hidden = name not in course
         if name not in course:
@@ -57,7 +72,7 @@ class Learning(Panel):
         heading = row(element("h2", _numbered(lesson)), *onward, close)
         task = element("p", element("strong", "Try it. "), lesson.task)
         fill("lesson", [heading, element("p", lesson.text), task])
-        by_id("lesson").scrollTop = 0
+        by_id("lesson").scrollTop = by_id("side").scrollTop = 0
 
 
 def _exercises() -> dict[str, Any]:
