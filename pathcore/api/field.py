@@ -32,7 +32,7 @@ MOST_EDITS_REPAIRED = 512  # cells at once: past this the field is made again
 # From `arrived_by` to the way that a unit goes, which is against the flood.
 _AGAINST = np.array([4, 5, 6, 7, 0, 1, 2, 3, THROUGH_PORTAL, NOWHERE], np.int8)
 
-Goals = Cells | Mapping[Cell, float]
+Goals = Cells | dict[Cell, float]
 Sources = tuple[NDArray[np.intp], NDArray[np.float64]]  # indices, and their starting values
 
 
@@ -230,7 +230,7 @@ def distance_field(
         )
     finder = Pathfinder(grid, "dijkstra", **options)
     number = partial(checked_number, low=-MAX_COST)
-    if isinstance(goals, Mapping):
+    if isinstance(goals, dict):
         values = [number(value, "starting value", high=MAX_COST) for value in goals.values()]
         goals = dict(zip(checked_goals(grid, list(goals)), values, strict=True))
     else:

@@ -23,6 +23,12 @@ def checked_goals(grid: Grid, goal: Cells) -> list[Cell]:
             "goal-is-a-function",
             "The goal is a function. On a grid, give the cells that pass it, as a list or a mask.",
         )
+    if isinstance(goal, dict):
+        raise InputError(
+            "goals-with-values",
+            "Each goal has a value here, which would be ignored. Give a list of the cells alone, "
+            "or give the dict to distance_field.",
+        )
     goals = grid.cells(goal, "goal")
     if not goals:
         raise InputError("no-goals", "The list of goals is empty. Give at least one cell.")

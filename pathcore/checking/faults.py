@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -23,8 +24,8 @@ _LOSES = "Its route costs {cost:.2f}, and the cheapest costs {best:.2f}: "
 _SENTENCES = {
     "raised": "It raised {kind}: {text}",
     "endless-loop": "It never came back: it was still going round a loop, at line {line}.",
-    "no-closed-set": "It expanded {cell} {times} times and had not finished, so it needs a closed "
-    "set, or a record of the cells that it has reached.",
+    "no-closed-set": "It had expanded {cell} {times} times, and had still not finished. A closed "
+    "set prevents that: skip any cell that has been expanded before.",
     "gave-up": "It gave up, though a map this small can be searched to its end.",
     "start-is-goal": "The start is the goal, so the route is that one cell, but it returned {got}.",
     "missed-route": "It found no route, though there is one.",
@@ -66,14 +67,29 @@ def fault_on(trial: Trial, search: SearchFunction, optimal: Optimal) -> Fault | 
         cell, times = Counter(expanded).most_common(1)[0]
         return Fault(_say("no-closed-set", cell=cell, times=times))
     message = _about_route(trial, result, expanded, optimal)
-    if message and message.code == "goal-generated" and not _is_hasty(search, trial):
+    if message and message.code == "goal-generated" and not _is_hasty(search):
         message = _say("wrong-order", **message.fields)
     return Fault(message, result.cells) if message else None
 
 
-def _is_hasty(search: SearchFunction, trial: Trial) -> bool:
-    """A newly generated goal may rightly be next in the queue, but not on this map."""
-    return trial == COSTLY_GOAL or fault_on(COSTLY_GOAL, search, True) is not None
+def _is_hasty(search: SearchFunction) -> bool:
+    """Whether it tests cells for the goal as it generates them, not as they leave its queue."""
+    tested: set[Cell] = set()
+
+    def watched(problem: Any) -> Any:
+        def is_goal(cell: Cell, test: Any = problem.is_goal) -> Any:
+            tested.add(cell)
+            return test(cell)
+
+        problem.is_goal = is_goal
+        return search(problem)
+
+    with suppress(Exception, EndlessLoop), at_most(8 * LINES_ALLOWED):
+        result = _search(COSTLY_GOAL, watched, trace=True, max_expansions=EXPANSIONS_ALLOWED)
+        expanded = {*result.trace.expansions()} if result.trace else set()
+        tests_on_leaving = COSTLY_GOAL.goal in tested and tested <= expanded
+        return len(result.cells) == 2 and not tests_on_leaving
+    return False
 
 
 def best_route(trial: Trial, optimal: Optimal) -> Result:

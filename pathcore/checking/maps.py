@@ -43,6 +43,8 @@ TRAPS = (
     Trial((".~^.", "...."), (0, 0), (3, 0), "never"),
     # A heuristic that takes every cell for ground overestimates along a road.
     Trial(("......", "======"), (0, 0), (5, 0), "never"),
+    # The longer the way round, the less a heuristic need overestimate to miss it.
+    Trial(("." * 40 + "~~^.", "." + "#" * 42 + ".", "." * 44), (0, 0), (43, 0), "never"),
 )
 
 

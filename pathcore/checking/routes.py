@@ -14,7 +14,9 @@ from pathcore.world.movement import MOVEMENT_OPTIONS
 OPTIONS_OF_A_ROUTE = (*MOVEMENT_OPTIONS, "blocked", "extra_costs", "turn_cost")
 
 
-def check_path(grid: Grid, cells: Iterable[Cell], **options: Any) -> float:
+def check_path(
+    grid: Grid, cells: Iterable[Cell], diagonals: str | None = None, **options: Any
+) -> float:
     """The cost of a chain of cells, or an InputError that names its first bad step.
 
     The `options` are those that decide which steps are legal, and what they cost.
@@ -29,7 +31,7 @@ def check_path(grid: Grid, cells: Iterable[Cell], **options: Any) -> float:
             option=option,
             known=OPTIONS_OF_A_ROUTE,
         )
-    finder, cells = Pathfinder(grid, "dijkstra", **options), cells_of(cells)
+    finder, cells = Pathfinder(grid, "dijkstra", diagonals=diagonals, **options), cells_of(cells)
     graph = finder.current_graph(mover=cells[0])
     path = checked_route(graph, cells)
     return graph.path_cost(path) + finder.options.turn_cost * count_turns(graph, path)

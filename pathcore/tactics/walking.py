@@ -2,11 +2,12 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pathcore.errors import InputError
 from pathcore.world.cells import Point
 from pathcore.world.rules import centre, checked_tiling
+from pathcore.world.step_rules import Portal
 from pathcore.world.terrain import checked_amount
 
 
@@ -15,6 +16,7 @@ class Walk:
 
     It never overshoots, and distance left over at a corner is carried round it. With a hex
     `tiling`, the path is cells and the position is on the plane, where neighbours are 1 apart.
+    Given a grid's `portals`, it passes through them at a stroke.
 
     >>> walk = Walk([(0, 0), (1, 0), (1, 1)], speed=3)
     >>> walk.advance(0.5)
@@ -23,7 +25,13 @@ class Walk:
     ((1.0, 1.0), True)
     """
 
-    def __init__(self, path: Iterable[Point], speed: float = 4.0, tiling: str = "square") -> None:
+    def __init__(
+        self,
+        path: Iterable[Point],
+        speed: float = 4.0,
+        tiling: str = "square",
+        portals: Sequence[Portal] = (),
+    ) -> None:
         try:
             points = [centre(checked_tiling(tiling), x, y) for x, y in path]
             self.ahead: deque[Point] = deque((float(x), float(y)) for x, y in points)
@@ -36,6 +44,10 @@ class Walk:
                 "empty-path", "The path is empty. Check result.found before walking it."
             )
         self.position, self.speed = self.ahead.popleft(), checked_amount(speed, "The speed")
+        ways = [(a, b) for a, b, _, _ in portals] + [
+            (b, a) for a, b, _, one_way in portals if not one_way
+        ]
+        self._jumps = {(centre(tiling, *a), centre(tiling, *b)) for a, b in ways}
 
     @property
     def done(self) -> bool:
@@ -45,7 +57,8 @@ class Walk:
         left = self.speed * checked_amount(seconds, "The time")
         while self.ahead and left > 0:
             (x, y), (to_x, to_y) = self.position, self.ahead[0]
-            distance = math.hypot(to_x - x, to_y - y)
+            is_jump = (self.position, self.ahead[0]) in self._jumps
+            distance = 0 if is_jump else math.hypot(to_x - x, to_y - y)
             if distance > left:
                 self.position = x + (to_x - x) * left / distance, y + (to_y - y) * left / distance
             else:

@@ -1,6 +1,6 @@
 """Coordinates: a cell is (x, y) from the top left, and a point is in the same units."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -107,12 +107,6 @@ def one_or_many(value: Any, role: str = "cell") -> list[Any]:
                 "For the {role}, give the mask itself, or a list of (x, y).",
                 role=role,
             )
-    if isinstance(value, Mapping):
-        raise InputError(
-            "cells-with-values",
-            "Each {role} has a value here, which would be ignored. Give a list of the cells alone.",
-            role=role,
-        )
     if (mask := as_mask(value)) is not None and mask.ndim == 2:
         return cells_in(mask)
     try:

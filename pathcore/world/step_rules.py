@@ -13,7 +13,7 @@ from pathcore.world.cells import Box, Cell, Cells, unmasked
 from pathcore.world.lattice import Lattice, check_cells, read_only
 from pathcore.world.moves import Masks, legal_moves, window
 from pathcore.world.rules import DIRECTIONS, rule_for, shares_side
-from pathcore.world.terrain import checked_amount, checked_number
+from pathcore.world.terrain import checked_number
 
 PortalSteps = dict[tuple[Cell, Cell], float]  # the cost from one end to the other
 
@@ -78,13 +78,13 @@ class StepRules(Lattice):
 
     def add_fence(self, a: Cell, b: Cell, one_way: bool = False) -> None:
         """Fence the side that two cells share. A `one_way` fence blocks only the step a → b."""
-        self._set_side(a, b, forth=True, back=not one_way or self.is_fenced(b, a))
+        self._set_side(a, b, forth=True, back=not _is_one_way(one_way) or self.is_fenced(b, a))
 
     def remove_fence(self, a: Cell, b: Cell) -> None:
         """Open the side that two cells share, both ways."""
         self._set_side(a, b, forth=False, back=False)
 
-    def set_fences(self, fences: Iterable[Any] | NDArray[np.integer]) -> None:
+    def set_fences(self, fences: Iterable[Any] | NDArray[np.integer] | None) -> None:
         """Replace every fence, by rows of `(a, b)` or `(a, b, one_way)`, or by `fence_masks`."""
         if isinstance(fences, np.ndarray) and fences.ndim == 2:
             self._check_shape(fences, "array of fence masks")
@@ -98,7 +98,7 @@ class StepRules(Lattice):
             for fence in _rows(fences, Fence):
                 (x, y), (to_x, to_y), direction = self._side(fence.a, fence.b)
                 masks[y, x] |= 1 << direction
-                masks[to_y, to_x] |= (not fence.one_way) << (direction ^ 4)
+                masks[to_y, to_x] |= (not _is_one_way(fence.one_way)) << (direction ^ 4)
         self._replace_fences(masks)
 
     def _replace_fences(self, masks: Masks) -> None:
@@ -210,7 +210,7 @@ class StepRules(Lattice):
         kept = {ends: cost for ends, cost in self._portals.items() if not named.issubset(ends)}
         self._replace_portals(kept)
 
-    def set_portals(self, portals: Iterable[Any]) -> None:
+    def set_portals(self, portals: Iterable[Any] | None) -> None:
         """Replace every portal, by rows of `(a, b)`, `(a, b, cost)` or `(a, b, cost, one_way)`."""
         steps: PortalSteps = {}
         for portal in _rows(portals, Portal):
@@ -221,14 +221,14 @@ class StepRules(Lattice):
         a, b = self.cell(portal.a, "portal's end"), self.cell(portal.b, "portal's end")
         if a == b:
             raise InputError("portal-to-itself", "A portal from {a} needs another end.", a=a)
-        cost = checked_amount(portal.cost, "The cost of a portal")
+        cost = checked_number(portal.cost, "cost")
         if not 0 < cost <= MAX_COST:
             raise InputError(
                 "bad-portal-cost",
                 "A portal cannot cost {cost:g}. Give a positive number, however small.",
                 cost=cost,
             )
-        return {(a, b): cost} if portal.one_way else {(a, b): cost, (b, a): cost}
+        return {(a, b): cost} if _is_one_way(portal.one_way) else {(a, b): cost, (b, a): cost}
 
     def _replace_portals(self, steps: PortalSteps) -> None:
         self._note_portals(dict(steps.items() ^ self._portals.items()))
@@ -258,13 +258,21 @@ class StepRules(Lattice):
         return read_only(array)
 
 
+def _is_one_way(value: Any) -> bool:
+    if value not in (True, False):
+        raise InputError(
+            "bad-one-way", "one_way is {value:short}. Give True or False.", value=value
+        )
+    return bool(value)
+
+
 def _unless_zero(array: NDArray[Any]) -> NDArray[Any] | None:
     return array if array.any() else None
 
 
-def _rows(rows: Iterable[Any], kind: Any) -> list[Any]:
+def _rows(rows: Iterable[Any] | None, kind: Any) -> list[Any]:
     try:
-        return [kind(*row) for row in rows]
+        return [kind(*row) for row in (() if rows is None else rows)]
     except TypeError:
         raise InputError(
             "bad-rows",

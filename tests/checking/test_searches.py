@@ -40,6 +40,20 @@ def test_the_search_really_loses_on_its_counterexample(code):
     assert world.walk_cost(report.best) + 1e-6 < world.walk_cost(report.route) < math.inf
 
 
+@pytest.mark.parametrize(
+    "f", ["new_cost + 1.1 * problem.heuristic(cell)", "problem.heuristic(cell)"]
+)
+def test_a_queue_out_of_order_is_not_taken_for_an_early_stop(f):
+    search = compiled(SOUND.replace("new_cost + problem.heuristic(cell)", f))
+    assert check_search(search).message.code == "wrong-order"
+
+
+def test_a_loop_of_one_line_is_stopped():
+    assert (
+        check_search(compiled("def search(p):\n  while True: pass")).message.code == "endless-loop"
+    )
+
+
 def test_a_search_is_held_to_what_it_promises():
     def passes(search):
         return [check_search(search, optimal).passed for optimal in (True, "steps", False)]
@@ -64,3 +78,5 @@ def test_the_search_in_a_file_may_have_any_name():
         namespace,
     )
     assert search_in(namespace).__name__ == "my_astar"
+    with pytest.raises(InputError, match="one argument"):
+        search_in({"search": lambda start, goal: None})

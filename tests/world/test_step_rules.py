@@ -78,7 +78,7 @@ def test_every_kind_of_copy_carries_the_rules(seed):
         (lambda grid: grid.set_fences([1, 2]), "bad-rows"),
         (lambda grid: grid.add_portal((0, 0), (0, 0)), "portal-to-itself"),
         (lambda grid: grid.add_portal((0, 0), (2, 0), 0), "bad-portal-cost"),
-        (lambda grid: grid.add_portal((0, 0), (2, 0), -1), "bad-amount"),
+        (lambda grid: grid.add_portal((0, 0), (2, 0), -1), "bad-number"),
         (lambda grid: grid.set_heights(np.ones((3, 2))), "wrong-shape"),
         (lambda grid: grid.set_heights([[1, 1, 1], [1, math.nan, 1]]), "bad-height"),
         (
@@ -87,7 +87,8 @@ def test_every_kind_of_copy_carries_the_rules(seed):
         ),
         (lambda grid: grid.set_heights([[1], [1, 2]]), "bad-heights"),
         (lambda grid: grid.paint(np.where(np.eye(2, 3)), "wall"), "rows-and-columns"),
-        (lambda grid: grid.paint({(0, 0): "water"}, "wall"), "cells-with-values"),
+        (lambda grid: grid.add_portal((0, 0), (1, 1), True), "bad-number"),
+        (lambda grid: grid.add_fence((0, 0), (1, 0), "no"), "bad-one-way"),
         (lambda grid: grid.paint((0.5, 0), "wall"), "not-a-cell"),
         (lambda grid: grid.cells(np.ones((3, 2), bool)), "wrong-shape"),
         (lambda grid: grid.remove_terrain("swamp"), "built-in-terrain"),

@@ -42,6 +42,8 @@ class Corridors:
     def _must_swap(self, pusher: int, pushed: int, behind: int, ahead: int) -> bool:
         """Whether pushing along a corridor would end with the two in the wrong order."""
         pushers, others = self._distances[pusher], self._distances[pushed]
+        if pushers is others:  # with one goal between them, either order will do
+            return False
         while pushers[ahead] < pushers[behind]:
             ways = self._ways_on(pusher, behind, ahead)
             if len(ways) > 1:

@@ -13,7 +13,7 @@ from pathcore.tactics.many.checks import check_apart, check_on_map
 from pathcore.tactics.many.traffic import Traffic
 from pathcore.world.cells import one_or_many, whole_cell
 from pathcore.world.rules import DIRECTIONS, centre, checked_tiling
-from pathcore.world.terrain import checked_amount
+from pathcore.world.terrain import BLOCKED, checked_amount
 
 Rows = NDArray[np.intp]  # a row a unit: x, y
 Mask = NDArray[np.bool_]  # an entry a unit
@@ -56,6 +56,7 @@ class Crowd:
         self.arrived = np.zeros(count, bool)  # at its goal, or behind others who are
         self.stranded = np.zeros(count, bool)  # with no route
         self._traffic, self._until_tick = Traffic(count), 0.0
+        self._map_seen: object = None
 
     def __len__(self) -> int:
         return len(self.heading_for)
@@ -80,8 +81,11 @@ class Crowd:
         """
         steps = self.speed * checked_amount(seconds, "The time")
         if self.avoid:
-            self._take_turns(float(steps[0]), self._one_each(field))
+            fields = self._one_each(field)
+            self._turn_back_from_walls(fields)
+            self._take_turns(float(steps[0]), fields)
         elif isinstance(field, DistanceField):
+            self._turn_back_from_walls([field] * len(self))
             self._stream(steps, field.directions, field)
         elif isinstance(field, np.ndarray):
             self._stream(steps, field, None)
@@ -118,6 +122,24 @@ class Crowd:
         if len(self.speed) > 1 and len(units):
             self.speed = self.speed[units]
         self._traffic.select(units.tolist())
+
+    def _turn_back_from_walls(self, fields: Sequence[DistanceField | None]) -> None:
+        """A unit whose next cell has been blocked is put back, and so is any that follows it."""
+        graph = next((field.by_index()[0] for field in fields if field), None)
+        if graph is None or self._map_seen == (graph, graph.version):
+            return
+        check_on_map(self.heading_for, graph.width, graph.height)
+        self._map_seen = graph, graph.version
+        ahead, behind = (
+            [(x, y) for x, y in rows.tolist()] for rows in (self.heading_for, self.came_from)
+        )
+        heading_to = {cell: unit for unit, cell in enumerate(ahead)} if self.avoid else {}
+        for first in np.flatnonzero(self.progress < 1).tolist():
+            own = field.by_index()[0] if (field := fields[first]) else graph
+            unit = first if own.cost_at(own.index(ahead[first])) == BLOCKED else None
+            while unit is not None and ahead[unit] != behind[unit]:
+                self.heading_for[unit] = ahead[unit] = behind[unit]
+                unit = heading_to.get(behind[unit])
 
     def _stream(
         self, steps: NDArray[np.float64], directions: NDArray[np.int8], field: DistanceField | None

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from pathcore.api.field import field_slices
+from pathcore.api.field import FIELD_OPTIONS, field_slices
 from pathcore.core.query import Slices
 from pathcore.core.result import Status
 from pathcore.errors import InputError, Message
 from pathcore.tactics.many import lacam
 from pathcore.tactics.many.checks import check_apart, check_one_cell_each
-from pathcore.world.cells import Cell
+from pathcore.world.cells import Cell, as_mask
 from pathcore.world.graph import GridGraph
 from pathcore.world.grid import Grid, checked_grid
 from pathcore.world.terrain import BLOCKED, checked_amount
@@ -54,7 +54,7 @@ def find_paths(
     seed: int = 0,
     **options: Any,
 ) -> Plan:
-    """Move each unit from its start to its own goal. The `options` are those of `distance_field`.
+    """Move each unit from its start to its own goal. The `options` are those about steps.
 
     Each tick, a unit takes one step or waits. No two share a cell, swap cells or cross diagonally.
     The plan is good, but not the best there is. After `seconds`, the search gives up.
@@ -65,9 +65,16 @@ def find_paths(
     """
     grid = checked_grid(grid)
     deadline = time.perf_counter() + checked_amount(seconds, "The time limit")
-    starts, goals = grid.cells(starts, "start"), grid.cells(goals, "goal")
-    check_apart(starts, "start")
-    check_apart(goals, "goal")
+    starts, goals = _in_order(grid, starts, "start"), _in_order(grid, goals, "goal")
+    for option in options.keys() - FIELD_OPTIONS:
+        raise InputError(
+            "not-a-plan-option",
+            "find_paths has no option {option}. Its options are: {known:list}.",
+            option=option,
+            known=(*FIELD_OPTIONS, "seconds", "seed"),
+        )
+    if options.get("blocked") is not None:  # as in find_path, a mover does not block itself
+        options["blocked"] = {*grid.cells(options["blocked"])} - {*starts}
     if len(starts) != len(goals):
         raise InputError(
             "unpaired-goals",
@@ -91,6 +98,18 @@ def find_paths(
         return plan
     template = "No plan was found in {seconds:g} seconds. One may still exist."
     return Plan(Status.GAVE_UP, reason=Message("out-of-time", template, seconds=seconds))
+
+
+def _in_order(grid: Grid, cells: Iterable[Cell], role: str) -> list[Cell]:
+    if isinstance(cells, set | frozenset) or as_mask(cells) is not None:
+        raise InputError(
+            "cells-in-no-order",
+            "A set or a mask does not say which {role} is whose. Give a list.",
+            role=role,
+        )
+    listed = grid.cells(cells, role)
+    check_apart(listed, role)
+    return listed
 
 
 def _planning(

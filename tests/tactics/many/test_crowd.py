@@ -28,6 +28,15 @@ def test_units_never_collide_as_goals_and_walls_change(seed):
         assert_legal_tick(ruled, before, cells_of(crowd.heading_for))
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_units_with_one_goal_come_to_rest(seed):
+    ruled = ruled_map(seed)
+    cells = open_cells(ruled)
+    crowd = Crowd(Random(seed).sample(cells, len(cells) // 3), 1, ruled.grid.tiling, avoid=True)
+    crowd.advance(200, distance_field(ruled.grid, ruled.goal, **ruled.options))
+    assert (crowd.arrived | crowd.stranded).all()
+
+
 def test_a_crowd_queues_through_a_door_and_settles_round_its_goal():
     grid = Grid.from_text("...#....\n........\n...#....\n...#....")
     crowd = Crowd([(x, y) for x in range(2) for y in range(4)], avoid=True)
@@ -63,6 +72,19 @@ def test_a_portal_is_passed_at_a_stroke(avoid):
     field, crowd = distance_field(grid, (6, 0)), Crowd([(0, 0)], speed=1, avoid=avoid)
     xs = [crowd.advance(0.25, field)[0, 0] for _ in range(12)]
     assert xs == pytest.approx([0.25, 0.5, 0.75, 1, 1, 1, 5, 5, 5.25, 5.5, 5.75, 6])
+
+
+@pytest.mark.parametrize("avoid", [False, True])
+def test_units_turn_back_from_a_wall_that_they_were_stepping_into(avoid):
+    grid = Grid(6, 2)
+    field = distance_field(grid, (5, 0), diagonals="never")
+    crowd = Crowd([(1, 0), (0, 0)], speed=1, avoid=avoid)
+    crowd.advance(0.25, field)
+    grid.paint((2, 0), "wall")
+    crowd.advance(0.25, field)
+    assert not avoid or cells_of(crowd.heading_for) == [(1, 0), (0, 0)]
+    crowd.advance(20, field)
+    assert crowd.arrived.all()
 
 
 def test_units_come_and_go():

@@ -85,12 +85,17 @@ def test_no_plan_says_why():
         ([(0, 0), (0, 0)], [(1, 0), (2, 0)], r"2 units have the start \(0, 0\)"),
         ([(0, 0), (1, 0)], [(2, 0), (2, 0)], r"2 units have the goal \(2, 0\)"),
         ([(0, 0), (1, 0)], [(2, 0)], "2 starts and 1 goals"),
+        ({(0, 0), (1, 0)}, [(2, 0), (3, 0)], "which start is whose"),
         ([(9, 0)], [(2, 0)], "outside the map"),
     ],
 )
 def test_bad_input(starts, goals, message):
     with pytest.raises(InputError, match=message):
         find_paths(Grid(4, 4), starts, goals)
+
+
+def test_a_mover_listed_as_blocked_does_not_block_itself():
+    assert find_paths(Grid(3, 1), [(0, 0)], [(2, 0)], blocked={(0, 0): "knight"}).found
 
 
 def test_big_units_are_refused():
