@@ -1,7 +1,7 @@
 // CodeMirror, from PyScript's own bundle, behind the few calls that the Code view makes.
 
 const { codemirror: parts } = await import(document.querySelector("script[type=module]").src);
-const [{ basicSetup, minimalSetup }, state, view, language, { python }, { indentWithTab }] =
+const [{ minimalSetup }, state, view, language, { python }, { indentWithTab }] =
   await Promise.all([parts.core, parts.state, parts.view, parts.language, parts.python, parts.commands]);
 const { EditorView, Decoration, ViewPlugin, keymap, lineNumbers } = view;
 const { EditorState, Prec, StateEffect, StateField } = state;
@@ -55,20 +55,28 @@ const scrollOnlyInside = EditorView.scrollHandler.of((editor, { head }, { y, yMa
   return true;
 });
 
+// The language's own rule waits for the parser, which can lag behind typing on a slow machine.
+const indentAfterColon = language.indentService.of((context, at) => {
+  const { text } = context.lineAt(at, -1);
+  const opensBlock = context.simulatedBreak === at && /^[^#]*:\s*(#.*)?$/.test(text);
+  return opensBlock ? context.lineIndent(at, -1) + context.unit : undefined;
+});
+
 // `parent` hears "typed", with the whole text, and "run".
 export function mount(parent) {
   const tell = (type, detail) => parent.dispatchEvent(new CustomEvent(type, { detail }));
   const editor = new EditorView({ parent });
   const common = [
-    python(), colours, markedLine, scrollOnlyInside, EditorView.lineWrapping,
+    minimalSetup, lineNumbers(), python(), colours, markedLine, scrollOnlyInside, EditorView.lineWrapping,
     language.syntaxHighlighting(language.HighlightStyle.define([])), // in place of the default one
   ];
   const reading = [
-    minimalSetup, lineNumbers(), EditorState.readOnly.of(true), EditorView.editable.of(false),
+    EditorState.readOnly.of(true), EditorView.editable.of(false),
     EditorView.contentAttributes.of({ "aria-label": "The algorithm's code", tabindex: "0" }),
   ];
+  // There is no list of completions, which would take the Enter that ends a line.
   const writing = [
-    basicSetup, language.indentUnit.of("    "),
+    language.indentOnInput(), language.bracketMatching(), language.indentUnit.of("    "), indentAfterColon,
     Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => tell("run") }])),
     keymap.of([indentWithTab]),
     // The page opens a pasted map, and a dropped file. Here a paste is code, and a file is not text.

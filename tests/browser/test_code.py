@@ -10,7 +10,7 @@ from pathcore.cli.main import main
 from pathcore.formats import link
 from tests.workbench.bench import field
 
-HASTY = "if problem.is_goal(neighbour): return route_to(neighbour, came_from)"
+HASTY = "if problem.is_goal(neighbour):\nreturn route_to(neighbour, came_from)"
 
 
 @pytest.fixture(autouse=True)
@@ -62,14 +62,22 @@ def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsy
     bench.click("#edit-copy")
     line_with(bench, "came_from[neighbour] = current").click()
     keys.press("End")
+    keys.type("\nlast = current", delay=20)
+    page.wait_for_timeout(300)  # a list of completions would be open by now, and take the Enter
     keys.type(f"\n{HASTY}")
     bench.click("#check-code")
     assert "as soon as the goal was generated" in bench.text("code-reports")
     assert max(bench.scene.grid.width, bench.scene.grid.height) <= 6
     assert bench.text("gap").startswith("+")
 
-    line_with(bench, HASTY).click()
-    keys.press("Control+Shift+K")  # deletes the line
+    page.go_back()
+    expect(page.locator("#code-reports")).to_contain_text("another map")
+    bench.wait()
+    assert (bench.scene.lesson, page.input_value("#code-name")) == ("astar", "my_astar")
+
+    for line in HASTY.split("\n"):
+        line_with(bench, line).click()
+        keys.press("Control+Shift+K")  # deletes the line
     keys.press("Control+End")
     keys.type("# fixed")
     bench.click("#check-code")

@@ -5,6 +5,7 @@ from workbench.model.lessons import lessons, opening_scene
 from workbench.model.search import wording
 from workbench.model.search.inspecting import cell_facts
 from workbench.model.search.messages import Generate, Setup, Solve, unpack
+from workbench.model.search.narration import step_sentence
 from workbench.model.search.recording import Recording
 from workbench.model.search.solver import Job, Solver
 from workbench.model.storage.remaking import flattened
@@ -28,7 +29,11 @@ def test_every_algorithm_is_shown_as_the_library_runs_it(name):
     shown = {}
     for step in (0, 1, steps // 2, steps, steps // 2, 1):  # either way, a step looks the same
         tab.session.searches.seek(step)
-        state = replay.sentence(), replay.latest.tolist(), replay.trail().tolist()
+        state = (
+            step_sentence(tab.session.searches.active),
+            replay.latest.tolist(),
+            replay.trail().tolist(),
+        )
         assert shown.setdefault(step, state) == state
 
 

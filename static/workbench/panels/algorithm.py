@@ -1,11 +1,9 @@
 """The picker, built from the catalogue and the user's own searches, and Walk."""
 
-from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
 import js
-from pyodide.ffi import JsException
 
 from pathcore import ALGORITHMS
 from workbench.browser import is_embedded
@@ -16,7 +14,6 @@ from workbench.panels.algorithm_options import Options
 from workbench.panels.panel import Panel
 
 NEW, DRAFT = "new", "draft:"  # values in the picker, beside the catalogue's names
-OPEN_CODE = "pathcore.open-code"  # in sessionStorage: what this tab's Code view has open
 
 
 class AlgorithmPanel(Panel):
@@ -26,7 +23,6 @@ class AlgorithmPanel(Panel):
         events.on("change", algorithm=self._choose, fog=self._switch_fog)
         events.on("click", walk=self._walk)
         events.listen(js.window, "storage", lambda _: self.session.touch("code"))
-        self._was_code_open = False
         if not is_embedded():
             self._offer_code()
 
@@ -39,8 +35,6 @@ class AlgorithmPanel(Panel):
             title="Step through the algorithm's code, or write your own (C)",
         )
         by_id("more-options").before(element("div", show_code, class_="tools"))
-        with suppress(JsException):
-            self._was_code_open = isinstance(js.sessionStorage.getItem(OPEN_CODE), str)
 
     def _choose(self, control: Any) -> None:
         session, value = self.session, control.value
@@ -69,8 +63,7 @@ class AlgorithmPanel(Panel):
 
     def refresh(self, changed: set[Topic]) -> None:
         session = self.session
-        if self._was_code_open or session.code.is_open:
-            self._was_code_open = False
+        if session.code.is_open:
             self.panels.load("code")
         if changed & {"scene", "answer"}:
             idle = "Walk again" if session.searches.walking_unit else "Walk"

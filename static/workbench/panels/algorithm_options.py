@@ -74,12 +74,13 @@ class Options(Panel):
     @property
     def _offered(self) -> list[str]:
         pane, tiling = self.session.panes.current, self.session.scene.grid.tiling
+        inherited = own.defaults if (own := self.session.code.own) else {}
         return [
             name
             for name, option in OPTIONS.items()
             if option.kind not in ("cells", "cell costs")
             and name != "trace"
-            and applies(name, pane, tiling)
+            and (applies(name, pane, tiling) or name in inherited)
         ]
 
     @property

@@ -9,13 +9,11 @@ from pyodide.ffi import JsException, create_once_callable
 
 from pathcore import InputError
 from workbench.canvas.highlights import Highlights
-from workbench.dom import Events, by_id, choices, download, fill, js_object, set_text
-from workbench.model.code import listing, sources
+from workbench.dom import Events, by_id, download, fill, set_text
+from workbench.model.code import listing
 from workbench.model.code.messages import Variable, Variables
-from workbench.model.code.own_search import AIMS
 from workbench.model.topics import Topic
 from workbench.panels import code_markup
-from workbench.panels.algorithm import OPEN_CODE
 from workbench.panels.panel import Panel
 
 MOST_PHASES = 8  # more than this are passes of one loop, and are not listed
@@ -29,7 +27,6 @@ class CodePanel(Panel):
         self._drawn: dict[str, object] = {}  # what each part was last drawn from
         self._variables: dict[str, Variable] = {}
         by_id("code").append(*code_markup.parts())
-        fill("code-aim", choices(AIMS, None))
         events.on(
             "click",
             show_code=self._show,
@@ -40,6 +37,7 @@ class CodePanel(Panel):
             exercise=self._open_exercise,
             edit_copy=lambda _: code.edit_copy(),
             start_blank=lambda _: code.start_blank(),
+            open_draft=lambda control: code.open_draft(control.value),
             run_code=lambda _: code.run(),
             check_code=lambda _: code.checker.check(),
             leave_counterexample=lambda _: code.checker.go_back(),
@@ -62,15 +60,6 @@ class CodePanel(Panel):
         events.listen(by_id("code-editor"), "run", lambda _: code.run())
         events.listen(by_id("code-editor"), "loaded", self._note_loaded)
         events.listen(js.document, "click", self._close_menu)
-        self._reopen()
-
-    def _reopen(self) -> None:
-        """After a reload, the editor has its code again. That code is not run."""
-        with suppress(JsException, InputError):
-            was_open = js.sessionStorage.getItem(OPEN_CODE)
-            if isinstance(was_open, str) and not self.session.code.is_open:
-                pane, _, id = was_open.partition(" ")
-                self.session.code.reopen(int(pane), id)
 
     # What the controls do
 
@@ -145,9 +134,8 @@ class CodePanel(Panel):
             js.document.body.toggleAttribute("data-code", is_shown)
             set_text("show-code-label", "Hide the code" if is_shown else "Show the code")
             self.stage.highlight(Highlights())
-        self._remember(is_shown)
         if self._is_new("place", is_shown and self.session.scene.lesson) and is_shown:
-            _scroll_to("main", "start")
+            _scroll_to_top()
         if not is_shown:
             return
         if not (self._editor or self._loading):
@@ -159,26 +147,17 @@ class CodePanel(Panel):
         self._show_variables(page.variables)
         self._show_reports()
         self._show_on_map()
-
-    def _remember(self, is_shown: bool) -> None:
-        own = self.session.code.own
-        state = f"{self.session.panes.active} {own.id if own else ''}" if is_shown else None
-        if self._is_new("remembered", state):
-            with suppress(JsException):
-                storage = js.sessionStorage
-                storage.setItem(OPEN_CODE, state) if state else storage.removeItem(OPEN_CODE)
+        if "scene" in changed or "drafts" not in self._drawn:
+            self._show_drafts()
 
     def _show_head(self, page: listing.Listing) -> None:
-        own, algorithm = self.session.code.own, self.session.panes.current.algorithm
-        if not self._is_new(
-            "head", (page.file, algorithm, own and (own.name, own.aim, own.is_edited))
-        ):
+        own = self.session.code.own
+        if not self._is_new("head", (page.file, own and (own.name, own.is_edited))):
             return
         by_id("code").toggleAttribute("data-own", own is not None)
         set_text("code-title", page.file)
-        by_id("edit-copy").hidden = not sources.can_be_copied(algorithm)
         if own:
-            by_id("code-name").value, by_id("code-aim").value = own.name, own.aim
+            by_id("code-name").value = own.name
             by_id("run-code").className = "primary" if own.is_edited else "outlined"
             by_id("check-code").className = "outlined" if own.is_edited else "primary"
 
@@ -224,15 +203,21 @@ class CodePanel(Panel):
 
     def _show_reports(self) -> None:
         session, shown = self.session, self.session.searches.active
-        reports, can_go_back = listing.reports(session), session.code.checker.can_go_back
-        has_best = bool(session.code.checker.best_route)
-        if self._is_new("reports", (reports, can_go_back, has_best)):
-            cards = list(map(code_markup.report, reports))
-            if any(report.heading for report in reports):  # on a phone it may be below the screen
-                _scroll_to("#code", "nearest")
-            fill("code-reports", cards + [code_markup.counterexample(has_best)] * can_go_back)
+        reports, aim = listing.reports(session), listing.aim_to_offer(session)
+        routes = listing.route_key(session) if session.code.way_back else None
+        if self._is_new("reports", (reports, aim, routes)):
+            parts = list(map(code_markup.report, reports))
+            parts += [code_markup.aim(aim)] if aim else []
+            parts += [] if routes is None else [code_markup.counterexample(routes)]
+            fill("code-reports", parts)
         if shown and self._is_new("printed", shown.searched.printed):
             set_text("code-output", shown.searched.printed)
+
+    def _show_drafts(self) -> None:
+        """Beneath the library's code, so that whoever comes back finds their own."""
+        drafts = [] if self.session.code.own else self.session.drafts.all()
+        if self._is_new("drafts", names := {draft.id: draft.name for draft in drafts}):
+            fill("code-drafts", code_markup.draft_buttons(names))
 
     def _show_on_map(self) -> None:
         session, moment = self.session, self.session.code.stepper.moment
@@ -251,9 +236,7 @@ class CodePanel(Panel):
         )
 
 
-def _scroll_to(selector: str, block: str) -> None:
+def _scroll_to_top() -> None:
     """For a phone, where the page scrolls. It waits for the layout, and for other panels."""
-    node = js.document.querySelector(selector)
-    js.requestAnimationFrame(
-        create_once_callable(lambda _: node.scrollIntoView(js_object(block=block)))
-    )
+    main = js.document.querySelector("main")
+    js.requestAnimationFrame(create_once_callable(lambda _: main.scrollIntoView()))

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from workbench.dom import button, element, field, hint, icon, row, svg
+from workbench.dom import button, choices, element, field, hint, icon, row, svg
 from workbench.model.code.listing import PhaseShown, Report
 from workbench.model.code.messages import Variable
+from workbench.model.code.own_search import AIMS
 
 HALF_A_ROW = 24  # characters
 UP, DOWN = "M10 15V5M5.5 9.5L10 5l4.5 4.5", "M10 5v10M5.5 10.5L10 15l4.5-4.5"
@@ -16,19 +17,14 @@ DOTS, TICK = "M4.5 10h.5M9.75 10h.5M15 10h.5", "M4.5 10.5l4 4 7-9"
 def parts() -> list[Any]:
     variables = element("dl", id="code-variables", aria_label="Local variables")
     output = element("pre", id="code-output")
+    drafts = element("div", id="code-drafts", class_="row")
     return [
         _head(),
         element("div", id="code-phases", role="group", aria_label="Phases"),
         element("div", id="code-editor"),
+        element("div", id="code-reports", role="status"),
         _steps(),
-        element(
-            "div",
-            element("div", id="code-reports", role="status"),
-            variables,
-            output,
-            class_="code-foot",
-            tabindex=0,
-        ),
+        element("div", variables, output, drafts, class_="code-foot", tabindex=0),
         element(
             "input",
             id="code-file",
@@ -57,11 +53,6 @@ def _head() -> Any:
         _labelled("open_code", icon("open"), "Open a .py file"),
         _labelled("download_code", icon("export"), "Download as .py", class_="own"),
         _labelled("delete_code", icon("clear"), "Delete…", class_="own"),
-        element(
-            "div",
-            field("Check for", element("select", id="code-aim", data_change="aim")),
-            class_="own",
-        ),
         class_="tools",
     )
     more = element("summary", _drawn(DOTS), aria_label="More", title="More")
@@ -124,15 +115,25 @@ def report(said: Report) -> Any:
     return element("p", *heading, said.text, class_=f"report {said.tone}")
 
 
-def counterexample(has_best: bool) -> Any:
-    key = [
-        element("span", element("i", class_=kind), label)
-        for kind, label in (("yours", "Your route"), ("best", "The best route"))
-    ]
+def aim(chosen: str) -> Any:
+    select = element("select", *choices(AIMS, chosen), id="code-aim", data_change="aim")
+    return field("Check for", select)
+
+
+def counterexample(routes: dict[str, str]) -> Any:
+    key = [element("span", element("i", class_=kind), label) for kind, label in routes.items()]
     back = button(
         "leave_counterexample", "Back to your map", id="leave-counterexample", class_="outlined"
     )
-    return row(*key * has_best, back, class_="routes")
+    return row(*key, back, class_="routes")
+
+
+def draft_buttons(names: dict[str, str]) -> list[Any]:
+    """A button for each of the user's searches, by its id."""
+    buttons = [
+        button("open_draft", name, value=id, class_="outlined") for id, name in names.items()
+    ]
+    return [element("span", "Your searches"), *buttons] if buttons else []
 
 
 def deleting() -> list[Any]:

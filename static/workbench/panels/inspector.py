@@ -6,7 +6,7 @@ from typing import Any
 import js
 
 from workbench.dom import Events, button, by_id, element, icon, set_text
-from workbench.model.search import inspecting
+from workbench.model.search import inspecting, narration
 from workbench.model.search.shown import ShownSearch
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
@@ -77,7 +77,7 @@ class Inspector(Panel):
 
     def _show_step(self, shown: ShownSearch | None) -> None:
         session, replay = self.session, shown.replay if shown else None
-        sentence = inspecting.step_sentence(shown) if shown else ""
+        sentence = narration.step_sentence(shown) if shown else ""
         set_text("sentence", sentence)
         by_id("sentence").parentElement.hidden = not sentence and shown is not None
         is_paused = replay and not replay.is_finished and not session.searches.playback.is_playing
@@ -91,4 +91,4 @@ class Inspector(Panel):
                 cell.textContent = text
         if replay:
             self._queue_heading.textContent = inspecting.queue_heading(replay)
-        set_text("queue-caption", inspecting.queue_caption(shown, length) if shown else "")
+        set_text("queue-caption", inspecting.queue_caption(shown, head, length) if shown else "")

@@ -1,9 +1,8 @@
-"""The four figures, what went wrong if anything did, and the legend."""
+"""The four figures, the lesser ones, and what went wrong if anything did."""
 
 from typing import Any
 
 from pathcore import ALGORITHMS
-from workbench.canvas import legend
 from workbench.dom import Events, button, by_id, element, fill, set_text
 from workbench.model.search import wording
 from workbench.model.search.errors import without_unsupported
@@ -11,6 +10,7 @@ from workbench.model.search.shown import ShownSearch
 from workbench.model.search.wording import NOTHING
 from workbench.model.storage import remaking
 from workbench.model.topics import Topic
+from workbench.panels.legend import Legend
 from workbench.panels.panel import Panel
 
 DETAILS_UP_FRONT = 3
@@ -19,7 +19,10 @@ DETAILS_UP_FRONT = 3
 class Results(Panel):
     def bind(self, events: Events) -> None:
         session = self.session
-        self._legend: object = None
+        self.panels.get(Legend)
+        self._lesser: object = None  # what the lesser figures and notes were last drawn from
+        self._verdict: object = None
+        self._labels: object = None
         self._announced: ShownSearch | None = None
         self._was_at_end = True
         events.on(
@@ -30,7 +33,7 @@ class Results(Panel):
             drop_option=lambda control: session.panes.set_option(control.value, None),
             search_again=lambda _: session.edited(),
             time=lambda _: session.searches.time_active(),
-            whole_search=lambda _: session.searches.replay_whole_search(),
+            whole_search=lambda _: session.start_over(),
         )
         whole = button(
             "whole_search", "Replay the whole search", id="whole-search", class_="outlined"
@@ -46,12 +49,20 @@ class Results(Panel):
         if "step" in changed and session.searches.playback.is_at_end != self._was_at_end:
             self._was_at_end = not self._was_at_end
             self._show_verdict(shown)
-        if changed & {"answer", "measures", "scene", "theme", "marks", "tool"}:
-            self._show_legend(shown)
         if not changed & {"answer", "measures", "scene"}:
             return
         self._show_figures(shown)
+        self._show_lesser(shown)
+        self._show_verdict(shown)
+
+    def _show_lesser(self, shown: ShownSearch | None) -> None:
+        """A drag asks for this several times a move, and seldom changes it."""
+        session = self.session
         lines = wording.details(shown, session.scene.grid.kinds.size) if shown else {}
+        (note, is_bad), walk_note = wording.heuristic_note(shown), wording.walk_note(session)
+        if (lesser := (lines, self._is_repair(shown), note, walk_note)) == self._lesser:
+            return
+        self._lesser = lesser
         nodes = [
             element(tag, text)
             for line in lines.items()
@@ -62,14 +73,12 @@ class Results(Panel):
         by_id("more-details").parentElement.hidden = len(lines) <= DETAILS_UP_FRONT
         by_id("whole-search").hidden = not self._is_repair(shown)
 
-        note, is_bad = wording.heuristic_note(shown)
         set_text("expression-note", note)
         by_id("expression-note").className = "hint bad" if is_bad else "hint"
         by_id("expression").ariaInvalid = str(
             bool(is_bad and shown and shown.searched.error)
         ).lower()
-        set_text("walk-note", wording.walk_note(session))
-        self._show_verdict(shown)
+        set_text("walk-note", walk_note)
 
     def _is_repair(self, shown: ShownSearch | None) -> bool:
         """Whether the replay is of a repair, while the figures are of the whole search."""
@@ -82,13 +91,10 @@ class Results(Panel):
         searches, result = self.session.searches, shown.result if shown else None
         is_walking = searches.walking_unit is not None
         set_text("cost", wording.cost_of(result))
-        set_text("cost-label", "Cost of the last plan" if is_walking else "Cost")
         is_any_angle = result is not None and result.any_angle
-        set_text("gap-label", "Gap to best grid path" if is_any_angle else "Gap to optimal")
-        label = "Expanded, whole search" if self._is_repair(shown) else "Expanded"
-        by_id("expanded").previousElementSibling.textContent = (
-            "Expanded for it" if is_walking else label
-        )
+        if (labels := (is_walking, is_any_angle, self._is_repair(shown))) != self._labels:
+            self._labels = labels
+            self._show_labels(*labels)
         if shown is None or result is None:
             for id in ("gap", "expanded", "time"):
                 set_text(id, NOTHING)
@@ -105,12 +111,20 @@ class Results(Panel):
             why = "This search is long, so it is run again for its time only if you ask."
             fill("time", [button("time", "Time it", id="time-it", class_="outlined", title=why)])
 
+    def _show_labels(self, is_walking: bool, is_any_angle: bool, is_repair: bool) -> None:
+        set_text("cost-label", "Cost of the last plan" if is_walking else "Cost")
+        set_text("gap-label", "Gap to best grid path" if is_any_angle else "Gap to optimal")
+        expanded = "Expanded" + (" for it" if is_walking else ", whole search" * is_repair)
+        by_id("expanded").previousElementSibling.textContent = expanded
+
     def _show_verdict(self, shown: ShownSearch | None) -> None:
         text = wording.verdict(self.session)
         has_route = shown is not None and shown.result is not None and shown.result.cells
-        by_id("verdict").hidden = not text
-        by_id("verdict").className = "card" if has_route else "verdict"
-        set_text("verdict", text)
+        if (verdict := (text, bool(has_route))) != self._verdict:
+            self._verdict = verdict
+            by_id("verdict").hidden = not text
+            by_id("verdict").className = "card" if has_route else "verdict"
+            set_text("verdict", text)
 
         is_busy = self.stage.hand.is_pressed or self.session.searches.walking_unit
         if shown and shown.assessment and shown is not self._announced and not is_busy:
@@ -119,34 +133,3 @@ class Results(Panel):
                 f"{name} {by_id(name).textContent}" for name in ("cost", "gap", "expanded")
             )
             set_text("announcer", f"{wording.title_of(shown.setup)}: {text or figures}")
-
-    def _show_legend(self, shown: ShownSearch | None) -> None:
-        session, theme = self.session, self.stage.theme
-
-        def gradient(stops: tuple[str, ...]) -> str:
-            return f"linear-gradient(90deg, {', '.join(stop[:7] + 'a0' for stop in stops)})"
-
-        entries = {"Route": theme.route}
-        if session.code.is_open and session.code.checker.best_route:
-            entries["The best route"] = theme.start
-        if session.scene.mode != "tactics":
-            entries["In the open list"] = theme.queued
-        if shown and shown.replay:
-            recording = shown.replay.recording
-            if recording.is_backward.any():
-                entries["Expanded from the goal"] = gradient(theme.expanded_backward)
-            if not recording.is_backward.all():
-                entries["Expanded (closed), first to last"] = (
-                    theme.graph if recording.points is not None else gradient(theme.expanded)
-                )
-            if shown.result is not None and shown.result.stats.scanned:
-                entries["Scanned"] = theme.queued + "48"
-            entries |= {s.label.capitalize(): legend.swatch_of(s, theme) for s in recording.shapes}
-        entries |= legend.entries(session, theme)
-        if entries != self._legend:
-            self._legend = entries
-            items = [
-                element("li", element("i", style=f"background:{paint}"), label)
-                for label, paint in entries.items()
-            ]
-            fill("legend", items)

@@ -42,6 +42,7 @@ class Supervisor:
         self._bytes = BYTES + BYTES_PER_CELL * cell_count
         self._spent = self._resumed_at = 0.0
         self._turns = 0
+        self._ready: FunctionType | None = None  # loaded, and not yet used
 
     @property
     def printed(self) -> str:
@@ -58,7 +59,13 @@ class Supervisor:
         return search_in(vars(module))
 
     def search(self, problem: Any) -> Any:
-        return self.load()(problem)
+        function, self._ready = self._ready or self.load(), None
+        return function(problem)
+
+    def loaded_first(self, slices: Slices[T]) -> Slices[T]:
+        """So that the time of a search is not that of the file's imports and classes too."""
+        self._ready = self.load()
+        return (yield from slices)
 
     def watching(self, slices: Slices[T]) -> Slices[T]:
         """Run whatever calls `search`. What goes wrong in it comes out as an InputError."""

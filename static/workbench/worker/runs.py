@@ -64,7 +64,8 @@ class Run:
 
     def supervised(self, work: Slices[T]) -> Slices[T]:
         """For whatever may call the user's own search."""
-        return self._supervisor.watching(work) if self._supervisor else work
+        supervisor = self._supervisor
+        return supervisor.watching(supervisor.loaded_first(work)) if supervisor else work
 
 
 def graph_options(options: dict[str, Any]) -> dict[str, Any]:

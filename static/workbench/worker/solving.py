@@ -12,8 +12,8 @@ from workbench.model.search.recording import Recording
 from workbench.worker.host import Host
 from workbench.worker.runs import Run, graph_options
 
-# One pause of the machine would be most of a short run's time, so the best of a few is shown.
-TIMINGS, SHORT = 3, 0.03
+# A first run may also load its code, and any run may meet a pause of the machine.
+TIMINGS = 3  # of which the best is shown
 LAG = 0.03  # seconds of a traced search, past which a drag is first answered untraced
 LONG = 0.5  # seconds of a traced search, past which it is timed only on request
 OF_THE_UNIT = ("size", "movement", "climb", "drop", "uphill_cost")
@@ -109,17 +109,18 @@ class Solving:
         assessment = Assessment(pane, optimum, result.stats if is_whole else None)
         yield assessment
         if not is_whole and (searched.is_repair or not searched.is_long):
-            assessment = assessment._replace(untraced=(yield from self.untraced(run, pane)))
+            untraced = yield from self.untraced(run, pane, LAG if request.is_stroke else LONG)
+            assessment = assessment._replace(untraced=untraced)
             yield assessment
         if run.setup.expression:
             from workbench.worker.expressions import overestimates
 
             yield assessment._replace(overestimates=(yield from overestimates(run)))
 
-    def untraced(self, run: Run, pane: int | None = None) -> Slices[Stats]:
-        """The figures of a whole search that records nothing."""
+    def untraced(self, run: Run, pane: int | None = None, seconds: float = LONG) -> Slices[Stats]:
+        """The figures of a whole search that records nothing. It is repeated within `seconds`."""
         runs: list[Stats] = []
-        while len(runs) < TIMINGS and all(_seconds(stats) < SHORT for stats in runs):
+        while not runs or (len(runs) < TIMINGS and sum(map(_seconds, runs)) < seconds):
             if not run.algorithm.repeatable:
                 finder = run.finder(self.grid.copy())
             else:

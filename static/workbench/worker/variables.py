@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sized
+from dataclasses import fields, is_dataclass
 from itertools import islice
 from types import FrameType, ModuleType
 from typing import Any
@@ -19,6 +20,8 @@ CONTAINERS = (list, tuple, deque, set, frozenset, dict)
 def variables_of(frame: FrameType, studied: tuple[str, Any] | None = None) -> Variables:
     """`studied` is the name and value of a node, for which each table also gives its entry."""
     values = dict(frame.f_locals)
+    if studied and not all(name in values for name in studied[0].split(", ")):
+        studied = _short(studied[1]), studied[1]  # the name is a caller's, and means nothing here
     if hasattr(owner := values.get("self"), "__dict__"):
         del values["self"]
         values |= {f"self.{name}": value for name, value in vars(owner).items()}
@@ -41,6 +44,8 @@ def _is_table(value: object) -> bool:
 
 def _described(name: str, value: Any, studied: tuple[str, Any] | None) -> Variable:
     try:
+        if type(value).__module__ == "queue":
+            value = value.queue
         if not _is_table(value):
             text = _short(value)
             text = text if len(text) <= LONGEST else text[: LONGEST - 1] + "…"
@@ -65,6 +70,9 @@ def _entry(table: Any, name: str, node: Any) -> str:
 def _short(value: Any, depth: int = 0) -> str:
     if isinstance(value, float):
         return repr(round(value, 2))
+    if is_dataclass(value) and not isinstance(value, type):
+        parts = (f"{f.name}={_short(getattr(value, f.name), depth + 2)}" for f in fields(value))
+        return f"{type(value).__name__}({', '.join(parts) if depth < 2 else '…'})"
     if not isinstance(value, CONTAINERS):
         if hasattr(value, "shape") and value.shape:
             return f"an array of {' × '.join(map(str, value.shape))}"

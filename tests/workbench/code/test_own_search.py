@@ -1,9 +1,11 @@
 import csv
+import traceback
 
 import pytest
-from workbench.model.code import listing
+from workbench.model.code import listing, sources
 from workbench.model.code.exercises import exercises
 from workbench.model.search import wording
+from workbench.model.search.narration import step_sentence
 from workbench.model.search.table import Table
 from workbench.worker import programs
 
@@ -13,6 +15,7 @@ from pathcore.formats.script import write_script
 from tests.workbench.bench import Tab, field
 
 DIJKSTRA = exercises()["write-astar"].starter
+BUGGY = exercises()["find-the-bug"].starter
 ANSWERS = {
     "write-bfs": (
         "pass",
@@ -57,7 +60,9 @@ def test_it_plays_reroutes_and_has_a_gap():
 
 
 def test_it_has_a_pane_a_row_and_a_script(capsys):
-    tab = running(DIJKSTRA.replace("def search", "def dijkstra"))
+    tab = running(
+        DIJKSTRA.replace("def search", "def dijkstra") + "def helper(problem, cell): ...\n"
+    )
     tab.session.code.rename("=mine")
     tab.session.set_mode("compare")
     table = Table(tab.session)
@@ -82,6 +87,8 @@ def test_it_has_a_pane_a_row_and_a_script(capsys):
         ("raise MemoryError", 2, "memory"),
         ("while True:\n        try: pass\n        except BaseException: pass", 2, "ever end"),
         ("return [x for x in iter(int, 1) if x]", 2, "ever end"),
+        ("yield [(x, 2) for x in range(9)]", 0, "return the route"),
+        ("problem.successors(problem.successors(problem.start)[0])", 2, "pairs"),
         ("return lambda: 1", 0, "list of cells"),
     ],
 )
@@ -141,9 +148,10 @@ def test_a_reload_gives_the_code_back_to_its_own_pane():
     tab = Tab(field(algorithm="bfs"))
     tab.session.set_mode("compare")
     tab.session.panes.activate(1)
-    id = running(DIJKSTRA, tab).session.code.own.id
+    running(DIJKSTRA, tab).session.take_changes()
     tab.reload()
-    tab.session.code.reopen(1, id)
+    assert (tab.session.code.is_open, tab.session.code.own.text) == (True, DIJKSTRA)
+    assert tab.session.searches.active.searched.error.code == "not-run"
     assert [wording.title_of(setup) for setup in tab.session.panes.setups] == [
         "Breadth-first",
         "my_search",
@@ -190,3 +198,112 @@ def test_check_opens_the_counterexample_and_leads_back():
     checker.go_back()
     assert (link.encode(tab.scene), checker.best_route) == (painted, ())
     assert tab.session.code.own.name == "find_the_bug"
+
+
+@pytest.mark.parametrize("way", ["Back", "reload, and the button"])
+def test_from_any_number_of_counterexamples_one_press_leads_back_to_the_code(way):
+    tab = Tab(field(algorithm="bfs"))
+    tab.session.set_mode("compare")
+    tab.session.panes.activate(1)
+    running(BUGGY, tab)
+    for _ in range(2):
+        tab.session.take_changes()
+        assert not check(tab).passed
+    tab.session.take_changes()
+    if way == "Back":
+        tab.go(-1)
+    else:
+        tab.reload()
+        tab.session.code.checker.go_back()
+    tab.settle()
+    assert (tab.scene.grid.width, tab.session.panes.active) == (9, 1)
+    assert (tab.session.code.own.text, tab.session.code.way_back) == (BUGGY, ())
+    assert bool(tab.result) == (way == "Back")  # a reload never runs it
+    assert ("another map" in listing.reports(tab.session)[0].text) == (way == "Back")
+
+
+def test_a_search_that_raises_in_check_is_told_so_once_at_its_line():
+    tab = running("def search(problem):\n    return nonsense\n")
+    check(tab)
+    assert [report.heading for report in listing.reports(tab.session)] == ["Line 2"]
+    assert "yours" not in listing.route_key(tab.session)
+
+
+def test_the_aim_is_offered_beside_the_verdict_and_changing_it_checks_again():
+    tab = running(exercises()["write-bfs"].starter.replace(*ANSWERS["write-bfs"]))
+    assert not listing.aim_to_offer(tab.session)
+    assert (check(tab).passed, listing.aim_to_offer(tab.session)) == (False, "cheapest")
+    tab.session.code.checker.set_aim("steps")
+    tab.settle()
+    assert tab.session.code.checker.checked.passed
+
+
+def test_a_node_taken_out_of_turn_is_not_said_to_have_had_the_lowest_f():
+    push = "frontier.push(neighbour, f)"
+    hasty = (
+        f"{push}\n{' ' * 16}if problem.is_goal(neighbour): return route_to(neighbour, came_from)"
+    )
+    tab = running(sources.copy_of("astar").replace(push, hasty))
+    check(tab)
+    shown = tab.session.searches.active
+    assert "was not the lowest" in step_sentence(shown)
+    shown.replay.wind(shown.expanded - 1)
+    assert shown.replay.queue(1)[0][0].position == tab.scene.goal
+
+
+def test_a_copy_keeps_an_option_that_only_its_original_has():
+    tab = Tab(field(algorithm="bfs", options={"order": "clockwise"}))
+    crooked = tab.result.cells
+    tab.session.code.edit_copy()
+    tab.settle()
+    assert tab.result.cells == crooked
+    tab.session.panes.set_option("order", "straight-first")
+    tab.settle()
+    assert tab.result.cost == 8
+    assert tab.result.cells != crooked
+
+
+@pytest.mark.parametrize("name", ["auto", "hpa", "quadtree"])
+def test_a_search_that_cannot_be_copied_says_why(name):
+    session = Tab(field(algorithm=name)).session
+    session.code.edit_copy()
+    assert "not one function of a problem" in session.notice.text
+    assert not session.drafts.all()
+
+
+def test_the_time_is_the_searchs_and_not_that_of_loading_its_file(monkeypatch):
+    loads, load = [], programs.Supervisor.load
+
+    def noting(self):
+        loads.append(any("slicing" in frame.filename for frame in traceback.extract_stack()))
+        return load(self)
+
+    monkeypatch.setattr(programs.Supervisor, "load", noting)
+    running(DIJKSTRA)
+    assert set(loads) == {False}
+
+
+def test_variables_open_up_a_students_classes_and_use_no_callers_name():
+    tab = running(
+        """
+from dataclasses import dataclass
+from queue import Queue
+
+@dataclass
+class Node:
+    g: float
+
+def visit(seen):
+    node, waiting = Node(2**0.5), Queue()
+    waiting.put(7)
+    raise KeyError
+
+def search(problem):
+    for n, _ in problem.successors(problem.start):
+        visit({n})
+"""
+    )
+    tab.session.code.stepper.move(-1)
+    tab.settle()
+    shown = {each.name: each.value + each.entry for each in listing.listing(tab.session).variables}
+    assert shown == {"node": "Node(g=1.41)", "waiting": "[7]", "seen": "{(0, 1)}with (0, 1)"}

@@ -101,7 +101,7 @@ def test_phases_name_their_functions(name):
     assert f"def {phases[-1].function.rpartition('.')[2]}(" in page.text.split("\n")[page.line - 1]
 
 
-@pytest.mark.parametrize("name", list(filter(sources.can_be_copied, ALGORITHMS)))
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if not sources.why_not_copied(name)])
 def test_a_copy_searches_as_the_original_does(name):
     scene = field(algorithm=name)
     scene.grid.paint([(4, 1), (4, 2), (4, 3)], "wall")

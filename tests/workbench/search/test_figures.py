@@ -2,6 +2,7 @@
 
 import csv
 import math
+from types import SimpleNamespace
 
 import pytest
 from workbench.model.lessons import lessons
@@ -11,6 +12,7 @@ from workbench.model.search.inspecting import cell_facts, queue_caption
 from workbench.model.search.messages import Searched, unpack
 from workbench.model.search.table import Table
 from workbench.worker import solving
+from workbench.worker.runs import Run
 
 from pathcore import ALGORITHMS, Grid, Guard, InputError, Scene, find_path
 from pathcore.formats.scene import Pane
@@ -33,7 +35,7 @@ def test_dstar_names_its_repair_and_its_whole_search():
     assert wording.details(searches.active, 1)["expanded by the repair"] == str(repair)
     searches.seek(1)
     assert searches.step_to_share is None
-    searches.replay_whole_search()
+    tab.session.start_over()
     tab.settle()
     assert searches.playback.steps == whole
 
@@ -184,10 +186,42 @@ def test_options_that_clash_offer_to_leave_one_out():
 
 def test_a_negative_h_is_explained():
     shown = Tab(field(algorithm="bidirectional", more_goals=[])).session.searches.active
-    assert "average potential" in queue_caption(shown, 1)
+    assert "average potential" in queue_caption(shown, [], 1)
 
 
 def test_a_portal_does_not_make_a_search_look_like_one_by_jumps():
     scene = field()
     scene.grid.add_portal((1, 2), (7, 2))
     assert not Tab(scene).session.searches.active.replay.recording.has_long_links
+
+
+def test_the_time_is_not_that_of_a_first_run_that_loaded_its_code(monkeypatch):
+    delays, search = iter([0, 0.1]), Run.search  # the traced run, and the first to be timed
+
+    def delayed(self, finder, trace=False):
+        started = search(self, finder, trace)
+
+        def slices():
+            result = yield from started.slices
+            result.stats.query_seconds = next(delays, 0)
+            return result
+
+        return SimpleNamespace(slices=slices(), trace=started.trace)
+
+    monkeypatch.setattr(Run, "search", delayed)
+    assert Tab(field()).session.searches.active.assessment.untraced.query_seconds == 0
+
+
+def test_an_f_above_g_plus_h_is_explained():
+    tab = Tab(field(algorithm="dstar-lite"))
+
+    def caption():
+        shown = tab.session.searches.active
+        return queue_caption(shown, *shown.replay.queue(6))
+
+    assert "k_m" not in caption()
+    tab.session.searches.start_walking()
+    tab.settle()
+    tab.session.advance(0.6)
+    tab.drag((6, 2), tool="wall")
+    assert "k_m" in caption()

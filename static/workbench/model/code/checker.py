@@ -12,6 +12,7 @@ from workbench.model.code.own_search import OwnSearch
 from workbench.model.search.messages import Done
 from workbench.model.search.panes import STAND_IN
 from workbench.model.search.solver import Job
+from workbench.model.storage.document import decode
 
 if TYPE_CHECKING:
     from workbench.model.session import Session
@@ -22,8 +23,6 @@ class Checker:
         self._session = session
         self._checked: Checked | None = None
         self._of: tuple[OwnSearch, str] | None = None  # the search last checked, and its text then
-        self._left: tuple[str, Scene] | None = None  # the map that was open before, and its id
-        self._opened = ""  # the id of the counterexample
         self._best: tuple[object, Sequence[Cell]] = None, ()
 
     @property
@@ -39,10 +38,6 @@ class Checker:
         """On the counterexample, until it is changed."""
         return self._best[1] if self._best[0] == self._question else ()
 
-    @property
-    def can_go_back(self) -> bool:
-        return self._left is not None and self._session.document.id == self._opened
-
     def check(self) -> None:
         session = self._session
         if not (own := session.code.own):
@@ -56,19 +51,20 @@ class Checker:
 
     def set_aim(self, aim: str) -> None:
         if own := self._session.code.own:
-            own.aim, self._of = aim, None
-            self._session.touch("code")
+            own.aim = aim
+            self.check()
 
     def go_back(self) -> None:
         session, own = self._session, self._session.code.own
-        if not self._left:
+        if not session.code.way_back:
             return
-        (id, scene), self._left = self._left, None
+        id, link, bookmark = session.code.way_back
         if session.document.maps.get(id):
             session.open_saved(id)
         else:
-            session.open(scene)
-        if own:
+            session.open(decode(link))
+        session.code.restore(bookmark)
+        if own and own is not session.code.own:
             session.panes.choose_own(own)
 
     @property
@@ -90,14 +86,15 @@ class Checker:
         self._session.touch("code")
 
     def _open(self, counterexample: Scene, best: Sequence[Cell]) -> None:
-        session, own = self._session, self._session.code.own
+        """One counterexample takes another's place, so that Back always leads to the user's map."""
+        session, code = self._session, self._session.code
+        own, way_back = code.own, code.way_back
         assert own
-        if not self.can_go_back:
-            self._left = session.document.id, session.scene
+        here = session.document.id, session.document.link, code.bookmark.text
         lesson = session.scene.lesson if exercise_in(own.name) else ""
-        session.open(
-            replace(counterexample, algorithm=STAND_IN, lesson=lesson, title="Counterexample")
-        )
+        scene = replace(counterexample, algorithm=STAND_IN, lesson=lesson, title="Counterexample")
+        session.open(scene, new_entry=not way_back)
+        code.note_way_back(way_back or here)
         session.panes.choose_own(own)
         session.start_over(play=False)
-        self._opened, self._best = session.document.id, (self._question, best)
+        self._best = self._question, best

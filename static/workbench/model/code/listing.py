@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pathcore.world.cells import Cell
 from workbench.model.code import sources
+from workbench.model.code.exercises import exercise_in
 from workbench.model.code.messages import Variables
 from workbench.model.search.errors import CODE_ERRORS, algorithm_label, worded
 from workbench.model.search.replay import Replay
@@ -85,7 +86,7 @@ def position(session: "Session") -> str:
         return f"Step {step + 1}"
     count = f"{len(stepper.lines.moments):,}{' or more' * stepper.lines.is_cut}"
     within = f", in {stepper.moment.calls[-1]}" * (len(stepper.moment.calls) > 1)
-    return f"Step {step + 1}, line {index + 1} of {count}{within}"
+    return f"Step {step + 1}: {index} of {count} lines{within}"
 
 
 def reports(session: "Session") -> list[Report]:
@@ -101,9 +102,12 @@ def reports(session: "Session") -> list[Report]:
         said.append(
             Report("plain", "Checking…", "It is being run on small maps, beside the truth.")
         )
-    elif checked and not (error and checked.message == error):
-        tone, heading = ("good", "Passed") if checked.passed else ("bad", "Not yet")
-        said.append(Report(tone, heading, worded(checked.message)))  # type: ignore[arg-type]
+    elif checked and checked.passed:
+        said.append(Report("good", "Passed", worded(checked.message)))
+    elif checked and not (error and (checked.message == error or checked.message.code == "raised")):
+        is_elsewhere = bool(checked.counterexample and not session.code.way_back)
+        where = " That was on another map. Press Check to see it again." * is_elsewhere
+        said.append(Report("bad", "Not yet", worded(checked.message) + where))
     if error and error.code == "not-run":
         said.append(Report("plain", "", error))
     elif error:
@@ -113,6 +117,21 @@ def reports(session: "Session") -> list[Report]:
         )
         said.append(Report("bad", heading, worded(error)))
     return said
+
+
+def aim_to_offer(session: "Session") -> str:
+    """What Check held the search to, beside its verdict. An exercise leaves no choice."""
+    own = session.code.own
+    return own.aim if own and session.code.checker.checked and not exercise_in(own.name) else ""
+
+
+def route_key(session: "Session") -> dict[str, str]:
+    """The routes that a counterexample shows, by their style."""
+    shown = session.searches.active
+    if not session.code.checker.best_route:
+        return {}
+    has_route = (shown and shown.result) or illegal_route(session)[0]
+    return ({"yours": "Your route"} if has_route else {}) | {"best": "The best route"}
 
 
 def illegal_route(session: "Session") -> tuple[Sequence[Cell], int | None]:

@@ -1,5 +1,6 @@
 """A search that the user wrote: the text in the editor, and the text that they last ran."""
 
+import ast
 import re
 
 from pathcore import ALGORITHMS
@@ -24,6 +25,8 @@ class OwnSearch:
         if original and name.startswith("my_"):
             defaults = original.defaults.items()
             self.defaults = {key: getattr(value, "__name__", value) for key, value in defaults}
+            if "order" in original.options:
+                self.defaults.setdefault("order", "clockwise")
 
     @property
     def is_edited(self) -> bool:
@@ -31,5 +34,23 @@ class OwnSearch:
         return self.text != self.program.text
 
     @property
+    def script(self) -> str:
+        """The text that last ran, in which the function that was run is also called `search`."""
+        text = self.program.text
+        try:
+            functions = [node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)]
+        except (SyntaxError, ValueError):
+            return text
+        names = [function.name for function in functions if _needs_only_a_problem(function.args)]
+        if not names or any(function.name == "search" for function in functions):
+            return text
+        return f"{text.rstrip()}\n\n\nsearch = {names[-1]}\n"
+
+    @property
     def file_name(self) -> str:
         return (re.sub(r"\W+", "_", self.name).strip("_") or "search") + ".py"
+
+
+def _needs_only_a_problem(parameters: ast.arguments) -> bool:
+    names = [parameter.arg for parameter in parameters.posonlyargs + parameters.args]
+    return names[: len(names) - len(parameters.defaults)] == ["problem"]

@@ -53,9 +53,18 @@ def entry_point(algorithm: str) -> str:
     return f"{function.__module__}:{function.__qualname__}"
 
 
-def can_be_copied(algorithm: str) -> bool:
-    """Whether its module is a whole search of a problem, with no tables kept elsewhere."""
-    return bool(ALGORITHMS[algorithm].textbook)
+def why_not_copied(algorithm: str) -> str:
+    """Empty if its module is a whole search of a problem, with no tables kept elsewhere."""
+    entry = ALGORITHMS[algorithm]
+    if entry.textbook:
+        return ""
+    does = "builds a graph of its own from the whole map, and searches that"
+    if algorithm == "auto":
+        does = "chooses among several tuned searches, which share tables"
+    return (
+        f"{entry.title} cannot be copied, as it is not one function of a problem: it {does}. "
+        "A* is the nearest that can be."
+    )
 
 
 def copy_of(algorithm: str) -> str:

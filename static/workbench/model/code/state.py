@@ -1,4 +1,4 @@
-"""The Code view's model: whether it is open, the user's own searches, and their checks.
+"""The Code view's model: whether it is open, and the user's own searches.
 
 Nothing runs but through `run`, which only the user's own action calls.
 """
@@ -66,15 +66,6 @@ class CodeState:
             self._session.searches.seek(playback.step)
         self._session.touch("code", "answer", "map")
 
-    def reopen(self, pane: int, id: str) -> None:
-        """As it was before a reload, unless the scene is no longer the one that it was then."""
-        panes = self._session.panes
-        self.show()
-        if pane < len(panes):
-            panes.activate(pane)
-            if id and panes.current.algorithm == STAND_IN:
-                self.open_draft(id)
-
     # Coming back to it
 
     @property
@@ -112,10 +103,13 @@ class CodeState:
     # Getting a search into the editor
 
     def edit_copy(self) -> None:
-        from workbench.model.code.sources import copy_of
+        from workbench.model.code.sources import copy_of, why_not_copied
 
         algorithm = self._session.panes.current.algorithm
-        self.begin(f"my_{algorithm.replace('-', '_')}", copy_of(algorithm))
+        if reason := why_not_copied(algorithm):
+            self._session.say(reason, offer=("Show A*", "use_algorithm", "astar"))
+        else:
+            self.begin(f"my_{algorithm.replace('-', '_')}", copy_of(algorithm))
 
     def start_blank(self) -> None:
         from workbench.model.code.sources import STARTER

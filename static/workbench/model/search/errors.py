@@ -32,7 +32,7 @@ MARKS = {"blocked": "blocked cells", "extra_costs": "guards or costlier cells"}
 # These show beside the code that caused them, and not over the map.
 CODE_ERRORS = (
     *("code-error", "runaway", "no-search", "not-run", "not-a-route", "illegal-route"),
-    "heuristic-error",
+    *("route-not-returned", "heuristic-error"),
 )
 
 

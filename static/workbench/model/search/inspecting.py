@@ -1,4 +1,4 @@
-"""What the inspector says of a cell, of a step, and of the open list."""
+"""What the inspector says of a cell, and of the open list."""
 
 import math
 from functools import lru_cache
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from workbench.model.session import Session
 
 ARROWS = " ↑↗→↘↓↙←↖"  # by heading
+ROUNDING = 1e-5  # of g and h, which are recorded in single precision
 
 
 def cell_facts(session: "Session", cell: Cell) -> tuple[str, str]:
@@ -26,14 +27,18 @@ def cell_facts(session: "Session", cell: Cell) -> tuple[str, str]:
     shown = session.searches.shown.get(pane)
     replay = shown.replay if shown else None
     if replay and (node := replay.node_at(cell)) is not None:
+        is_hidden = replay.recording.queue_order == "own"  # the user's code keeps its own lists
         if known := replay.facts(node):
             values = zip("ghf", (known.g, known.h, known.f), strict=True)
             facts.append(", ".join(f"{name} = {v:.2f}" for name, v in values if math.isfinite(v)))
-            facts.append(f"Parent {place(known.parent)}" if known.parent else "")
+            if known.parent and is_hidden:
+                facts.append(f"The cheapest way offered is from {place(known.parent)}")
+            elif known.parent:
+                facts.append(f"Parent {place(known.parent)}")
         if steps := [step for step in replay.expansion_steps(node) if step <= replay.step]:
             facts.append(f"Expanded at step {steps[-1]}")
         elif known:
-            facts.append("In the open list")
+            facts.append("Offered to your code" if is_hidden else "In the open list")
         elif is_passable and shown and shown.searched.is_repair:
             facts.append("Left alone by the repair")
         elif is_passable:
@@ -72,19 +77,6 @@ def _watched(grid: Grid, version: int, guards: tuple[Guard, ...]) -> set[Cell]:
     return {cell for guard in guards for cell in watched_cells(grid, guard)}
 
 
-def step_sentence(shown: ShownSearch) -> str:
-    if not (replay := shown.replay):
-        return ""
-    recording = replay.recording
-    if shown.searched.is_repair and not recording.steps and shown.result:
-        return "The last search still holds, so the repair had nothing to expand."
-    sentence = replay.sentence()
-    if recording.is_cut:
-        sentence += f" The replay is cut after step {recording.steps:,}."
-        sentence += " The figures above are for the whole run."
-    return sentence
-
-
 def queue_heading(replay: Replay) -> str:
     """What is still queued when a search, or one phase of it, ends is never taken."""
     return "Next up" if replay.will_expand else "Left waiting"
@@ -95,9 +87,12 @@ def queue_row(facts: Facts, tiling: str) -> list[str]:
     return [f"{place(facts.position)} {arrow}".strip(), *map(number, (facts.g, facts.h, facts.f))]
 
 
-def queue_caption(shown: ShownSearch, length: int) -> str:
+def queue_caption(shown: ShownSearch, head: list[Facts], length: int) -> str:
     if shown.replay and shown.replay.recording.queue_order == "own":
-        return f"{length:,} offered and not expanded, in the order that your code goes on to take"
+        return (
+            f"{length:,} offered and not expanded, in the order that your code goes on to take. "
+            "Here g is the cheapest way offered, whether or not your code kept it"
+        )
     caption = f"{length:,} in the open list"
     if shown.replay and shown.replay.recording.heading.any():
         caption += ". With a turn cost, a cell waits once for each way of entering it"
@@ -106,4 +101,8 @@ def queue_caption(shown: ShownSearch, length: int) -> str:
             ". Here h is the average potential: half of the estimate to where a search is going, "
             "less half of that to where it began. It is negative past halfway"
         )
+    if shown.setup.algorithm == "dstar-lite" and any(
+        row.f - row.g - row.h > ROUNDING * row.f for row in head
+    ):
+        caption += ". Here f also counts k_m, which grows as the start moves"
     return caption

@@ -1,6 +1,5 @@
 """The algorithms on show, a pane each, and their options. These are saved, but are not edits."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -84,9 +83,12 @@ class Panes:
     def setup(self, index: int) -> Setup:
         pane, own = self[index], self.own(index)
         setup = Setup(pane.algorithm, dict(pane.options), (self.expression(index) or "").strip())
-        if own:
-            return setup._replace(options=own.defaults | pane.options, program=own.program)
-        return setup
+        if not own:
+            return setup
+        # A copy takes its original's options, even one that the stand-in has set aside.
+        aside = self._unshared[index].set_aside
+        inherited = {name: aside.get(name, value) for name, value in own.defaults.items()}
+        return setup._replace(options=inherited | pane.options, program=own.program)
 
     @property
     def setups(self) -> list[Setup]:
@@ -94,12 +96,8 @@ class Panes:
 
     def script_parts(self) -> tuple[dict[str, Any], str | None, str | None]:
         """For Copy as Python: the active pane's options, its typed heuristic and its own code."""
-        _, options, expression, program = self.setup(self.active)
-        source = program.text if program else None
-        if source and not re.search(r"^def search\(", source, re.MULTILINE):
-            for name in re.findall(r"^def (\w+)\(\s*problem\b", source, re.MULTILINE)[-1:]:
-                source += f"\n\nsearch = {name}\n"  # as the script calls it
-        return options, expression or None, source
+        setup, own = self.setup(self.active), self.own(self.active)
+        return setup.options, setup.expression or None, own.script if own else None
 
     def reset(self) -> None:
         self.active = 0  # the pane that the side panel describes

@@ -48,7 +48,8 @@ class Recording:
         self.entry, self.parent_entry = self._entries(events["parent_heading"])
         # A user's search that gave our queue its priorities can be shown in that order.
         has_keys = np.isfinite(self.f[self.kind <= RELAX]).any()
-        self.queue_order = "lowest f" if queue_order == "own" and has_keys else queue_order
+        self.is_own = queue_order == "own"
+        self.queue_order = "lowest f" if self.is_own and has_keys else queue_order
 
         begins_step = (self.kind == EXPAND) | (self.kind == PHASE)
         self.ends = np.append(np.flatnonzero(begins_step), len(events))

@@ -7,16 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.core.trace import (
-    EXPAND,
-    GENERATE,
-    NO_PARENT,
-    NO_SIGHT,
-    PHASE,
-    RELAX,
-    SCAN,
-    SIGHT,
-)
+from pathcore.core.trace import EXPAND, NO_PARENT, PHASE, RELAX
 from pathcore.world.cells import Cell, Point
 from workbench.model.search.recording import Recording
 
@@ -151,11 +142,11 @@ class Replay:
         if order == "lowest f":
             events = events[np.argsort(recording.f[events], kind="stable")]
         if order == "lowest f" and events.size and coming.size:
-            # A trace has f but no second key, such as D* Lite's. What happened settles a tie.
-            is_tied = recording.f[events] <= recording.f[events[0]] + TIE * abs(
-                recording.f[events[0]]
-            )
-            is_next = is_tied & (recording.entry[events] == recording.entry[coming[0]])
+            # A trace has f but no second key, such as D* Lite's. What happened settles a tie,
+            # and has the last word on a user's search, which may take a node out of turn.
+            lowest = recording.f[events[0]]
+            may_be_next = (recording.f[events] <= lowest + TIE * abs(lowest)) | recording.is_own
+            is_next = may_be_next & (recording.entry[events] == recording.entry[coming[0]])
             events = np.append(events[is_next], events[~is_next][:count])
         return list(map(self._facts_of, events[:count].tolist())), length
 
@@ -182,46 +173,6 @@ class Replay:
                 nodes.append(recording.parent.item(event))
                 event = latest[parent[event]]
         return recording.positions(np.array(nodes, np.intp))
-
-    def sentence(self) -> str:
-        """What this step did."""
-        recording, span, order = self.recording, self.events_of_step, self.recording.queue_order
-        kinds = recording.kind[span]
-        if not self.step:
-            waiting = " The first cell waits in the open list." * (len(kinds) == 1)
-            return "Nothing has been expanded yet." + waiting
-        if kinds[0] == PHASE:
-            return recording.phases[int(recording.node[span.start])].caption
-        where = place(self._facts_of(span.start).position)
-        if order == "none":
-            return f"Stepped onto {where}."
-        why = {"oldest": ", the oldest in the queue,", "newest": ", the newest on the stack,"}
-        if (f := self._key_when_taken(span.start)) is not None:
-            why["lowest f"] = f", which had the lowest f ({f:.2f}),"
-        counts = np.bincount(kinds, minlength=PHASE).tolist()
-        did = [
-            text.format(count, "s" * (count != 1))
-            for text, count in (
-                ("made {} scan{}", counts[SCAN]),
-                ("checked {} line{} of sight", counts[SIGHT] + counts[NO_SIGHT]),
-                (
-                    "was offered {} new node{}" if order == "own" else "queued {} new node{}",
-                    counts[GENERATE],
-                ),
-                ("found a cheaper way to {} other{}", counts[RELAX]),
-            )
-            if count
-        ]
-        ended = self.is_finished and not recording.is_cut
-        rest = " and ".join(did) or ("ended the search" if ended else "found nothing new")
-        so_far = " so far" * (self.end < int(recording.ends[self.step]))
-        return f"Expanded {where}{why.get(order, '')} and {rest}{so_far}."
-
-    def _key_when_taken(self, expansion: int) -> float | None:
-        recording = self.recording
-        queued = np.flatnonzero(recording.leaves_queue_at[self.begin : expansion] == expansion)
-        f = float(recording.f[queued[-1] + self.begin if queued.size else expansion])
-        return None if math.isnan(f) else f
 
     def _facts_of(self, event: int) -> Facts:
         recording = self.recording

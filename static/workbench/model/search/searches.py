@@ -98,10 +98,6 @@ class Searches:
         self.solver.drop_errand("time")
         self.solver.ask(Job(self._solve_request, self._receive))
 
-    def replay_whole_search(self) -> None:
-        """In place of a repair."""
-        self._session.start_over()
-
     def time_active(self) -> None:
         session, shown = self._session, self.active
 

@@ -146,7 +146,9 @@ def heuristic_note(shown: ShownSearch | None) -> tuple[str, bool]:
     if shown and (error := shown.searched.error) and error.code == "heuristic-error":
         return error, True
     if not shown or shown.overestimates is None:
-        return "A Python expression in dx and dy, the distances to the goal on each axis.", False
+        text = "A Python expression in dx and dy, the distances to the goal on each axis."
+        is_empty = bool(shown and not shown.setup.expression)
+        return text + " Until you type one, the usual heuristic is used." * is_empty, False
     count, gap = int(shown.overestimates.sum()), gap_of(shown)
     text = "It never overestimates on this map, so it is admissible here."
     if count:
