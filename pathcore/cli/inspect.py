@@ -10,7 +10,7 @@ from pathcore.cli.drawing import draw
 from pathcore.cli.output import Exit, print_table
 from pathcore.cli.reading import open_map, reading_options, source_of
 from pathcore.formats.loading import STORED
-from pathcore.formats.mapping.level import Thing
+from pathcore.formats.mapping.parts import Thing
 from pathcore.formats.notes import Caution, printable
 
 

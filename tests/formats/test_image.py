@@ -136,3 +136,11 @@ def test_what_is_drawn_outside_the_walls_is_never_covered():
     data, mapping = saved(pixels.astype(np.uint8)), {"colour:#808080": "road"}
     assert asked(data, mapping=mapping) == ["margin"]
     assert drawn(data, mapping=mapping | {"margin": "wall"}).startswith("===###")
+
+
+def test_a_lake_beside_a_wall_is_no_maze():
+    picture = np.full((25, 40, 3), 255, np.uint8)
+    picture[4:15, 5:18], picture[2:21, 22:25] = (48, 112, 224), 0
+    file = io.BytesIO()
+    np.save(file, picture)
+    assert read("", file.getvalue(), mapping={"#3070e0": "water"}).grid.cost_at((0, 0)) == 1

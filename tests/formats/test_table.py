@@ -70,6 +70,7 @@ def test_three_decimals_are_read_where_the_rest_of_the_file_settles_them():
         ("1,2,3\n1,2", "Line 2 has 2 cells, but line 1 has 3"),
         ("1,2\n1,2,3", "Line 2 has 3 cells"),
         ("1,oops,3\n1,2", "Line 2 has 2 cells"),
+        ("1,2\n2,2\n2,a;b", "symbol:a;b"),
         ("1\t1,200", "1,200 may be 1200 or 1.2"),
         ("0,5;1.200", "1.200 may be 1200"),
         (",row,col,cost\n0,0,0,1\n1,0,1,4", "list of cells"),

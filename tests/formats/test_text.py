@@ -39,7 +39,7 @@ def test_every_g_is_a_goal():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("S.x.\n...G", r"symbol:x: line 1, cell 3"),
+        ("S.x.\n...G", "symbol:x: .*line 1, cell 3"),
         ("S.x..\n...G", "Line 2 has 4 cells"),
         ("Txxxxxx\nS......G", "Line 2 has 8 cells"),
         ("Title\n\nS...\n..G", "Line 4 has 3 cells, but line 3 has 4"),

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from pathcore.formats.mapping.answers import GOAL, IGNORE, START, meaning_of, priced
-from pathcore.formats.mapping.level import COVERS_WALLS, Clue
+from pathcore.formats.mapping.parts import COVERS_WALLS, Clue
 from pathcore.formats.notes import printable
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, PLAIN

@@ -6,9 +6,9 @@ What neither settles is undecided, and a Level with anything undecided gives no 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,73 +27,26 @@ from pathcore.formats.mapping.answers import (
     shortened,
     undecided_error,
 )
+from pathcore.formats.mapping.parts import (
+    COVERS_NOTHING,
+    COVERS_WALLS,
+    COVERS_WATER,
+    Clue,
+    Part,
+    Sheet,
+    Thing,
+)
 from pathcore.formats.notes import Caution
 from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_SIDE
-from pathcore.world.cells import Box, Cell
+from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED, PLAIN
 
 MAX_GOALS = 1000
 OWN_COST = "plain"  # a meaning: each cell costs what `Level.plain_costs` says
 BY_USER = "your mapping"
-NO_CLUE = "nothing says whether it blocks"
-# What passable cells may open beneath them: "other" nothing, a picture water, a bridge walls too.
-COVERS_NOTHING, COVERS_WATER, COVERS_WALLS = range(3)
-
-
-class Clue(NamedTuple):
-    """What something is taken as, and why."""
-
-    meaning: Meaning
-    why: str
-    doubt: str = ""  # the key to ask about. If there is one, `meaning` is only a guess.
-    covers: int = COVERS_WATER
-
-
-PICTURE = Clue(IGNORE, "the level's collision data leaves it out")
-
-
-class Part(NamedTuple):
-    """Cells that are read alike, such as those with one tile on one layer."""
-
-    keys: tuple[str, ...]  # the things that they belong to, the most particular first
-    clue: Clue
-
-
-@dataclass
-class Sheet:
-    """Parts laid on the grid, over the sheets before."""
-
-    parts: Sequence[Part | None]
-    places: NDArray[np.integer]  # an index into `parts` for each cell of `grid[where]`
-    where: Any = np.s_[:, :]  # two slices, or arrays of ys and xs
-    fences: Sequence[tuple[Cell, Cell]] = ()  # which stand if the first part is a wall, or blocks
-
-    def counts(self) -> Iterator[tuple[Part, int]]:
-        counts = np.bincount(self.places.ravel(), minlength=len(self.parts)).tolist()
-        yield from ((part, count) for part, count in zip(self.parts, counts, strict=True) if part)
-
-
-class Sprite(NamedTuple):
-    image: str  # the file's name
-    box: Box | None  # in pixels, or None for the whole image
-
-
-@dataclass(frozen=True)
-class Thing:
-    """A row of the mapping step, and of `pathcore inspect`."""
-
-    key: str
-    label: str = ""
-    colour: str = ""  # as #rrggbb, if the file gives it one
-    sprite: Sprite | None = None
-    choices: tuple[str, ...] = ()  # if it is a question of how to read the file, and has no cells
-    cells: int = 0
-    taken_as: Meaning | None = None  # None if its cells differ
-    why: str = ""
-    is_undecided: bool = False  # then `taken_as` is a guess
 
 
 @dataclass
@@ -225,10 +178,9 @@ class Level:
         clues = [clue for clue in tally if clue.doubt == key] or list(tally)
         if clues[0].doubt != key and len({clue.meaning for clue in clues}) > 1:
             return replace(thing, why="its cells are taken one by one")
-        why = f"it goes with {clues[0].doubt}" if clues[0].doubt not in ("", key) else clues[0].why
-        return replace(
-            thing, taken_as=clues[0].meaning, why=why, is_undecided=clues[0].doubt == key
-        )
+        why, asked = clues[0].why, clues[0].doubt
+        why = why if asked in ("", key) else f"it goes with {asked.partition(':')[2] or asked}"
+        return replace(thing, taken_as=clues[0].meaning, why=why, is_undecided=asked == key)
 
     def cells_of(self, key: str) -> NDArray[np.bool_]:
         cells = np.zeros(self.shape, bool)

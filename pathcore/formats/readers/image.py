@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from pathcore.errors import InputError, Message
 from pathcore.formats.guarded import check_bytes
 from pathcore.formats.mapping.answers import GOAL, START
-from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.mapping.parts import Clue, Part, Sheet
 from pathcore.formats.placement import Placement
 from pathcore.formats.readers.palette import GREY, Colours, chroma, luma, palette_of
 from pathcore.limits import check_size
@@ -37,7 +38,7 @@ def survey(rgba: NDArray[Any], cell_size: int, level: Level) -> None:
     level.placement = Placement("square", float(cell_size), float(cell_size))
     level.sheets.append(Sheet(parts, places))
     level.families += ["colour:", MARGIN]
-    walls = np.array([_blocks(level.decide(part), level) for part in parts])[places]
+    walls = np.array([level.decide(part).meaning == "wall" for part in parts])[places]
     _close_margin(walls, np.array([level.decide(part) == PAPER for part in parts])[places], level)
 
 
@@ -90,7 +91,7 @@ def _close_margin(walls: NDArray[np.bool_], paper: NDArray[np.bool_], level: Lev
     is_maze &= (margin | inside).all()  # or something is drawn outside it
     why = "it lies outside the maze" if is_maze else "it may be open ground, or paper round a maze"
     part = Part((MARGIN,), Clue("wall", why, "" if is_maze else MARGIN))
-    level.describe(MARGIN, "The margin")
+    level.describe(MARGIN, "The margin", colour="#e4e4e4")
     level.sheets.append(Sheet([None, part], margin.view(np.uint8)))
     openings = np.argwhere(rim & ~walls)  # if they all lie side by side, there is only one
     if len(openings) and (apart := abs(openings - openings[0]).sum(axis=1)).max() >= len(openings):

@@ -16,7 +16,8 @@ from pathcore.formats.mapping.clues import (
     marker_of,
     sense_of,
 )
-from pathcore.formats.mapping.level import NO_CLUE, PICTURE, Clue, Level, Part, Sheet
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.mapping.parts import NO_CLUE, PICTURE, Clue, Part, Sheet
 from pathcore.formats.notes import printable
 from pathcore.formats.placement import Placement
 from pathcore.formats.readers.nodes import Node

@@ -9,7 +9,8 @@ import numpy as np
 
 from pathcore.errors import InputError, Message
 from pathcore.formats.guarded import Neighbours, as_text, filled_lines, inside
-from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.mapping.parts import Clue, Part, Sheet
 from pathcore.formats.notes import printable
 from pathcore.limits import MAX_SIDE, check_size
 from pathcore.world.cells import Cell
@@ -46,7 +47,8 @@ class Scenario:
             raise InputError(
                 "wrong-map",
                 "Line {line} of the scenarios is for a map of {size[0]} × {size[1]}, but this one "
-                "is {found[0]} × {found[1]}. Open the map that goes with them.",
+                "is {found[0]} × {found[1]}. Open them together with {name}.",
+                name=printable(PureWindowsPath(self.map_name).name) or "their map",
                 line=self.line,
                 size=(self.width, self.height),
                 found=(grid.width, grid.height),

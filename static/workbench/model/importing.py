@@ -16,7 +16,8 @@ from pathcore import InputError
 from pathcore.formats.kinds import kind_of
 from pathcore.formats.loading import Source, among
 from pathcore.formats.mapping.answers import EMPTY, GOAL, OTHER, START
-from pathcore.formats.mapping.level import Level, Part, Thing
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.mapping.parts import Part, Thing
 from pathcore.formats.notes import Caution
 from pathcore.limits import MAX_PAGE_SIDE
 from pathcore.world.cells import Cell

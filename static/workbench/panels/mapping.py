@@ -3,7 +3,8 @@
 from typing import Any
 
 from pathcore.formats.mapping.answers import GOAL, IGNORE, OTHER, START
-from pathcore.formats.mapping.level import OWN_COST, Thing
+from pathcore.formats.mapping.level import OWN_COST
+from pathcore.formats.mapping.parts import Thing
 from pathcore.formats.notes import Caution
 from workbench.dom import Events, button, by_id, choices, element, fill, hint, row, set_text
 from workbench.model.importing import Import
@@ -65,6 +66,8 @@ class MappingStep(Panel):
         if count > 1 or OTHER in self._import.mapping:
             picker = self._picker(_menu(PLAIN_MEANINGS), OTHER, "mapping-other", "Each as guessed")
             controls.append(element("label", "Everything undecided", picker, class_="row"))
+        if self._import.is_incomplete:
+            controls.append(button("add_files", "Add files…", class_="outlined"))
         fill("mapping-options", controls)
 
     # The rows
@@ -111,11 +114,9 @@ class MappingStep(Panel):
         notes = [hint(note) for note in current.level.notes if isinstance(note, Caution)]
         if images := current.missing_images:
             notes.append(hint(f"Add {', '.join(images[:3])} to see the tiles' pictures."))
-        if current.is_incomplete:
-            notes.append(button("add_files", "Add files…", class_="outlined"))
         pictures = {
-            "The file. Click a cell to find its row.": canvas_of(current.picture()),
-            "The map that will open.": element("div", id="mapping-result"),
+            "The file: click a cell": canvas_of(current.picture()),
+            "The map it gives": element("div", id="mapping-result"),
         }
         figures = (
             element("figure", p, element("figcaption", text)) for text, p in pictures.items()

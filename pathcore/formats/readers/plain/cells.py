@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from pathcore.errors import InputError
 from pathcore.formats.guarded import past_limit
 from pathcore.formats.mapping.answers import EMPTY, GOAL, START, Meaning, priced
-from pathcore.formats.mapping.level import OWN_COST, Clue, Level, Part, Sheet
+from pathcore.formats.mapping.level import OWN_COST, Level
+from pathcore.formats.mapping.parts import Clue, Part, Sheet
 from pathcore.formats.notes import printable
 from pathcore.limits import MAX_COST
 from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, PLAIN
@@ -72,8 +73,8 @@ def lay(
             is_mark = counts[index] == 1 and table.size > 30  # such as a player or a key
             is_blank = _is_negative(symbol) and 0 not in numbers
             guess = "ground" if is_mark or is_blank or _LOOKS_OPEN.fullmatch(symbol) else "wall"
-            why = "is empty" if not symbol else "is no cost or terrain"
-            clue = Clue(guess, f"{place_of(index)} {why}", key)
+            why = "not a cost or a terrain" if symbol else "it may be any terrain"
+            clue = Clue(guess, f"{why} ({place_of(index)})", key)
         parts.append(Part((key,), clue._replace(doubt=clue.doubt and key)))
     starts = [i for i, part in enumerate(parts) if level.decide(part) == _known("s")]
     if counts[starts].sum() > 1:

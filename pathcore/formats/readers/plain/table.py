@@ -8,7 +8,8 @@ import numpy as np
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import filled_lines
-from pathcore.formats.mapping.level import Clue, Level
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.mapping.parts import Clue
 from pathcore.formats.readers.plain import cells
 from pathcore.formats.readers.plain.cells import Symbols
 from pathcore.formats.readers.plain.headings import Row, without_headings
@@ -83,7 +84,7 @@ def separator_in(text: str) -> str | None:
         return None
     body = rows[MAX_TITLE_LINES:] or rows[-2:]
     is_drawn = any(re.search(r"\+-+\+|\|_|_\||[#*%]{2}", row) for row in body)
-    for separator in "\t;|,":
+    for separator in sorted("\t;|,", key=lambda mark: not all(mark in row for row in rows[-3:])):
         if separator in rows[-1].strip() and not (is_drawn and separator == "|"):
             return separator
     words = {word for row in body for word in row.split()}

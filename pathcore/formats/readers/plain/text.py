@@ -8,7 +8,8 @@ import numpy as np
 from pathcore.errors import InputError, Message
 from pathcore.formats.guarded import numbered_lines
 from pathcore.formats.mapping.answers import IGNORE
-from pathcore.formats.mapping.level import Clue, Level
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.mapping.parts import Clue
 from pathcore.formats.readers.plain import cells
 from pathcore.formats.readers.plain.cells import SPACE, Symbols
 from pathcore.limits import MAX_SIDE, check_size

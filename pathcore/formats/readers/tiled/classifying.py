@@ -18,24 +18,21 @@ from pathcore.formats.mapping.clues import (
     from_name,
     from_properties,
     is_about_collision,
-    property_key,
     sense_of,
     words_in,
 )
-from pathcore.formats.mapping.level import COVERS_WALLS, NO_CLUE, PICTURE, Clue, Part
+from pathcore.formats.mapping.parts import COVERS_WALLS, NO_CLUE, PICTURE, Clue, Part
 from pathcore.formats.readers.tiled.model import (
     SCENE_PROPERTY,
     Layer,
     MapObject,
     ObjectLayer,
-    Properties,
     Tile,
     TiledMap,
     TileLayer,
 )
 from pathcore.world.grid import Grid
 
-LONGEST_VALUE = 30  # characters. A longer value is a script, and gets no key.
 _ABOVE = {"above", "over", "overhead"}
 _SCENERY = _ABOVE | {
     "overlay",
@@ -98,7 +95,7 @@ class Classifier:
                 is_stated = is_about_collision(item.properties, self._legend)
                 yield not item.is_point and (is_named or is_stated)
         for tile in filter(None, tiles):
-            yield bool(tile.shapes) or is_about_collision(_properties(tile), self._legend)
+            yield bool(tile.shapes) or is_about_collision(tile.properties, self._legend)
 
     def _of_layer(self, layer: TileLayer | ObjectLayer) -> Clue | None:
         sense = _sense(layer)
@@ -124,7 +121,7 @@ class Classifier:
             return False
         counts = np.bincount(layer.places.ravel()).tolist()
         used = [(tile, count) for tile, count in zip(layer.tiles, counts, strict=True) if tile]
-        has_properties = any(from_properties(_properties(t), self._legend, None) for t, _ in used)
+        has_properties = any(from_properties(t.properties, self._legend, None) for t, _ in used)
         return not has_properties and sum(n if tile.shapes else -n for tile, n in used) < 0
 
     # Tiles
@@ -154,7 +151,7 @@ class Classifier:
         else:
             guess = "wall" if is_whole and not words & (_SCENERY | {"background", "bg"}) else IGNORE
         for key, tile in tiles.items():
-            group, why = _group_keys(tile), NO_CLUE
+            group, why = tile.group_keys, NO_CLUE
             if tile.missing_file:
                 why = f"its tileset, {tile.missing_file}, is missing"
             elif is_ground and not group:
@@ -164,7 +161,7 @@ class Classifier:
                 clue = Clue("ground", f'the name, "{layer.names[0]}"')
             clues[key] = clues[key] or clue
         return [
-            _part([*_tile_keys(tile), layer.key], clues[tile.key] or PICTURE) if tile else None
+            _part([*tile.keys, layer.key], clues[tile.key] or PICTURE) if tile else None
             for tile in layer.tiles
         ]
 
@@ -181,8 +178,8 @@ class Classifier:
 
     def _stated_by(self, tile: Tile) -> Clue | None:
         if tile.key not in self._stated:
-            clue = from_properties(_properties(tile), self._legend, _named(tile))
-            is_shaped = tile.shapes and not is_about_collision(_properties(tile), self._legend)
+            clue = from_properties(tile.properties, self._legend, _named(tile))
+            is_shaped = tile.shapes and not is_about_collision(tile.properties, self._legend)
             if is_shaped and not (clue and clue.doubt):
                 clue = Clue("wall", "its collision shape")
             self._stated[tile.key] = clue
@@ -232,7 +229,7 @@ class Classifier:
             own = [f"object:{name}" for name in (item.name, item.class_name) if name]
             if not own and not item.tile and (item.marker or not is_whole):
                 own = [f"object:{layer.label}/unnamed"]
-            tile_keys = _tile_keys(item.tile) if item.tile else []
+            tile_keys = item.tile.keys if item.tile else []
             doubt = layer.key if is_whole else [*own[-1:], *tile_keys][0]
             is_bare = not (item.name or item.class_name or item.tile)
             clue = clue or Clue("wall" if is_bare else IGNORE, NO_CLUE, doubt)
@@ -281,10 +278,6 @@ def _sense(layer: Layer) -> str | None:
     return sense_of(_telling_name(layer))
 
 
-def _properties(tile: Tile) -> Properties:
-    return tile.wang.properties | tile.properties if tile.wang else tile.properties
-
-
 def _named(tile: Tile) -> Clue | None:
     if tile.class_name:
         return from_name(tile.class_name, "its class")
@@ -301,20 +294,6 @@ def _is_mixed(layer: TileLayer, tiles: list[Tile]) -> bool:
 
 def _is_first_mark(tile: Tile) -> bool:
     return tile.key.endswith(":0") and sense_of(tile.key) == COLLISION
-
-
-def _group_keys(tile: Tile) -> list[str]:
-    keys = [f"class:{tile.class_name}"] if tile.class_name else []
-    return keys + ([f"wang:{tile.wang.name}"] if tile.wang and tile.wang.name else [])
-
-
-def _tile_keys(tile: Tile) -> list[str]:
-    return [tile.key, *_property_keys(_properties(tile)), *_group_keys(tile)]
-
-
-def _property_keys(properties: Properties) -> list[str]:
-    short = (item for item in properties.items() if len(str(item[1])) <= LONGEST_VALUE)
-    return [property_key(name, value) for name, value in short]
 
 
 def _part(keys: list[str], clue: Clue) -> Part:

@@ -11,7 +11,8 @@ from pathcore.errors import Message
 from pathcore.formats.guarded import Neighbours, inside
 from pathcore.formats.mapping.answers import EMPTY, GOAL, IGNORE, START
 from pathcore.formats.mapping.clues import best_markers
-from pathcore.formats.mapping.level import Clue, Level, Part, Sheet
+from pathcore.formats.mapping.level import Level
+from pathcore.formats.mapping.parts import Clue, Part, Sheet
 from pathcore.formats.readers.shapes import Footprint, Rasterizer, Shape
 from pathcore.formats.readers.tiled import saved
 from pathcore.formats.readers.tiled.classifying import Classifier

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.formats.mapping.level import Sprite
+from pathcore.formats.mapping.clues import property_key
+from pathcore.formats.mapping.parts import Sprite
 from pathcore.formats.readers.shapes import Shape
 from pathcore.formats.readers.tiled.geometry import Layout
 from pathcore.world.cells import Box, Point
 
 Properties = dict[str, Any]
 
+LONGEST_VALUE = 30  # characters. A longer value is a script, and gets no key.
 SCENE_PROPERTY = "pathcore"  # of a map that pathcore wrote: what Tiled has no way to say, as JSON
 
 
@@ -27,7 +29,7 @@ class WangColour:
 class Tile:
     key: str  # such as "tile:desert:30"
     label: str
-    properties: Properties
+    properties: Properties  # with its tileset's and its colour's
     class_name: str
     wang: WangColour | None  # the colour on most of it
     shapes: list[Shape]  # for collision, in pixels from its picture's top left
@@ -37,6 +39,17 @@ class Tile:
     alignment: str  # the point by which an object hangs
     sprite: Sprite | None
     missing_file: str  # its tileset's, if that could not be read
+
+    @property
+    def group_keys(self) -> list[str]:
+        keys = [f"class:{self.class_name}"] if self.class_name else []
+        return keys + ([f"wang:{self.wang.name}"] if self.wang and self.wang.name else [])
+
+    @property
+    def keys(self) -> list[str]:
+        """Every key that a mapping may name it by, the most particular first."""
+        short = (item for item in self.properties.items() if len(str(item[1])) <= LONGEST_VALUE)
+        return [self.key, *(property_key(*item) for item in short), *self.group_keys]
 
 
 @dataclass

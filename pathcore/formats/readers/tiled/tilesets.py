@@ -11,7 +11,7 @@ from typing import Any
 from pathcore.errors import InputError
 from pathcore.formats.guarded import Neighbours, as_text, check_bytes, inside, is_local, past_limit
 from pathcore.formats.mapping.clues import sense_of
-from pathcore.formats.mapping.level import Sprite
+from pathcore.formats.mapping.parts import Sprite
 from pathcore.formats.notes import Caution, printable
 from pathcore.formats.readers.nodes import Node
 from pathcore.formats.readers.shapes import Shape
@@ -129,6 +129,7 @@ class Tileset:
         old_style = self.node.child("tileproperties").fields.get(str(tile_id))
         class_name = printable(node.text("type") or node.text("class"))
         wang = self.wang_colours.get(tile_id)
+        own = properties_of(Node({"properties": old_style})) | properties_of(node)
         about = class_name or (wang.name if wang else "")
         usual_size = _size(self.node, "tile") or self.cell_size
         size = _size(node) or _size(node, "image") or _size(_image(node))
@@ -137,7 +138,7 @@ class Tileset:
         return Tile(
             f"tile:{self.name}:{tile_id}",
             f"Tile {tile_id} of {self.name}" + (f" ({about})" if about else ""),
-            self.properties | properties_of(Node({"properties": old_style})) | properties_of(node),
+            (wang.properties if wang else {}) | self.properties | own,
             class_name,
             wang,
             self._shapes(node, (size or usual_size)[1]),
