@@ -75,11 +75,6 @@ def decode(text: str, max_side: int = MAX_SIDE) -> Scene:
         return fields.read_scene(given, grid)
 
 
-def is_in(text: str) -> bool:
-    """Whether the text seems to hold a link, whole or not."""
-    return _VERSION.search(unquote(text)) is not None
-
-
 def _body_in(text: str) -> bytes:
     text = unquote(text).strip()
     heads = list(islice(_VERSION.finditer(text), 4))

@@ -11,6 +11,7 @@ from hypothesis import given
 
 from pathcore import Grid, InputError
 from pathcore.formats import link
+from pathcore.formats.kinds import holds_link
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored import packing
 from pathcore.formats.stored.fields import SCENE_FIELDS, write_scene
@@ -93,7 +94,7 @@ def test_a_link_opens_as_it_is_pasted(form):
     fragment = link.encode(full_scene())
     wraps = [(70, "\r\n"), (70, "%0D%0A"), (70, "\n> "), (-3, "\n")]
     for text in (fragment, *(fragment[:at] + wrap + fragment[at:] for at, wrap in wraps)):
-        assert link.is_in(form.format(text))
+        assert holds_link(form.format(text))
         assert contents(link.decode(form.format(text))) == contents(full_scene())
 
 
