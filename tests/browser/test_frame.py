@@ -65,6 +65,28 @@ def test_on_a_phone_the_tools_show_that_they_scroll_and_walk_shows_the_map(bench
     page.wait_for_function("scrollY === 0")
     assert is_in_view(page, "#map")
     bench.show(field())
+    assert page.eval_on_selector(".rail", "rail => rail.scrollLeft") == 0
+
+
+def test_on_a_short_screen_a_lesson_leaves_the_map_its_height(bench, page):
+    page.set_viewport_size(SIZES[-1])
+    bench.show(field())
+    height = page.locator("#map").bounding_box()["height"]
+    bench.ask("workbench.session.code.show()")
+    bench.click("#lessons")
+    bench.click("#lesson-dstar")
+    assert page.locator("#map").bounding_box()["height"] == height
+    assert is_in_view(page, "#lesson h2")
+    assert page.is_visible("#walk")
+
+
+def test_a_links_name_shows_with_the_way_to_its_caption(bench):
+    bench.show(field(title="From a friend"))
+    assert bench.page.input_value("#map-name") == "From a friend"
+    bench.click("#describe")
+    bench.page.fill("#caption-box", "Go round")
+    bench.page.keyboard.press("Escape")
+    assert bench.page.inner_text("#caption") == "Go round"
 
 
 def test_a_terrain_is_added_renamed_made_opaque_and_removed(bench):

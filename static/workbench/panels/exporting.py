@@ -36,13 +36,15 @@ class Exporting(Panel):
             return [_card("export", key, EXPORTS[key].label, EXPORTS[key].suffix) for key in keys]
 
         groups = {
-            "The map": files(key for key in EXPORTS if key not in (*ROUTES, "python")),
+            "The map": [
+                *files(key for key in EXPORTS if key not in (*ROUTES, "python")),
+                _card("sharing:show_embed", "embed", "Caption and embed", "for a web page"),
+            ],
             "The route": [*files(ROUTES), _card("script", "python", "Copy as Python", "a script")],
             "The search": [
                 _card("picture", "picture", "Picture of the view", ".png"),
                 _card("animation", "gif", "Animation", ".gif, for slides"),
                 _card("animation", "svg", "Animation", ".svg, for the web"),
-                _card("sharing:show_embed", "embed", "Caption and embed", "in your own page"),
             ],
         }
         parts = []

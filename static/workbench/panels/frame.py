@@ -9,6 +9,7 @@ from workbench import browser
 from workbench.dom import Events, button, by_id, fill, js_object, set_text
 from workbench.model.lessons import opening_title
 from workbench.model.notice import Notice
+from workbench.model.storage.document import name_of
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
@@ -77,6 +78,7 @@ class Frame(Panel):
         name.hidden = by_id("describe").hidden = is_ours and not document.is_saved_map
         if self._named != (document.id, scene.title):  # or typing would be lost
             name.value, self._named = scene.title, (document.id, scene.title)
+            name.style.setProperty("--letters", len(name_of(scene)))
         js.document.title = f"{scene.title} · pathcore" if scene.title else "pathcore"
         set_text("caption", scene.caption)
         if self._is_embedded:

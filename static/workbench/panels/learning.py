@@ -38,6 +38,7 @@ class Learning(Panel):
         )
 
     def _open(self, control: Any) -> None:
+        self.session.code.hide()  # on a small screen it hides the controls that lessons name
         self.session.open(lessons()[control.value].scene())
         self.dialog.close()
 

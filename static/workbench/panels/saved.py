@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import js
+import numpy as np
 
 from pathcore import InputError
 from workbench.dom import (
@@ -44,13 +45,20 @@ class SavedMaps(Panel):
         rows = [self._row(saved) for saved in saved_maps]
         choose = button("choose_files", "Choose files", id="choose-files", class_="primary")
         title = self.session.scene.title
-        name = element("input", id="title", value=title, maxlength=80, data_change="rename")
+        name = element(
+            "input",
+            id="title",
+            value=title,
+            maxlength=80,
+            placeholder="Untitled",
+            data_change="rename",
+        )
         self.dialog.show(
             "Open a map",
             element("div", choose, hint(f"Or drop or paste anywhere: {FORMATS}"), class_="drop"),
+            field("Name of the open map", name),
             element("h3", "Saved in this browser", class_="heading"),
             element("div", *rows, class_="list") if rows else hint("What you paint is kept here."),
-            field("Name of the open map", name),
         )
         for saved, line in zip(saved_maps, rows, strict=True):
             if line.isConnected:
@@ -80,8 +88,11 @@ class SavedMaps(Panel):
 
     def _add_picture(self, saved: Record, line: Any) -> None:
         with suppress(InputError):  # opening it says what is wrong
-            grid = decode(saved.text).grid
-            line.querySelector("span").replaceWith(thumbnail(grid, self.stage.theme))
+            scene = decode(saved.text)
+            grid, ends = scene.grid, np.zeros(scene.grid.kinds.shape, bool)
+            for x, y in (scene.start, *scene.goals):
+                ends[y, x] = True
+            line.querySelector("span").replaceWith(thumbnail(grid, self.stage.theme, ends))
             line.querySelector(".hint").prepend(f"{grid.width} × {grid.height} · ")
 
     def _reopen(self, control: Any) -> None:
