@@ -5,6 +5,7 @@ from typing import Any
 from pathcore import ALGORITHMS
 from workbench.dom import Events, button, by_id, element, fill, set_text
 from workbench.model.search import wording
+from workbench.model.search.errands import time_search
 from workbench.model.search.errors import without_unsupported
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.wording import NOTHING
@@ -32,7 +33,7 @@ class Results(Panel):
             use_algorithm=lambda control: session.panes.choose_algorithm(control.value),
             drop_option=lambda control: session.panes.set_option(control.value, None),
             search_again=lambda _: session.edited(),
-            time=lambda _: session.searches.time_active(),
+            time=lambda _: time_search(session),
             whole_search=lambda _: session.start_over(),
         )
         whole = button(

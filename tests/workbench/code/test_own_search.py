@@ -108,6 +108,18 @@ def test_code_that_ran_away_waits_for_run(monkeypatch):
     assert (searched.printed, searched.error.code) == ("", "runaway")
 
 
+def test_code_that_ran_away_can_be_watched_on_its_counterexample(monkeypatch):
+    monkeypatch.setattr(programs, "SECONDS", 0.2)
+    tab = running(
+        "def search(problem):\n    while cells := problem.successors(problem.start): pass"
+    )
+    assert listing.listing(tab.session).variables
+    tab.drag((4, 4), tool="wall")
+    assert not listing.listing(tab.session).variables
+    assert check(tab).counterexample
+    assert tab.session.searches.active.replay.recording.steps
+
+
 def test_a_search_that_fails_can_be_stepped_up_to_its_error():
     tab = running(DIJKSTRA.replace("cost_so_far[current] +", "cost_so_far[neighbour] +"))
     assert ("neighbour", "(0, 1)", "", False) in listing.listing(tab.session).variables

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from workbench.model.lessons import lessons
 from workbench.model.search import wording
+from workbench.model.search.errands import time_search
 from workbench.model.search.errors import without_unsupported, worded
 from workbench.model.search.inspecting import cell_facts, queue_caption
 from workbench.model.search.messages import Searched, unpack
@@ -160,7 +161,7 @@ def test_a_long_search_runs_once_until_its_time_is_asked_for(monkeypatch):
     )
     tab = Tab(field())
     assert (searched, tab.session.searches.active.assessment.untraced) == ([{"trace": True}], None)
-    tab.session.searches.time_active()
+    time_search(tab.session)
     tab.settle()
     assert tab.session.searches.active.assessment.untraced.query_seconds > 0
 

@@ -96,5 +96,5 @@ class Checker:
         session.open(scene, new_entry=not way_back)
         code.note_way_back(way_back or here)
         session.panes.choose_own(own)
-        session.start_over(play=False)
+        code.run(play=False)  # even if it ran away on the other map
         self._best = self._question, best

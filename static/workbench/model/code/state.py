@@ -204,4 +204,5 @@ class CodeState:
     def hold(self, pane: int, error: Message) -> None:
         """Code that ran away is not run again at each stroke, but only when the user asks."""
         if own := self._session.panes.own(pane):
-            own.program = own.program._replace(held=error)
+            fields = {**error.fields, "variables": ()}  # those were of one run, on one map
+            own.program = own.program._replace(held=Message(error.code, error.template, **fields))

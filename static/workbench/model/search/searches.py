@@ -16,7 +16,6 @@ from workbench.model.search.messages import (
     Refusals,
     Searched,
     Solve,
-    Time,
 )
 from workbench.model.search.playback import END, Playback
 from workbench.model.search.replay import place
@@ -97,17 +96,6 @@ class Searches:
         self._asked, self._answered = None, set()
         self.solver.drop_errand("time")
         self.solver.ask(Job(self._solve_request, self._receive))
-
-    def time_active(self) -> None:
-        session, shown = self._session, self.active
-
-        def receive(_: Time, done: Done) -> None:
-            if done.value and shown and shown.assessment:
-                shown.assessment = shown.assessment._replace(untraced=done.value)
-                session.touch("measures")
-
-        request = Time(session.scene, session.panes.setup(session.panes.active))
-        self.solver.add_errand("time", Job(lambda: request, receive))
 
     def animate(self, kind: str, deliver: Callable[[bytes], object]) -> None:
         """Have the active pane's search drawn, as a "gif" or an "svg"."""
