@@ -79,12 +79,7 @@ def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
     graph = query.graph.base or query.graph
     jumps, landmarks = known_jumps(graph), known_landmarks(graph)
     if query.options.turn_cost:
-        from pathcore.algorithms import astar
-        from pathcore.core.solving import solve
-
-        _begin(query, "astar", astar.search)
-        result = yield from solve(astar.search, query, landmark_heuristic(query, landmarks))
-        return _named("astar", result, landmarks)
+        return _named("astar", (yield from _with_turns(query, landmarks)), landmarks)
 
     is_plain = not (graph.is_hex or query.graph.is_overlay or graph.has_step_rules)
     may_scan = is_plain and query.targets == {query.goal} and policy.noise(graph) < NOISY_FOR_SCANS
@@ -117,6 +112,18 @@ def _by_best_method(query: Query, policy: BuildPolicy) -> Slices[Result]:
         if not _is_at_limit(query, result):
             return result
     return (yield from _by_flooding(query))
+
+
+def _with_turns(query: Query, landmarks: Landmarks | None) -> Slices[Result]:
+    from pathcore.algorithms import astar
+    from pathcore.core.solving import solve
+    from pathcore.fast.turning_twin import best_first_with_turns
+
+    _begin(query, "astar", astar.search)
+    heuristic = landmark_heuristic(query, landmarks)
+    if query.trace:
+        return solve(astar.search, query, heuristic)
+    return best_first_with_turns(query, heuristic)
 
 
 def _by_flooding(query: Query) -> Slices[Result]:
