@@ -7,7 +7,7 @@ from pathcore.api.drawing.picture import Layer, draw
 from workbench.model.session import Session
 from workbench.model.storage.document import decode
 
-MOST_CELLS_UNNOTICED = 10_000  # a larger map would drop frames, so it waits until the user leaves
+MOST_CELLS_UNNOTICED = 512 * 512  # a larger map would drop frames, so it waits for the user to go
 MOST_CELLS = 1024 * 1024
 
 
