@@ -60,6 +60,8 @@ def full_scene():
     scene = version_1_scene()
     scene.caption = "Why not <i>east</i>?\nTry it."
     scene.placement = Placement("flat-even", 12, 14.5, -32, 0.5)
+    scene.options |= {"climb": 1.0, "drop": 2.5, "uphill_cost": 0.5, "within": 1, "in_sight": True}
+    scene.panes.append(Pane("auto", {"diagonal_cost": 1.0, "smooth": True, "radius": 0.25}))
     grid = scene.grid
     grid.set_opaque("forêt")
     grid.set_opaque("wall", False)

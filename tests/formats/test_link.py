@@ -43,6 +43,10 @@ def test_a_version_1_link_still_opens():
     assert contents(link.decode((SAMPLES / "v1.link").read_text())) == contents(version_1_scene())
 
 
+def test_a_version_2_link_still_opens():
+    assert contents(link.decode((SAMPLES / "v2.link").read_text())) == contents(full_scene())
+
+
 @given(scenes())
 def test_round_trip(scene):
     fragment = link.encode(scene)

@@ -25,6 +25,10 @@ def test_a_version_1_file_still_opens():
     assert contents(loads((SAMPLES / "v1.json").read_text("utf-8"))) == contents(version_1_scene())
 
 
+def test_a_version_2_file_still_opens():
+    assert contents(loads((SAMPLES / "v2.json").read_text("utf-8"))) == contents(full_scene())
+
+
 @given(scenes())
 def test_round_trip(scene):
     text = dumps(scene)
