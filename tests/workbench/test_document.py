@@ -173,6 +173,12 @@ def test_resizing_keeps_one_map_until_it_would_cut_work_off():
     assert tab.scene.grid.to_text() == ".#."
 
 
+def test_a_crop_never_puts_the_goal_in_a_wall_or_on_the_start():
+    tab = Tab(Scene(Grid.from_text("...#.."), (2, 0), (5, 0)))
+    tab.session.resize(4, 1, "square")
+    assert (tab.scene.start, tab.scene.goal) == ((2, 0), (1, 0))
+
+
 @pytest.mark.parametrize("way_back", ["undo", "resize", "reload", "another tab"])
 def test_diagonals_survive_hexagons(way_back):
     tab = Tab(field(options={"diagonals": "never"}))
@@ -349,4 +355,5 @@ def test_a_version_2_autosave_opens():
     tab = Tab(storage=sample("autosave-v2.json"))
     assert (tab.scene.title, tab.scene.caption) == ("Castle", "Mind the gap")
     assert rules_of(tab.scene.grid) == rules_of(ruled_field().grid)
+    assert tab.document.set_aside[0] == {"order": "clockwise"}
     assert [(d.name, d.text) for d in tab.session.drafts.all()] == [("mine", "def search(p): ...")]

@@ -13,6 +13,7 @@ from pathcore.formats.scene import Scene
 from workbench.canvas import pen
 from workbench.dom import Events, button, download, element
 from workbench.model.search import wording
+from workbench.model.search.errands import animate_search
 from workbench.model.search.errors import worded
 from workbench.panels.panel import Panel
 
@@ -109,7 +110,7 @@ class Exporting(Panel):
             self.session.say(f"Saved {name}.")
 
         self._shown()  # to refuse now, if there is nothing to animate
-        self.session.searches.animate(kind, deliver)
+        animate_search(self.session, kind, deliver)
         self.dialog.close()
 
     def _file_name(self, suffix: str) -> str:

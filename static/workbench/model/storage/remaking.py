@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+import pathcore
 from pathcore import Grid, InputError
 from pathcore.formats import link
 from pathcore.formats.scene import Pane, Scene
 from pathcore.limits import MAX_PAGE_SIDE, check_size
+from pathcore.world.cells import Cell
 from pathcore.world.terrain import GROUND
 from workbench.model.editing.gestures import clamped
 from workbench.model.editing.pieces import cell_of
@@ -24,11 +26,12 @@ def on_grid(scene: Scene, grid: Grid) -> Scene:
     def kept(pieces: list[Any]) -> list[Any]:
         return [piece for piece in pieces if grid.contains(cell_of(piece))]
 
+    start = _brought_onto(grid, scene.start, other=scene.goal)
     return replace(
         scene,
         grid=grid,
-        start=clamped(scene.start, grid.width, grid.height),
-        goal=clamped(scene.goal, grid.width, grid.height),
+        start=start,
+        goal=_brought_onto(grid, scene.goal, other=start),
         options=fitted(Pane(scene.algorithm, scene.options), grid.tiling).options,
         panes=[fitted(pane, grid.tiling) for pane in scene.panes],
         extra_costs={c: extra for c, extra in scene.extra_costs.items() if grid.contains(c)},
@@ -38,6 +41,14 @@ def on_grid(scene: Scene, grid: Grid) -> Scene:
         units=kept(scene.units),
         guards=kept(scene.guards),
     )
+
+
+def _brought_onto(grid: Grid, end: Cell, other: Cell) -> Cell:
+    """An end of the route that a crop cuts off moves to the nearest open cell."""
+    if grid.contains(end):
+        return end
+    edge = clamped(end, grid.width, grid.height)
+    return pathcore.nearest_open(grid, edge, blocked=[other] * grid.contains(other)) or edge
 
 
 def reshaped(scene: Scene, width: int, height: int, tiling: str) -> Scene:
