@@ -195,3 +195,13 @@ def test_a_runaway_heuristic_is_not_run_again():
     line.wait(60)
     assert line.heard[0].error.code == "stuck"
     assert not line.worker.inbox
+
+
+def test_an_option_waits_through_another_algorithm_hexagons_and_a_reload():
+    tab = Tab(field(options={"diagonals": "never", "weight": 2}))
+    tab.session.resize(9, 5, "flat-odd")
+    tab.session.panes.choose_algorithm("bfs")
+    tab.reload()
+    tab.session.resize(9, 5, "square")
+    tab.session.panes.choose_algorithm("astar")
+    assert tab.scene.options == {"diagonals": "never", "weight": 2}

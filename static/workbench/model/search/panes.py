@@ -46,8 +46,7 @@ class _Unshared:
     """What a pane has that the scene does not."""
 
     def __init__(self) -> None:
-        self.set_aside: dict[str, Any] = {}  # options that wait for an algorithm that takes them
-        self.expression: str | None = None  # a typed heuristic, which waits likewise
+        self.expression: str | None = None  # a typed heuristic, even if the algorithm takes none
         self.own: OwnSearch | None = None
 
 
@@ -86,7 +85,7 @@ class Panes:
         if not own:
             return setup
         # A copy takes its original's options, even one that the stand-in has set aside.
-        aside = self._unshared[index].set_aside
+        aside = self._session.document.set_aside[index]
         inherited = {name: aside.get(name, value) for name, value in own.defaults.items()}
         return setup._replace(options=inherited | pane.options, program=own.program)
 
@@ -158,11 +157,13 @@ class Panes:
         first, *scene.panes = [pane for index, pane in enumerate(self) if index != gone]
         scene.algorithm, scene.options = first.algorithm, first.options
         self._unshared = [*self._unshared[:gone], *self._unshared[gone + 1 :], _Unshared()]
+        set_aside = self._session.document.set_aside
+        set_aside[gone:] = [*set_aside[gone + 1 :], {}]
         self._search_again()
 
     @property
     def _all_options(self) -> dict[str, Any]:
-        return self._unshared[self.active].set_aside | self.current.options
+        return self._session.document.set_aside[self.active] | self.current.options
 
     def _choose(self, algorithm: str, own: "OwnSearch | None") -> None:
         self._unshared[self.active].own = own
@@ -174,10 +175,8 @@ class Panes:
         self._session.commit(is_edit=False)
 
     def _put(self, algorithm: str, options: dict[str, Any]) -> None:
-        scene = self._session.scene
-        pane = fitted(Pane(algorithm, options), scene.grid.tiling)
-        unused = options.keys() - pane.options.keys()
-        self._unshared[self.active].set_aside = {name: options[name] for name in unused}
+        scene, set_aside = self._session.scene, self._session.document.set_aside
+        pane = set_aside.fit(self.active, Pane(algorithm, options), scene.grid.tiling)
         if self.active:
             scene.panes[self.active - 1] = pane
         else:
