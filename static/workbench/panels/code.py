@@ -128,7 +128,7 @@ class CodePanel(Panel):
         code = self.session.code
         if not changed & {"code", "scene", "answer", "step", "tool"}:
             return
-        is_shown = code.is_open and self.session.scene.mode != "tactics"
+        is_shown = code.is_shown
         if self._is_new("open", is_shown):
             by_id("code").hidden = not is_shown
             js.document.body.toggleAttribute("data-code", is_shown)

@@ -319,3 +319,11 @@ def search(problem):
     tab.settle()
     shown = {each.name: each.value + each.entry for each in listing.listing(tab.session).variables}
     assert shown == {"node": "Node(g=1.41)", "waiting": "[7]", "seen": "{(0, 1)}with (0, 1)"}
+
+
+def test_an_error_is_told_beside_the_figures_wherever_the_code_is_out_of_view():
+    tab = running("def search(problem):\n    return nonsense\n")
+    assert not wording.verdict(tab.session)
+    tab.session.set_mode("tactics")
+    tab.settle()
+    assert wording.verdict(tab.session).startswith("NameError")

@@ -47,6 +47,11 @@ class CodeState:
         return self._session.panes.own(self._session.panes.active)
 
     @property
+    def is_shown(self) -> bool:
+        """Tactics has no room for it."""
+        return self.is_open and self._session.scene.mode != "tactics"
+
+    @property
     def already_run(self) -> list[OwnSearch]:
         return [own for own in self._opened if not own.program.held]
 

@@ -88,7 +88,9 @@ def verdict(session: "Session") -> str:
         return ""
     if shown.result is None:
         error = shown.searched.error
-        return worded(error) if error and shown.setup.program and not session.code.is_open else ""
+        if not (error and shown.setup.program) or session.code.is_shown:
+            return ""
+        return f"{worded(error).rstrip('.')}. “Show the code” is in More options."
     result, text = shown.result, worded(shown.result.reason)
     optimum = shown.assessment.optimum if shown.assessment else None
     if result.status is Status.START_BLOCKED:
