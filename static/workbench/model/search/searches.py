@@ -1,14 +1,12 @@
 """The searches of the open scene: what is asked of the worker, and what it has answered."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from pathcore.errors import Message
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
-from workbench.model.search.errors import error_notice, worded
+from workbench.model.search.errors import error_notice
 from workbench.model.search.messages import (
-    Animate,
     Assessment,
     Done,
     Field,
@@ -96,19 +94,6 @@ class Searches:
         self._asked, self._answered = None, set()
         self.solver.drop_errand("time")
         self.solver.ask(Job(self._solve_request, self._receive))
-
-    def animate(self, kind: str, deliver: Callable[[bytes], object]) -> None:
-        """Have the active pane's search drawn, as a "gif" or an "svg"."""
-        session = self._session
-
-        def receive(_: Animate, done: Done) -> None:
-            if not done.error:
-                deliver(done.value)
-            elif done.error.code != "stopped":
-                session.say(worded(done.error), is_error=True)
-
-        request = Animate(session.scene, session.panes.setup(session.panes.active), kind)
-        self.solver.add_errand("animation", Job(lambda: request, receive))
 
     def generate(self, request: Generate) -> None:
         self.is_generating, self.solver.cell_count = True, request.width * request.height
