@@ -6,7 +6,8 @@ from workbench.model.lessons import lessons, opening_scene
 from tests.browser.driver import DESKTOP, PHONE
 from tests.workbench.bench import field
 
-SIZES = [DESKTOP["viewport"], PHONE["viewport"], {"width": 844, "height": 390}]
+ON_ITS_SIDE = {"width": 844, "height": 390}
+SIZES = [DESKTOP["viewport"], PHONE["viewport"], ON_ITS_SIDE, {"width": 667, "height": 375}]
 CONTROLS_IN_FIRST_RELEASE = 45
 SHOWN_CONTROLS = """[...document.querySelectorAll("button, input, select, summary, a[href]")]
   .filter(node => node.checkVisibility({ visibilityProperty: true }) && !node.matches(".unseen"))"""
@@ -69,7 +70,7 @@ def test_on_a_phone_the_tools_show_that_they_scroll_and_walk_shows_the_map(bench
 
 
 def test_on_a_short_screen_a_lesson_leaves_the_map_its_height(bench, page):
-    page.set_viewport_size(SIZES[-1])
+    page.set_viewport_size(ON_ITS_SIDE)
     bench.show(field())
     height = page.locator("#map").bounding_box()["height"]
     bench.ask("workbench.session.code.show()")
@@ -102,4 +103,5 @@ def test_a_terrain_is_added_renamed_made_opaque_and_removed(bench):
     assert bench.scene.grid.terrains[7].opaque
     bench.click("#costs")
     bench.click("#remove-7")
+    assert bench.page.evaluate("!!document.activeElement.closest('dialog')")
     assert (len(bench.scene.grid.terrains), bench.cost) == (7, 2)

@@ -38,6 +38,8 @@ class Dialog:
         if not self.is_open:
             self._node.showModal()
             by_id("dialog-body").scrollTop = 0
+        elif not self._node.contains(js.document.activeElement):  # its control has been removed
+            by_id("dialog-body").focus()
 
     def complain(self, text: str) -> None:
         set_text("dialog-error", text)

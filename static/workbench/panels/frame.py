@@ -44,16 +44,20 @@ class Frame(Panel):
             self._show_scene()
         if changed & {"scene", "notice"}:
             self._show_notice()
-        has_pieces = self.session.scene.mode == "tactics"
-        if "opened" in changed or has_pieces != self._had_pieces:
-            self._reveal_tool()
-        self._had_pieces = has_pieces
         if changed & {"layout", "tool"}:
             js.requestAnimationFrame(create_once_callable(lambda _: self._mark_hidden_tools()))
-        is_walking = self.session.is_animating and not self.session.searches.playback.is_playing
-        if "opened" in changed or (is_walking and not self._was_walking):
+        self._scroll_to_what_matters(is_opened="opened" in changed)
+
+    def _scroll_to_what_matters(self, is_opened: bool) -> None:
+        session = self.session
+        has_pieces = session.scene.mode == "tactics"
+        is_walking = session.is_animating and not session.searches.playback.is_playing
+        if is_opened or has_pieces != self._had_pieces:
+            by_id("side").scrollTop = 0
+            self._reveal_tool()
+        if is_opened or (is_walking and not self._was_walking):
             self._reveal_map()
-        self._was_walking = is_walking
+        self._had_pieces, self._was_walking = has_pieces, is_walking
 
     def _reveal_map(self) -> None:
         """On a phone the page scrolls, and the button that starts a walk is far below the map."""

@@ -16,12 +16,7 @@ class Learning(Panel):
     def bind(self, events: Events) -> None:
         self._shown = ""
         self._short_screen = js.matchMedia(SHORT_SCREEN)
-        events.on(
-            "click",
-            lessons=self._list,
-            lesson=self._open,
-            end_lesson=lambda _: self.session.configure(lesson=""),
-        )
+        events.on("click", lessons=self._list, lesson=self._open, end_lesson=self._end)
 
     def _list(self, _: Any) -> None:
         to_watch = [
@@ -41,6 +36,10 @@ class Learning(Panel):
         self.session.code.hide()  # on a small screen it hides the controls that lessons name
         self.session.open(lessons()[control.value].scene())
         self.dialog.close()
+
+    def _end(self, _: Any) -> None:
+        self.session.configure(lesson="")
+        by_id("map").focus()  # the button that had the focus is going
 
     def refresh(self, changed: set[Topic]) -> None:
         if changed & {"scene", "layout", "code"}:
@@ -73,7 +72,7 @@ class Learning(Panel):
         heading = row(element("h2", _numbered(lesson)), *onward, close)
         task = element("p", element("strong", "Try it. "), lesson.task)
         fill("lesson", [heading, element("p", lesson.text), task])
-        by_id("lesson").scrollTop = by_id("side").scrollTop = 0
+        by_id("lesson").scrollTop = 0
 
 
 def _exercises() -> dict[str, Any]:

@@ -72,7 +72,7 @@ class SavedMaps(Panel):
     def _row(self, saved: Record) -> Any:
         document = self.session.document
         is_open = saved.id == document.id
-        facts = [_when(saved.time), *["open now"] * is_open]
+        facts = [_when(saved.time), *["open\N{NO-BREAK SPACE}now"] * is_open]
         facts += ["in this tab only"] * (saved.id in document.maps.held)
         words = element(
             "span",
