@@ -84,10 +84,24 @@ def test_on_a_short_screen_a_lesson_leaves_the_map_its_height(bench, page):
 def test_a_links_name_shows_with_the_way_to_its_caption(bench):
     bench.show(field(title="From a friend"))
     assert bench.page.input_value("#map-name") == "From a friend"
+    bench.page.fill("#map-name", "From a friend, with thanks")
     bench.click("#describe")
+    assert bench.scene.title == "From a friend, with thanks"
     bench.page.fill("#caption-box", "Go round")
     bench.page.keyboard.press("Escape")
     assert bench.page.inner_text("#caption") == "Go round"
+
+
+@pytest.mark.parametrize("mode", ["explore", "compare", "tactics"])
+def test_a_figure_gives_the_map_its_whole_width(bench, page, mode):
+    bench.show(field(mode=mode))
+    page.evaluate("document.documentElement.toggleAttribute('data-embed')")
+    widths = []
+    for width in (480, 640, 1000):
+        page.set_viewport_size({"width": width, "height": 440})
+        widths.append(page.locator("#map").bounding_box()["width"])
+    page.evaluate("document.documentElement.toggleAttribute('data-embed')")
+    assert widths == [480, 640, 1000]
 
 
 def test_a_terrain_is_added_renamed_made_opaque_and_removed(bench):

@@ -9,7 +9,6 @@ from workbench import browser
 from workbench.dom import Events, button, by_id, fill, js_object, set_text
 from workbench.model.lessons import opening_title
 from workbench.model.notice import Notice
-from workbench.model.storage.document import name_of
 from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
@@ -28,6 +27,7 @@ class Frame(Panel):
             rename=lambda control: session.describe(title=control.value),
             caption=lambda control: session.describe(caption=control.value),
         )
+        events.on("input", fit_name=_fit_to_text)
         events.listen(by_id("map-name"), "keydown", self._finish_naming)
         self._rail = js.document.querySelector(".rail")
         self._was_walking = self._had_pieces = False
@@ -82,7 +82,7 @@ class Frame(Panel):
         name.hidden = by_id("describe").hidden = is_ours and not document.is_saved_map
         if self._named != (document.id, scene.title):  # or typing would be lost
             name.value, self._named = scene.title, (document.id, scene.title)
-            name.style.setProperty("--letters", len(name_of(scene)))
+            _fit_to_text(name)
         js.document.title = f"{scene.title} · pathcore" if scene.title else "pathcore"
         set_text("caption", scene.caption)
         if self._is_embedded:
@@ -105,3 +105,7 @@ class Frame(Panel):
                 if offer
             ),
         )
+
+
+def _fit_to_text(box: Any) -> None:
+    box.style.setProperty("--letters", len(box.value or box.placeholder))
