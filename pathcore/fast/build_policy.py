@@ -27,8 +27,9 @@ from pathcore.world.graph import GridGraph
 # The landmarks' fields hold about so many cells in all. Scattered walls on open ground need most.
 CELLS_IN_FIELDS, ON_OPEN_GROUND = 8_500_000, 17_000_000
 OPEN_SHARE = 0.6  # of a map's cells
-FEWEST_FIELDS, MOST_FIELDS = 16, 64
-LONG_JUMPS = 0.12  # a share of jump points: with fewer than this, the fewest fields are enough
+FEWEST_FIELDS, MOST_FIELDS = 12, 64
+FOR_WALLS = 16  # fields: enough for rooms and passages of one cost
+LONG_JUMPS = 0.12  # a share of jump points: with more than this, walls count as scattered
 
 # Work is counted in the time that A* takes to expand one cell. In that time, numpy deals with:
 CELLS_LABELLED = 150
@@ -101,12 +102,13 @@ class BuildPolicy:
             table = known_landmarks(graph)
 
     def _landmarks_wanted(self, graph: GridGraph) -> int:
-        if not is_symmetric(graph):
-            fields = CELLS_IN_FIELDS // graph.area
-        elif graph.passable_count > OPEN_SHARE * graph.area and self.noise(graph) > LONG_JUMPS:
+        is_open = graph.passable_count > OPEN_SHARE * graph.area
+        if is_symmetric(graph) and is_open and self.noise(graph) > LONG_JUMPS:
             fields = ON_OPEN_GROUND // graph.area
         else:
-            fields = FEWEST_FIELDS
+            fields = min(
+                CELLS_IN_FIELDS // graph.area, FOR_WALLS if is_symmetric(graph) else MOST_FIELDS
+            )
         return full_count(graph, min(max(fields, FEWEST_FIELDS), MOST_FIELDS))
 
     def _spend(self, cost: float) -> bool:

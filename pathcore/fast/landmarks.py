@@ -29,6 +29,7 @@ FARTHEST = 2**30 - 1  # units: fields stop counting here, as Python is slower on
 
 MAX_BYTES = 256 * 2**20
 MOST_EDITS_AT_ONCE = 64  # cells made cheaper: past this the landmarks are dropped
+SMALL_MAP = 2**17  # cells: here a query is quick enough for the time of an edit to matter
 CANDIDATES = 2048  # cells sampled when a landmark is chosen
 MINOR_SHARE = 0.05  # a component with less of the map than this gets no landmarks
 
@@ -195,7 +196,7 @@ def add_landmarks(
             yield from copying(old[row], new[place])
     shortcuts = {cell: slack[:, kept] for cell, slack in table.shortcuts.items()}
     measured = None
-    if not table.edits and not graph.has_step_rules and cache is LANDMARKS:
+    if not table.edits and not graph.has_step_rules and graph.area < SMALL_MAP:
         measured = table.measured_costs or (
             (yield from copying(graph.cost_array.ravel(), np.empty(graph.area))).data
         )
