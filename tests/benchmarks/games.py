@@ -82,7 +82,7 @@ def blocked_cells(seed):
 
 
 def doors(seed):
-    """Each edit is timed with its query, and is undone by the next. No cell is edited again."""
+    """Each edit is timed with its query, and is undone by the next."""
     table = []
     for kind, side in (
         *(("rooms", 64), ("rooms", 256), ("terrain", 64), ("terrain", 256)),
@@ -90,10 +90,12 @@ def doors(seed):
     ):
         costs = costs_of(kind, side, seed)
         pairs, is_open = pairs_on(costs, QUERIES), np.isfinite(costs)
-        framed = np.pad(is_open, 1)
-        joins = (framed[:-2, 1:-1] & framed[2:, 1:-1]) ^ (framed[1:-1, :-2] & framed[1:-1, 2:])
+        framed = np.pad(is_open, 1).astype(int)
+        down, across = framed[:-2, 1:-1] + framed[2:, 1:-1], framed[1:-1, :-2] + framed[1:-1, 2:]
+        is_gap = abs(down - across) == 2  # open on two opposite sides, and walled on the others
         row = [f"{kind}, {side}"]
-        for where in (is_open & joins, ~is_open & joins, is_open):
+        is_thin = (down == 2) | (across == 2)
+        for where in (is_open & is_gap, ~is_open & is_thin, is_open):
             plain, edited = _edit_and_ask(costs, pairs, where, seed) if where.any() else (1, 0)
             row.append(edited / plain or "")
         table.append([row[0], plain, *row[1:]])
