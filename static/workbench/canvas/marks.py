@@ -23,6 +23,7 @@ FOG = "#6f7791b8"
 HEAT_SHADES = 64
 ARROW_SPACING = 15  # pixels, at the least
 SCALE_FOR_GLYPHS = 8
+NUMBER_REACH = 0.15  # cells: how far a tile's cost is written below its centre
 
 
 class MarksLayer:
@@ -139,7 +140,7 @@ class MarksLayer:
 
     def _paint_costs(self, context: Any, camera: Camera, theme: Theme) -> None:
         tiles = markers.tiles(self._session, camera)
-        discs = pen.dots(tiles.spots[camera.is_hidden(tiles.cells)], tiles.radius)
+        discs = pen.dots(tiles.spots[camera.is_hidden(tiles.cells, NUMBER_REACH)], tiles.radius)
         pen.fill(context, discs, theme.casing + "d9")
         pen.stroke(context, discs, range_colour(self._session, theme), 1.5)
         if camera.scale >= markers.SCALE_FOR_COSTS:

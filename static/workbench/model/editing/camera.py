@@ -92,12 +92,12 @@ class Camera:
         points = centres(self.grid.tiling, cells)
         return self.lifted(points, self.lifts(points))
 
-    def is_hidden(self, cells: Any) -> NDArray[np.bool_]:
-        """Whether higher ground or a wall is drawn over the centre of each cell."""
+    def is_hidden(self, cells: Any, margin: float = 0.0) -> NDArray[np.bool_]:
+        """Whether anything is drawn over the centre of each cell, or within a `margin` below it."""
         points = centres(self.grid.tiling, cells)
         if not self.is_raised:
             return np.zeros(len(points), np.bool_)
-        return self.relief.hides(points, self.lifts(points))
+        return self.relief.hides(points + margin, self.lifts(points))
 
     def seen_spots(self, cells: Rows) -> NDArray[np.float64]:
         """As `spots`, less those that are hidden."""
