@@ -1,4 +1,4 @@
-"""Read more: an algorithm's page of the docs, in the dialog."""
+"""How it works: an algorithm's page of the docs, in the dialog."""
 
 import re
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import js
 
 from pathcore import InputError
-from workbench.dom import Events, button, element, row
+from workbench.dom import Events, button, element, icon, row
 from workbench.panels.panel import Panel
 
 ALGORITHM_PAGES = "docs/algorithms/"
@@ -27,10 +27,11 @@ class About(Panel):
                 status=response.status,
             )
         heading, *blocks = re.findall(BLOCK, await response.text())
+        label = element("span", "Watch the code run")
         self.dialog.show(
             _plain(heading.lstrip("# ")),
+            row(button("code:show_code", icon("code"), label, class_="primary")),
             *(_block(text) for text in blocks if not text.startswith("<!--")),
-            row(button("code:show_code", "Watch the code run", class_="primary"), class_="end"),
             wide=True,
         )
 
