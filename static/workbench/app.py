@@ -24,15 +24,15 @@ from workbench.panels.panel import Panels
 # The panels of the first screen. The others are loaded by the controls that name them.
 FIRST_PANELS = (
     "frame",
-    "algorithm",
-    "toolbar",
-    "results",
-    "inspector",
-    "compare",
-    "tactics",
-    "learning",
-    "opening",
-    "keyboard",
+    "search.algorithm",
+    "editing.toolbar",
+    "search.results",
+    "search.inspector",
+    "search.compare",
+    "editing.tactics",
+    "learning.lessons",
+    "files.opening",
+    "editing.keyboard",
 )
 LONGEST_FRAME = 0.1  # seconds: after a stall, things go on from where they were
 PULSE_MS = 250

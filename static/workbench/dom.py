@@ -143,7 +143,7 @@ def download(name: str, content: Any, mime: str) -> None:
 class Events:
     """Binds each kind of event once. A control names its handler: `data-click="undo"`.
 
-    With a prefix, as in "mapmaker:clear", `load_module` is first given the prefix.
+    With a prefix, as in "editing.mapmaker:clear", `load_module` is first given the prefix.
     `guard` wraps every handler, to report its errors and redraw what it changed.
     """
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from workbench.model.editing.remaking import flattened
 from workbench.model.lessons import opening_scene
-from workbench.model.storage.remaking import flattened
 
 from pathcore import ALGORITHMS, Grid, Scene, find_path, load
 from pathcore.formats import link

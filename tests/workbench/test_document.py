@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from workbench.model.storage import remaking
+from workbench.model.editing import remaking
 from workbench.model.storage.map_store import MapStore
 
 from pathcore import Grid, InputError, Scene

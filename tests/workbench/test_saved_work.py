@@ -9,7 +9,7 @@ from itertools import count
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-from workbench.model.storage import remaking
+from workbench.model.editing import remaking
 from workbench.model.storage.map_store import MapStore
 
 from pathcore.formats import link

@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from workbench.model.editing.remaking import flattened
 from workbench.model.lessons import lessons, opening_scene
 from workbench.model.search import wording
 from workbench.model.search.inspecting import cell_facts
@@ -8,7 +9,6 @@ from workbench.model.search.messages import Generate, Setup, Solve, unpack
 from workbench.model.search.narration import step_sentence
 from workbench.model.search.recording import Recording
 from workbench.model.search.solver import Job, Solver
-from workbench.model.storage.remaking import flattened
 
 from pathcore import ALGORITHMS, Grid, Scene, Trace
 from pathcore.core.trace import EXPAND

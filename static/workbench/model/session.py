@@ -12,6 +12,7 @@ from pathcore import InputError
 from pathcore.formats.notes import Caution
 from pathcore.formats.scene import Mode, Scene
 from workbench.model.code.state import CodeState
+from workbench.model.editing import remaking
 from workbench.model.editing.tools import Tools
 from workbench.model.notice import UNSAVED_WARNING, Notice, Offer
 from workbench.model.search.errors import worded
@@ -19,7 +20,6 @@ from workbench.model.search.panes import Panes
 from workbench.model.search.playback import END
 from workbench.model.search.searches import Searches
 from workbench.model.search.solver import Worker
-from workbench.model.storage import remaking
 from workbench.model.storage.address import MAX_FRAGMENT, Address
 from workbench.model.storage.document import Document, scene_of
 from workbench.model.storage.drafts import Drafts

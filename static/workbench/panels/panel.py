@@ -27,7 +27,7 @@ P = TypeVar("P", bound=Panel)
 class Panels:
     """The panels that have been wanted so far. The rest are not even imported.
 
-    A control wakes one by naming its module: `data-click="mapmaker:show_generate"`.
+    A control wakes one by naming its module: `data-click="editing.mapmaker:show_generate"`.
     """
 
     def __init__(self, stage: Stage, events: Events) -> None:

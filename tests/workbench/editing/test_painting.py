@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from workbench.model.editing import brushes
-from workbench.model.storage import remaking
+from workbench.model.editing import brushes, remaking
 
 from pathcore import Grid, Guard, InputError, Unit
 from pathcore.world.rules import TILINGS

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from pathcore.errors import Message
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
+from workbench.model.editing import remaking
 from workbench.model.search.errors import error_notice
 from workbench.model.search.messages import (
     Assessment,
@@ -19,7 +20,6 @@ from workbench.model.search.playback import END, Playback
 from workbench.model.search.replay import place
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.solver import Job, Solver, Worker
-from workbench.model.storage import remaking
 
 if TYPE_CHECKING:
     from workbench.model.search.walking_unit import WalkingUnit

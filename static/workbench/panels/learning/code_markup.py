@@ -1,4 +1,4 @@
-"""The Code view's elements. `panels/code.py` gives them their behaviour."""
+"""The Code view's elements. `panels/learning/code.py` gives them their behaviour."""
 
 from typing import Any
 

@@ -23,7 +23,7 @@ class Learning(Panel):
             _card("lesson", lesson, element("img", src=f"static/lessons/{name}.svg", alt=""))
             for name, lesson in lessons().items()
         ]
-        to_write = [_card("code:exercise", exercise) for exercise in _exercises().values()]
+        to_write = [_card("learning.code:exercise", exercise) for exercise in _exercises().values()]
         self.dialog.show(
             "Lessons and exercises",
             element("div", *to_watch, class_="cards course"),
@@ -62,7 +62,7 @@ class Learning(Panel):
             return
         lesson, names = course[name], list(course)
         action, label = (
-            ("lesson", "lesson") if course is lessons() else ("code:exercise", "exercise")
+            ("lesson", "lesson") if course is lessons() else ("learning.code:exercise", "exercise")
         )
         onward = [
             button(action, f"Next {label}", value=later, id="next-lesson", class_="outlined")

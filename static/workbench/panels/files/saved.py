@@ -24,7 +24,7 @@ from workbench.dom import (
 from workbench.model.storage.document import decode, name_of
 from workbench.model.storage.store import Record
 from workbench.model.topics import Topic
-from workbench.panels.mapmaker import thumbnail
+from workbench.panels.editing.mapmaker import thumbnail
 from workbench.panels.panel import Panel
 
 FORMATS = "Tiled, LDtk, Moving AI, text, CSV, .npy, a picture, a scene, a link, or your own .py."

@@ -20,9 +20,9 @@ from workbench.dom import (
     number_in,
     row,
 )
+from workbench.model.editing import remaking
 from workbench.model.editing.brushes import Mask
 from workbench.model.search.messages import Generate
-from workbench.model.storage import remaking
 from workbench.panels.panel import Panel
 
 LARGEST_THUMBNAIL = 512  # pixels on a side

@@ -30,7 +30,7 @@ class About(Panel):
         label = element("span", "Watch the code run")
         self.dialog.show(
             _plain(heading.lstrip("# ")),
-            row(button("code:show_code", icon("code"), label, class_="primary")),
+            row(button("learning.code:show_code", icon("code"), label, class_="primary")),
             *(_block(text) for text in blocks if not text.startswith("<!--")),
             wide=True,
         )

@@ -32,7 +32,7 @@ class Sharing(Panel):
     async def _share(self, control: Any) -> None:
         session, step = self.session, int(control.value) if control.value else None
         if len(fragment := self._fragment(step)) > MAX_FRAGMENT:
-            offer = "Download the scene", "exporting:export", "scene"
+            offer = "Download the scene", "files.exporting:export", "scene"
             return session.say(_too_large(fragment), offer=offer)
         is_copied = await self.dialog.copy(f"{browser.page_address()}#{fragment}")
         sentences = ["Link copied." if is_copied else "Copy the link from the box."]

@@ -8,9 +8,9 @@ from pathcore.formats.mapping.parts import Thing
 from pathcore.formats.notes import Caution
 from workbench.dom import Events, button, by_id, choices, element, fill, hint, row, set_text
 from workbench.model.importing import Import
-from workbench.panels.mapmaker import thumbnail
+from workbench.panels.editing.mapmaker import thumbnail
+from workbench.panels.files.pixels import canvas_of
 from workbench.panels.panel import Panel
-from workbench.panels.pixels import canvas_of
 
 MAX_ROWS = 120
 PLAIN_MEANINGS = ("wall", "ground", "water", "swamp", "mountain", "road", IGNORE)

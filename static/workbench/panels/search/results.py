@@ -4,15 +4,15 @@ from typing import Any
 
 from pathcore import ALGORITHMS
 from workbench.dom import Events, button, by_id, element, fill, set_text
+from workbench.model.editing import remaking
 from workbench.model.search import wording
 from workbench.model.search.errands import time_search
 from workbench.model.search.errors import without_unsupported
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.wording import NOTHING
-from workbench.model.storage import remaking
 from workbench.model.topics import Topic
-from workbench.panels.legend import Legend
 from workbench.panels.panel import Panel
+from workbench.panels.search.legend import Legend
 
 DETAILS_UP_FRONT = 3
 

@@ -10,8 +10,8 @@ from workbench.browser import is_embedded
 from workbench.dom import Events, button, by_id, element, fill, icon, set_text
 from workbench.model.search.errors import worded
 from workbench.model.topics import Topic
-from workbench.panels.algorithm_options import Options
 from workbench.panels.panel import Panel
+from workbench.panels.search.algorithm_options import Options
 
 NEW, DRAFT = "new", "draft:"  # values in the picker, beside the catalogue's names
 
@@ -28,7 +28,7 @@ class AlgorithmPanel(Panel):
 
     def _offer_code(self) -> None:
         show_code = button(
-            "code:toggle_code",
+            "learning.code:toggle_code",
             icon("code"),
             element("span", "Show the code", id="show-code-label"),
             id="show-code",
@@ -64,7 +64,7 @@ class AlgorithmPanel(Panel):
     def refresh(self, changed: set[Topic]) -> None:
         session = self.session
         if session.code.is_open:
-            self.panels.load("code")
+            self.panels.load("learning.code")
         if changed & {"scene", "answer"}:
             idle = "Walk again" if session.searches.walking_unit else "Walk"
             set_text("walk", "Stop walking" if self._is_walking else idle)

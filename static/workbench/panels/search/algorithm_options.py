@@ -20,8 +20,8 @@ from workbench.dom import (
 from workbench.model.search.errors import value_label
 from workbench.model.search.panes import applies
 from workbench.model.topics import Topic
+from workbench.panels.editing.toolbar import tool_buttons
 from workbench.panels.panel import Panel
-from workbench.panels.toolbar import tool_buttons
 
 OWN = "own"
 UP_FRONT = ("diagonals", "weight")  # with those that tune one algorithm; the rest fold away

@@ -13,7 +13,7 @@ from workbench.dom import Events, by_id, download, fill, set_text
 from workbench.model.code import listing
 from workbench.model.code.messages import Variable, Variables
 from workbench.model.topics import Topic
-from workbench.panels import code_markup
+from workbench.panels.learning import code_markup
 from workbench.panels.panel import Panel
 
 MOST_PHASES = 8  # more than this are passes of one loop, and are not listed

@@ -32,7 +32,9 @@ class Inspector(Panel):
         events.on("change", scrub=self._scrub, speed=self._set_speed)
         label = element("span", "Step through its code")
         by_id("sentence").after(
-            button("code:show_code", icon("code"), label, id="step-code", class_="outlined")
+            button(
+                "learning.code:show_code", icon("code"), label, id="step-code", class_="outlined"
+            )
         )
 
     def _scrub(self, control: Any) -> None:

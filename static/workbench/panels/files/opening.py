@@ -40,7 +40,7 @@ class Opening(Panel):
             return self._open(list(transfer.files))
         if text:
             from pathcore.formats.kinds import holds_link
-            from workbench.panels.importing import Importing
+            from workbench.panels.files.importing import Importing
 
             if not (holds_link(text) or re.search(r"\S\s*[\n\t]\s*\S|#|^[{<]", text.strip())):
                 sentence = "What was pasted is neither a link nor the rows of a map."
@@ -50,8 +50,8 @@ class Opening(Panel):
 
     async def _open(self, files: list[Any]) -> None:
         from pathcore.formats.guarded import check_bytes
-        from workbench.panels.importing import Importing
-        from workbench.panels.pixels import PICTURE_TYPES, pixels_of
+        from workbench.panels.files.importing import Importing
+        from workbench.panels.files.pixels import PICTURE_TYPES, pixels_of
 
         check_bytes(sum(file.size for file in files), files[0].name if len(files) == 1 else "That")
         contents, pictures = {}, {}

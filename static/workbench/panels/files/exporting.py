@@ -39,7 +39,7 @@ class Exporting(Panel):
         groups = {
             "The map": [
                 *files(key for key in EXPORTS if key not in (*ROUTES, "python")),
-                _card("sharing:show_embed", "embed", "Caption and embed", "for a web page"),
+                _card("files.sharing:show_embed", "embed", "Caption and embed", "for a web page"),
             ],
             "The route": [*files(ROUTES), _card("script", "python", "Copy as Python", "a script")],
             "The search": [

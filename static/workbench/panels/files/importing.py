@@ -8,7 +8,7 @@ from workbench import browser
 from workbench.dom import Events, button, by_id, element, fill, number_in, row
 from workbench.model.importing import Import, Pixels, main_file
 from workbench.model.topics import Topic
-from workbench.panels.mapping import MappingStep, reading_options
+from workbench.panels.files.mapping import MappingStep, reading_options
 from workbench.panels.panel import Panel
 
 
@@ -32,7 +32,7 @@ class Importing(Panel):
         if kind in STORED:
             return self.session.open(arrival.source.read(), keep=kind == "scene")
         if kind == "scenarios" or any(other.lower().endswith(".scen") for other in files):
-            from workbench.panels.scenarios import Scenarios
+            from workbench.panels.files.scenarios import Scenarios
 
             return self.panels.get(Scenarios).receive(files)
         try:

@@ -1,0 +1,1 @@
+"""What changes the map: the tools, the keys, Costs, Generate and Tactics."""

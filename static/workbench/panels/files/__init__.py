@@ -1,0 +1,1 @@
+"""What brings a scene in or sends one out: Open, Export and Share."""

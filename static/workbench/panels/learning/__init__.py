@@ -1,0 +1,1 @@
+"""What teaches: the lessons, an algorithm's page, and the Code view."""

@@ -1,0 +1,1 @@
+"""What chooses a search and shows its figures, its steps and its rivals."""
