@@ -50,6 +50,7 @@ class BuildPolicy:
         self.next_build_cost: float = LEAST_BUILD_COST
         self.is_complete = False  # until the next edit
         self._noise: float | None = None
+        self._shortcuts_seen: set[int] = set()
 
     def noise(self, graph: GridGraph) -> float:
         """Roughly the share of cells that are jump points."""
@@ -66,7 +67,9 @@ class BuildPolicy:
             yield from build
         if everything:
             yield from components_of(graph)
-        self.is_complete = known_components(graph) is not None
+        landmarks = known_landmarks(graph)
+        may_wear = landmarks is not None and landmarks.shortcuts
+        self.is_complete = known_components(graph) is not None and not may_wear
         self.work, self.next_build_cost = 0.0, 20 * LEAST_BUILD_COST + graph.area / CELLS_FLOODED
 
     def build_components(self, graph: GridGraph) -> Slices[None]:
@@ -94,7 +97,9 @@ class BuildPolicy:
         while (table := known_landmarks(graph)) is None or len(table) < wanted:
             count = wanted - len(table or ()) if at_once else 1
             yield count * cost, add_landmarks(graph, table, count)
-        while table and table.shortcuts:
+        # A shortcut must have lasted since the last look, or it may be gone before this pays.
+        seen, self._shortcuts_seen = self._shortcuts_seen, set(table.shortcuts)
+        while table and (table.shortcuts if at_once else table.shortcuts.keys() & seen):
             slack = np.max(table.slack(table.shortcuts), axis=0)
             if slack.max() * table.unit <= SLACK_STEPS * STRAIGHT * graph.cheapest:
                 return

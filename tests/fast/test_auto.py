@@ -123,6 +123,16 @@ def test_a_goal_walled_in_since_the_tables_were_built_ends_in_a_flood():
     assert (first.method, again.method) == ("wavefront", "components")
 
 
+def test_landmarks_are_measured_again_for_a_shortcut_that_stays():
+    grid = Grid(40, 40)
+    grid.paint(np.random.default_rng(1).random((40, 40)) < 0.2, "swamp")
+    grid.paint([(20, y) for y in range(38)], "wall")
+    finder = Pathfinder(grid).prepare()
+    grid.paint([(20, 1), (20, 2)], "road")
+    work = [finder.find((2, 2), (38, 9)).stats.expanded for _ in range(300)]
+    assert work[-1] * 2 < work[0]
+
+
 def test_blocked_cells_copy_no_map():
     finder, goal = Pathfinder(Grid(400, 400)).prepare(), (30, 9)
     blocked = finder.find(START, goal).cells[5:8]
