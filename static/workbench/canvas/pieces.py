@@ -126,9 +126,9 @@ def _draw_crowd(context: Any, camera: Camera, theme: Theme, session: Session) ->
     is_shown, is_hidden = sizes > 0.4, camera.is_hidden(onward)
     pen.fill(context, pen.dots(spots[is_shown & is_hidden], radius * 0.7), theme.ally + "80")
     for these, colour in ((~crowd.is_sent, theme.ally), (crowd.is_sent, theme.start)):
-        people = pen.dots(spots[these & is_shown & ~is_hidden], radius)
-        pen.stroke(context, people, theme.casing, 2)
-        pen.fill(context, people, colour)
+        people = spots[these & is_shown & ~is_hidden]
+        pen.fill(context, pen.dots(people, radius + 1), theme.casing)  # far quicker than a stroke
+        pen.fill(context, pen.dots(people, radius), colour)
     pen.stroke(context, pen.dots(spots[crowd.is_selected], radius + 1.5), theme.text, 1.5)
     for goal in crowd.rallying_points:
         _draw_badge(context, theme, camera.spots(goal)[0], badge_radius(camera), theme.start, FLAG)

@@ -12,12 +12,13 @@ from polyscript import xworker
 from pyodide.ffi import create_proxy, to_js
 
 from pathcore.errors import Message
-from workbench.model.search.messages import Done, Searched, Working, pack, unpack
+from workbench.model.search.messages import Done, Searched, Solve, Working, pack, unpack
 from workbench.worker.engine import Engine
 from workbench.worker.host import Host
 
 TURN = 0.015  # seconds
 REPORT_EVERY = 0.2
+BREATH = 0.035  # after a stroke's routes, so that the page has the processor to draw them
 
 # Python cannot do this itself, as it runs inside the allocator. A refusal becomes a MemoryError.
 MEMORY_LIMITER = """
@@ -36,10 +37,13 @@ class Listener(Host):
         self.port, self.engine, self.newest = port, Engine(self), 0
         self.loop = asyncio.get_event_loop()
         self.reported, self.last_sent = 0, 0.0
+        self.last_dragged: int | None = None  # the last pane of a stroke's request
         port.onmessage = create_proxy(self.hear)
 
     def hear(self, event: Any) -> None:
         self.newest, request = unpack(event.data.to_bytes())
+        is_stroke = isinstance(request, Solve) and request.is_stroke
+        self.last_dragged = len(request.setups) - 1 if is_stroke else None
         self.work(self.newest, self.engine.run(request))
 
     def work(self, number: int, replies: Iterator[object]) -> None:
@@ -53,7 +57,8 @@ class Listener(Host):
                 # After an answer, what is left can wait for news of a newer request.
                 if isinstance(reply, Searched) or time.monotonic() > until:
                     self.pulse()
-                    self.loop.call_soon(self.work, number, replies)
+                    is_shown = isinstance(reply, Searched) and reply.pane == self.last_dragged
+                    self.loop.call_later(BREATH * is_shown, self.work, number, replies)
                     return
         except Exception as error:
             traceback.print_exc()
