@@ -35,7 +35,7 @@ COMPILER_LIBRARY = ".compiler.zip"  # hidden, so that sites leave it out
 
 # What neither the page nor a user's search can want: servers, mail, consoles, tests and rarities.
 UNUSED_LIBRARY = """
-    _pyrepl/* multiprocessing/* xmlrpc/* wsgiref/* sqlite3/* zoneinfo/* ctypes/macholib/*
+    _pyrepl/* multiprocessing/* xmlrpc/* wsgiref/* sqlite3/* zoneinfo/* ctypes/*
     email/[!_]* email/_[!_]* http/* xml/dom/* xml/sax/* urllib/request.py urllib/robotparser.py
     concurrent/interpreters/* concurrent/futures/process.py concurrent/futures/interpreter.py
     logging/config.py logging/handlers.py html/parser.py asyncio/windows_* asyncio/tools.py
@@ -43,7 +43,7 @@ UNUSED_LIBRARY = """
     pdb.py bdb.py doctest.py unittest/mock.py trace.py
     pydoc.py pickletools.py optparse.py modulefinder.py pyclbr.py tabnanny.py zipapp.py wave.py
     _pyio.py _pydatetime.py */__main__.py encodings/mac_* encodings/cp[0235-9]??.py
-    encodings/cp1[01]??.py encodings/cp424.py ctypes/util.py ctypes/wintypes.py configparser.py
+    encodings/cp1[01]??.py encodings/cp424.py configparser.py
 """
 UNUSED_NUMPY = """
     */tests/* */include/* */lib/*.a *.pyi *.pxd *.ini *.pc *_tests.* */_simd.* */RECORD

@@ -76,6 +76,9 @@ def _built(sources: Pairs, modules: Pairs, runtime: Path | None, public: str | N
         addresses |= {PYSCRIPT_CDN: f"./{folder}/pyscript/", PYODIDE_CDN: f"../{folder}/pyodide/"}
         bundles.append(f"../{folder}/library.bin")
         del config["packages"]
+        # PyScript writes its Python helpers here and imports them, but the page uses none. This
+        # empty module's bytecode is taken in their place, which saves compiling them.
+        code["pyscript/__init__.py"] = b""
     addresses[NO_BUNDLES] = NO_BUNDLES.replace("[]", json.dumps(bundles))
     static["config.json"] = json.dumps(config).encode()
 
