@@ -105,7 +105,7 @@ def test_options_costs_and_a_refusal_with_its_remedy(bench):
 def test_the_options_that_games_ask_for(bench):
     bench.show(field(14, 7, algorithm="auto"))
     bench.drag((10, 0), (10, 6))
-    bench.page.evaluate("document.querySelector('details').open = true")
+    bench.page.eval_on_selector("#more-summary", "summary => summary.parentNode.open = true")
     bench.click("#option-closest")
     assert bench.cost == 9
     bench.enter("#option-size", 2)
