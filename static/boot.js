@@ -4,6 +4,7 @@
   const RUNTIME_BYTES = 14.3e6;
   const RUNTIME_FILE = /\.(wasm|whl|zip|bin)$/;
   const QUIET_FOR = 30e3;
+  const SETTLING_TIME = 200;
   const byId = (id) => document.getElementById(id);
   const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   const isLoading = () => (document.body?.dataset.state ?? "loading") === "loading";
@@ -95,7 +96,6 @@
         worker.postMessage("pathcore", [channel.port2]);
         port = channel.port1;
         onPort?.(port);
-        keepOffline().catch(() => {});
       }, (error) => fail(`the worker: ${error.message.trim().split("\n").pop()}`));
     }, 20);
   }
@@ -114,6 +114,13 @@
     loaded() {
       window.fetch = plainFetch;
       clearTimeout(quietTimer);
+      // Copying the site takes the processor, so it waits for the first answer.
+      const watcher = new MutationObserver(() => {
+        if (document.body.dataset.state !== "ready") return;
+        watcher.disconnect();
+        setTimeout(() => keepOffline().catch(() => {}), SETTLING_TIME);
+      });
+      watcher.observe(document.body, { attributeFilter: ["data-state"] });
     },
     onWorker(callback) {
       onPort = callback;

@@ -24,7 +24,12 @@ async function page(request) {
   return new Response(VERSION.page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
 
+// Chromium keeps compiled WebAssembly beside its ordinary cache, and loses it for a copy from ours.
 async function file(request) {
+  if (request.url.endsWith(".wasm")) {
+    const kept = await fetch(request.url, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
+    if (kept?.ok) return kept;
+  }
   const cached = await caches.match(request.url, { cacheName: CACHE }).catch(() => null);
   return cached ?? fetch(request);
 }

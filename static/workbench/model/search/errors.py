@@ -29,6 +29,12 @@ TEMPLATES = {
     "option-unsupported": "{algorithm} cannot allow for {option}.",
 }
 MARKS = {"blocked": "blocked cells", "extra_costs": "guards or costlier cells"}
+SCENE_MARKS = {
+    "more_goals": "extra goals",
+    "blocked": "blocked cells",
+    "extra_costs": "costlier cells",
+    "guards": "guards",
+}
 # These show beside the code that caused them, and not over the map.
 CODE_ERRORS = (
     *("code-error", "runaway", "no-search", "not-run", "not-a-route", "illegal-route"),
@@ -46,12 +52,19 @@ def worded(message: str) -> str:
     return str(Message(message.code, TEMPLATES.get(message.code, message.template), **fields))
 
 
-def error_notice(error: Message | None, setup: Setup) -> Notice | None:
+def error_notice(error: Message | None, setup: Setup, scene: Scene) -> Notice | None:
     """Why there is no search, with a button that fixes it."""
     if error is None or error.code in CODE_ERRORS or (setup.program and error.code == "stuck"):
         return None
     remedy = "Search again", "search_again", ""
-    if error.code == "one-goal-only" or error.fields.get("option") in MARKS:
+    is_about_marks = error.code == "one-goal-only" or error.fields.get("option") in MARKS
+    if is_about_marks and _unsupported_marks(scene, setup.algorithm):
+        error = Message(
+            "marks-unsupported",
+            "{algorithm} cannot allow for this scene's {marks:and}.",
+            algorithm=setup.algorithm,
+            marks=[SCENE_MARKS[name] for name in _unsupported_marks(scene, setup.algorithm)],
+        )
         remedy = "Remove them", "unmark", ""
     elif error.code == "mixed-costs-unsupported":
         remedy = "Turn all passable cells to ground", "flatten", ""
@@ -65,14 +78,15 @@ def error_notice(error: Message | None, setup: Setup) -> Notice | None:
 
 def without_unsupported(scene: Scene, algorithm: str) -> Scene:
     """The scene without those of its marks that the algorithm cannot honour, and with the rest."""
-    entry, bare = ALGORITHMS[algorithm], replace(scene, grid=scene.grid.copy())
-    if not entry.many_goals:
-        bare.more_goals = []
-    if "blocked" not in entry.options:
-        bare.blocked = []
-    if "extra_costs" not in entry.options:
-        bare.extra_costs, bare.guards = {}, []
-    return bare
+    emptied = {name: type(getattr(scene, name))() for name in _unsupported_marks(scene, algorithm)}
+    return replace(scene, grid=scene.grid.copy(), **emptied)
+
+
+def _unsupported_marks(scene: Scene, algorithm: str) -> list[str]:
+    entry = ALGORITHMS[algorithm]
+    takes = {"more_goals": entry.many_goals, "guards": "extra_costs" in entry.options}
+    unsupported = (name for name in SCENE_MARKS if not takes.get(name, name in entry.options))
+    return [name for name in unsupported if getattr(scene, name)]
 
 
 def algorithm_label(name: str) -> str:

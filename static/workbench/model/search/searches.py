@@ -216,7 +216,7 @@ class Searches:
         session, shown = self._session, self.active
         if session.notice.is_refusal:
             session.say("")
-        notice = error_notice(shown.searched.error, shown.setup) if shown else None
+        notice = error_notice(shown.searched.error, shown.setup, session.scene) if shown else None
         if notice and not session.notice.is_error:
             session.show(notice)
         session.touch("answer")
