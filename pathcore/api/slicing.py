@@ -1,7 +1,7 @@
 """A search that runs a slice at a time, and finishes however often the map is edited meanwhile.
 
 It runs on the map as it was. If edits have made its answer stale by the end, it runs once more,
-unless they are still going on. In that case it mends the route where they broke it.
+unless they are still going on. In that case it repairs the route where they broke it.
 """
 
 from collections import deque
@@ -11,7 +11,7 @@ from itertools import count
 from time import perf_counter
 
 from pathcore.api.answering import answer, signed
-from pathcore.api.mending import mended, until_changed
+from pathcore.api.detours import repaired, until_changed
 from pathcore.core.algorithm import Algorithm
 from pathcore.core.query import SLICE_SECONDS, Query, Slices
 from pathcore.core.result import Result, Stats
@@ -20,7 +20,7 @@ from pathcore.world.grid import Grid
 from pathcore.world.terrain import checked_amount
 
 YIELDS_A_SLICE = 8  # for `advance` without a time
-ALLOWANCE = 2.3  # of the length of one run: the rest of 3 is left for mending
+ALLOWANCE = 2.3  # of the length of one run: the rest of 3 is left for repairing
 
 
 class Search:
@@ -110,7 +110,7 @@ class _Run:
             elif version == self.grid.version:
                 return query, result
             elif spent + length > ALLOWANCE * length or self._edits_go_on(length):
-                result = yield from mended(result, query, self._ask_again)
+                result = yield from repaired(result, query, self._ask_again)
                 if result is not None:
                     return query, result
 

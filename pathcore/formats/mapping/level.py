@@ -227,7 +227,7 @@ class Level:
         if guesses := self.guesses():
             raise undecided_error(guesses, {t.key: t.why for t in self.things() if t.is_undecided})
         kinds, costs = np.zeros(self.shape, np.uint8), np.ones(self.shape)
-        firmness = np.zeros(self.shape, np.uint8)  # the `covers` that it takes to paint over a cell
+        priority = np.zeros(self.shape, np.uint8)  # the `covers` that it takes to paint over a cell
         kind_of: dict[Meaning, int] = {
             meaning_of(t): kind for kind, t in enumerate(self.legend.terrains)
         }
@@ -240,15 +240,15 @@ class Level:
             new_kinds = np.array([kind_of.get(clue.meaning, PLAIN) for clue in clues], np.uint8)
             is_solid = [self.legend.terrains[kind].solid or kind == PLAIN for kind in new_kinds]
             blocks = new_costs == BLOCKED
-            new_firmness = (blocks * np.where(is_solid, COVERS_WALLS, COVERS_WATER)).astype(
+            new_priority = (blocks * np.where(is_solid, COVERS_WALLS, COVERS_WATER)).astype(
                 np.uint8
             )
-            covers = np.maximum(new_firmness, [clue.covers for clue in clues]).astype(np.int8)
+            covers = np.maximum(new_priority, [clue.covers for clue in clues]).astype(np.int8)
             covers[np.isnan(new_costs)] = -1
 
             where, places = sheet.where, sheet.places.astype(np.intp)
-            painted = covers[places] >= firmness[where]
-            for array, new in ((kinds, new_kinds), (costs, new_costs), (firmness, new_firmness)):
+            painted = covers[places] >= priority[where]
+            for array, new in ((kinds, new_kinds), (costs, new_costs), (priority, new_priority)):
                 values = new[places]
                 array[where] = values if painted.all() else np.where(painted, values, array[where])
             if self.plain_costs is not None:

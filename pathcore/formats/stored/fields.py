@@ -18,6 +18,7 @@ from pathcore.formats.stored.values import (
     WHOLE,
     Codec,
     as_object,
+    bad_value,
     by_name,
     list_of,
     number,
@@ -25,7 +26,6 @@ from pathcore.formats.stored.values import (
     optional,
     read_fields,
     record,
-    refusal,
     write_fields,
 )
 from pathcore.limits import MAX_TERRAINS
@@ -104,7 +104,7 @@ def _write_options(options: dict[str, Any]) -> dict[str, Any]:
 
 def _read_extra_cost(entry: Any, grid: Grid) -> tuple[Cell, float]:
     if not isinstance(entry, list) or len(entry) != 3:
-        raise refusal(entry, "[x, y, extra cost]")
+        raise bad_value(entry, "[x, y, extra cost]")
     return grid.cell(entry[:2]), AMOUNT.read(entry[2], grid)
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import check_bytes, inflate
-from pathcore.formats.stored.values import AMOUNT, SIGNED, WHOLE, list_of, refusal
+from pathcore.formats.stored.values import AMOUNT, SIGNED, WHOLE, bad_value, list_of
 from pathcore.limits import check_size
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import PLAIN
@@ -42,7 +42,7 @@ def pack(grid: Grid) -> tuple[list[Any], bytes]:
 def unpack(layout: Any, packed: bytes, sample: Grid, max_side: int) -> Grid:
     """The inverse of `pack`. The grid gets the tiling and terrains of `sample`."""
     if not isinstance(layout, list) or len(layout) not in (6, 8):
-        raise refusal(layout, "the layout of a map")
+        raise bad_value(layout, "the layout of a map")
     width, height = list_of(WHOLE).read(layout[:2], sample)
     check_size(width, height, max_side)
     kinds = list_of(WHOLE, 256).read(layout[4], sample)
@@ -75,7 +75,7 @@ class _Reader:
     def digits(self, way: list[Any], base: int) -> NDArray[np.uint8]:
         delta, per_byte = list_of(WHOLE).read(way, self._sample)
         if not (0 < base <= 256 and 0 < per_byte <= _digits_per_byte(base)):
-            raise refusal(way, "the layout of a map")
+            raise bad_value(way, "the layout of a map")
         data = self._take(-(-self._width * self._height // per_byte))
         return _from_bytes(data, base, delta, per_byte, self._width, self._height)
 
@@ -87,7 +87,7 @@ class _Reader:
         if layout == []:
             return self.floats(self._width * self._height).reshape(self._height, self._width)
         if not isinstance(layout, list) or len(layout) != 3:
-            raise refusal(layout, "the layout of a map")
+            raise bad_value(layout, "the layout of a map")
         palette = list_of(SIGNED, 256).read(layout[2], self._sample)
         return np.array(palette, np.float64)[self.digits(layout[:2], len(palette))]
 

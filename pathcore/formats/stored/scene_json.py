@@ -10,7 +10,7 @@ from pathcore.formats.endpoints import scene_on
 from pathcore.formats.guarded import check_bytes, inside, parse_json
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored import fields
-from pathcore.formats.stored.values import AMOUNT, CELL, FLAG, SIGNED, list_of, record, refusal
+from pathcore.formats.stored.values import AMOUNT, CELL, FLAG, SIGNED, bad_value, list_of, record
 from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE, check_size
 from pathcore.world import symbols
 from pathcore.world.grid import Grid
@@ -102,7 +102,7 @@ def _row(grid: Grid, y: int) -> str | list[Any]:
 def _read_rows(rows: Any, sample: Grid, max_side: int) -> Grid:
     """A grid with the tiling and terrains of `sample`, from rows as `dumps` writes them."""
     if not (isinstance(rows, list) and rows and all(isinstance(row, str | list) for row in rows)):
-        raise refusal(rows, "a list of rows, each a string of symbols or a list of cells")
+        raise bad_value(rows, "a list of rows, each a string of symbols or a list of cells")
     width = len(rows[0])
     check_size(width, len(rows), max_side)
     for y, row in enumerate(rows):

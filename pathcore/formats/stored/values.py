@@ -28,7 +28,7 @@ class Codec(NamedTuple):
     write: Callable[[Any], Any] = _as_it_is
 
 
-def refusal(value: object, wanted: str) -> InputError:
+def bad_value(value: object, wanted: str) -> InputError:
     return InputError(
         "bad-value", "{value:short} will not do. Give {wanted}.", value=value, wanted=wanted
     )
@@ -43,7 +43,7 @@ def plain_number(value: Any) -> float:
 def number(low: float = 0, high: float = 1e300) -> Codec:
     def read(value: Any, _: Grid) -> float:
         if type(value) not in (int, float) or not low <= value <= high:
-            raise refusal(value, f"a number from {low:g} to {high:g}")
+            raise bad_value(value, f"a number from {low:g} to {high:g}")
         return float(value)
 
     return Codec(read, plain_number)
@@ -52,7 +52,7 @@ def number(low: float = 0, high: float = 1e300) -> Codec:
 def one_of(choices: Collection[str]) -> Codec:
     def read(value: Any, _: Grid) -> str:
         if not isinstance(value, str) or value.lower() not in choices:
-            raise refusal(value, f"one of: {', '.join(choices)}")
+            raise bad_value(value, f"one of: {', '.join(choices)}")
         return value.lower()
 
     return Codec(read)
@@ -68,7 +68,7 @@ def optional(codec: Codec) -> Codec:
 def list_of(codec: Codec, most: int = MAX_ITEMS) -> Codec:
     def read(items: Any, grid: Grid) -> list[Any]:
         if not isinstance(items, list) or len(items) > most:
-            raise refusal(items, f"a list of at most {most:,}")
+            raise bad_value(items, f"a list of at most {most:,}")
         return [codec.read(item, grid) for item in items]
 
     return Codec(read, lambda items: [codec.write(item) for item in items])
@@ -83,7 +83,7 @@ def by_name(codec: Codec) -> Codec:
 
 def as_object(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise refusal(value, "an object, in braces")
+        raise bad_value(value, "an object, in braces")
     return value
 
 
@@ -96,7 +96,7 @@ def record(kind: Any, **codecs: Codec) -> Codec:
             return kind(**values)
         except TypeError:
             needed = [name for name in codecs if name not in _defaults(kind)]
-            raise refusal(given, f"an object with {' and '.join(needed)}") from None
+            raise bad_value(given, f"an object with {' and '.join(needed)}") from None
 
     return Codec(read, lambda value: write_fields(value, codecs))
 
@@ -139,19 +139,19 @@ def _defaults(kind: Any) -> dict[str, Any]:
 
 def _read_text(value: Any, _: Grid) -> str:
     if not isinstance(value, str) or len(value) > MAX_TEXT or re.search("[\ud800-\udfff]", value):
-        raise refusal(value, f"text of at most {MAX_TEXT:,} characters")
+        raise bad_value(value, f"text of at most {MAX_TEXT:,} characters")
     return value
 
 
 def _read_flag(value: Any, _: Grid) -> bool:
     if not isinstance(value, bool):
-        raise refusal(value, "true or false")
+        raise bad_value(value, "true or false")
     return value
 
 
 def _read_whole(value: Any, _: Grid) -> int:
     if type(value) is not int or not 0 <= value < 2**53:
-        raise refusal(value, "a whole number, 0 or more")
+        raise bad_value(value, "a whole number, 0 or more")
     return value
 
 
@@ -159,7 +159,7 @@ def _read_amount(value: Any, _: Grid) -> float:
     if value == "inf":
         return BLOCKED
     if type(value) not in (int, float) or not 0 <= value <= sys.float_info.max:
-        raise refusal(value, 'a number, 0 or more, or "inf"')
+        raise bad_value(value, 'a number, 0 or more, or "inf"')
     return float(value)
 
 

@@ -76,7 +76,9 @@ def test_a_typed_heuristic_waits_for_an_algorithm_that_takes_it():
 
 def test_remove_them_keeps_the_marks_that_the_algorithm_honours():
     scene = field(algorithm="theta", more_goals=[(1, 1)], blocked=[(4, 2)], guards=[Guard((4, 0))])
-    assert Tab(scene).session.notice.offer[0] == "Remove them"
+    notice = Tab(scene).session.notice
+    assert notice.offer[0] == "Remove them"
+    assert notice.text.endswith("cannot allow for this scene's extra goals.")
     bare = without_unsupported(scene, "theta")
     assert (bare.more_goals, bare.blocked, bare.guards) == ([], scene.blocked, scene.guards)
 

@@ -41,7 +41,7 @@ def until_changed(
     return None, length
 
 
-def mended(result: Result, stale: Query, ask: Callable[[], Query]) -> Slices[Result | None]:
+def repaired(result: Result, stale: Query, ask: Callable[[], Query]) -> Slices[Result | None]:
     """The result on the map as it is now, or None if the search must begin again."""
     path, version = list(map(stale.graph.index, result.cells)), stale.graph.version
     surroundings = _surroundings(stale.graph, path)
