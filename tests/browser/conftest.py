@@ -33,7 +33,13 @@ def booted(browser, site):
 
 @pytest.fixture
 def bench(booted):
-    booted.page.keyboard.press("Escape")
+    """The shared page, with all that an earlier test may have opened shut again."""
+    page = booted.page
+    page.keyboard.press("Escape")
+    page.evaluate("document.querySelectorAll('details').forEach(node => node.open = false)")
+    booted.ask("workbench.session.code.hide()")
+    if page.is_visible("#drawer"):
+        booted.click("#more-tools")
     booted.click("[value=brush]")
     yield booted
     errors, booted.errors[:] = booted.errors[:], []

@@ -1,9 +1,9 @@
 """The page's frame and dialogs, at the sizes of a desktop and of a phone held either way."""
 
 import pytest
-from workbench.model.lessons import lessons, opening_scene
+from workbench.model.lessons import lessons
 
-from tests.browser.driver import DESKTOP, PHONE
+from tests.browser.driver import DESKTOP, PHONE, Workbench
 from tests.workbench.bench import field
 
 ON_ITS_SIDE = {"width": 844, "height": 390}
@@ -27,11 +27,8 @@ def is_in_view(page, selector):
     return box["y"] >= 0 and box["y"] + box["height"] <= page.viewport_size["height"]
 
 
-def test_the_first_screen_gains_no_control(bench):
-    if bench.page.is_visible("#drawer"):
-        bench.click("#more-tools")
-    bench.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = false)")
-    bench.show(opening_scene())
+def test_the_first_screen_gains_no_control(profile, site):
+    bench = Workbench(profile(reduced_motion="reduce"), site)
     assert bench.page.evaluate(SHOWN_CONTROLS + ".length") <= CONTROLS_IN_FIRST_RELEASE
 
 
