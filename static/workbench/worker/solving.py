@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from typing import Any
 
-from pathcore import Grid, InputError, Pathfinder, Result, Stats, Status
+from pathcore import Grid, InputError, Pathfinder, Result, Search, Stats, Status
 from pathcore.api.compatibility import refusals
 from pathcore.core.query import Slices
 from pathcore.formats.scene import Pane
@@ -16,6 +16,7 @@ from workbench.worker.runs import Run, graph_options
 TIMINGS = 3  # of which the best is shown
 LAG = 0.03  # seconds of a traced search, past which a drag is first answered untraced
 LONG = 0.5  # seconds of a traced search, past which it is timed only on request
+LARGE = 512 * 512  # cells, past which every search is first answered untraced
 OF_THE_UNIT = ("size", "movement", "climb", "drop", "uphill_cost")
 
 
@@ -34,11 +35,15 @@ class Solving:
                 runs[pane] = Run(request.scene, setup, self._host)
             except InputError as error:
                 yield Searched(pane, error=error.message)
+        quick: dict[int, Result | None] = {}  # answers that do not wait for the slower, traced run
         for pane, run in runs.items():
-            if request.is_stroke and pane in self._lagging and _has_quick_twin(run):
-                yield (yield from self._search(request._replace(traced=False), pane, run))
+            lags = self.grid.kinds.size > LARGE or (request.is_stroke and pane in self._lagging)
+            if lags and request.traced and _has_quick_twin(run):
+                searched = yield from self._search(request._replace(traced=False), pane, run)
+                quick[pane] = searched.result
+                yield searched
         for pane, run in runs.items():
-            searched = yield from self._search(request, pane, run)
+            searched = yield from self._search(request, pane, run, quick.get(pane))
             yield searched
             if searched.result is not None:
                 finished.append((run, searched, searched.result))
@@ -52,13 +57,15 @@ class Solving:
                 yield searched._replace(result=None, error=error.message)
         yield _refusals(request)
 
-    def _search(self, request: Solve, pane: int, run: Run) -> Slices[Searched]:
+    def _search(
+        self, request: Solve, pane: int, run: Run, known: Result | None = None
+    ) -> Slices[Searched]:
         search = result = failure = None
         is_repair = False
         try:
             finder, is_repair = self._finder(pane, run, request.repairs)
             search = run.search(finder, trace=request.traced)
-            result = yield from run.supervised(search.slices)
+            result = yield from run.supervised(_until_cut(search, known))
             result.trace = None  # it travels as a recording
         except InputError as error:
             failure = error.message
@@ -159,6 +166,17 @@ def _refusals(request: Solve) -> Refusals:
         {k: v for k, v in setup.options.items() if k in OF_THE_UNIT} for setup in request.setups
     ]
     return Refusals([refusals(scene.grid, len(scene.goals), marks | unit) for unit in units])
+
+
+def _until_cut(search: Search, known: Result | None) -> Slices[Result]:
+    """Where the result is already known, nothing is gained by going on once the trace is full."""
+    if known is None:
+        return (yield from search.slices)
+    while not search.advance(seconds=0):
+        if search.trace and search.trace.is_cut:
+            return known
+        yield
+    return known if search.result is None else search.result
 
 
 def _has_quick_twin(run: Run) -> bool:

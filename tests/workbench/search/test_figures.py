@@ -15,7 +15,8 @@ from workbench.model.search.table import Table
 from workbench.worker import solving
 from workbench.worker.runs import Run
 
-from pathcore import ALGORITHMS, Grid, Guard, InputError, Scene, find_path
+from pathcore import ALGORITHMS, Grid, Guard, InputError, Scene, Trace, find_path
+from pathcore.api import pathfinder
 from pathcore.formats.scene import Pane
 from tests.workbench.bench import Tab, field
 
@@ -178,6 +179,15 @@ def test_a_drag_over_a_slow_search_gets_its_route_before_its_replay(monkeypatch)
     first, second = [reply for reply in replies if isinstance(reply, Searched)]
     assert (first.result, first.recording) == (second.result, None)
     assert second.recording.steps == first.result.stats.expanded
+
+
+def test_a_large_map_is_answered_first_and_traced_only_until_the_trace_is_full(monkeypatch):
+    monkeypatch.setattr(solving, "LARGE", 0)
+    monkeypatch.setattr(pathfinder, "Trace", lambda width: Trace(width, limit=9))
+    scene = field(120, 120, algorithm="dijkstra")
+    shown = Tab(scene).session.searches.active
+    assert shown.result.stats.expanded == scene.solve().stats.expanded > 10_000
+    assert shown.replay.recording.is_cut
 
 
 def test_options_that_clash_offer_to_leave_one_out():
