@@ -90,6 +90,7 @@ class Toolbar(Panel):
     def bind(self, events: Events) -> None:
         session = self.session
         self._built: object = None
+        self._piece_tools: tuple[str, ...] = ()
         self._explained = ""
         events.on("change", portal=self._set_portal)
         events.on(
@@ -147,6 +148,7 @@ class Toolbar(Panel):
         session, scene = self.session, self.session.scene
         if changed & {"scene", "theme"}:
             self._build_tools()
+            self._build_brushes()
             js.document.body.dataset.mode = scene.mode
             by_id("undo").disabled = not session.document.can_undo
             by_id("redo").disabled = not session.document.can_redo
@@ -190,14 +192,19 @@ class Toolbar(Panel):
             by_id("tool-settings").scrollIntoView(js_object(block="nearest", inline="nearest"))
 
     def _build_tools(self) -> None:
-        scene, theme = self.session.scene, self.stage.theme
+        scene = self.session.scene
         tools: tuple[str, ...] = TACTICS_TOOLS if scene.mode == "tactics" else ()
         if any(pane.algorithm == "waypoints" for pane in self.session.panes):
             tools = (*tools, "@waypoint")
-        if self._built == (tools, scene.grid.terrains, theme):
+        if tools != self._piece_tools:
+            self._piece_tools = tools
+            fill("piece-tools", tool_buttons(tools))
+
+    def _build_brushes(self) -> None:
+        scene, theme = self.session.scene, self.stage.theme
+        if self._built == (scene.grid.terrains, theme):
             return
-        self._built = tools, scene.grid.terrains, theme
-        fill("piece-tools", tool_buttons(tools))
+        self._built = scene.grid.terrains, theme
         brushes = []
         for key, kind in enumerate(brush_order(scene), 1):
             terrain = scene.grid.terrains[kind]
