@@ -112,10 +112,12 @@ class Solving:
         is_exact = run.algorithm.optimal and run.question == run.options
         if not is_exact or result.status is Status.GAVE_UP:
             optimum = (yield from self.best(run)).cost
-        is_whole = not (request.traced or searched.is_repair)
-        assessment = Assessment(pane, optimum, result.stats if is_whole else None)
+        runs_again = searched.is_repair or not searched.is_long
+        assessment = Assessment(
+            pane, optimum, None if runs_again or request.traced else result.stats
+        )
         yield assessment
-        if not is_whole and (searched.is_repair or not searched.is_long):
+        if runs_again:
             untraced = yield from self.untraced(run, pane, LAG if request.is_stroke else LONG)
             assessment = assessment._replace(untraced=untraced)
             yield assessment
