@@ -3,7 +3,7 @@
 from heapq import heappop, heappush
 from math import inf
 
-from pathcore.algorithms import hpa
+from pathcore.algorithms.hpa import phases
 from pathcore.algorithms.hpa.route import AbstractProblem
 from pathcore.core.problem import GaveUp, route_to
 from pathcore.core.query import SLICE, Query, Slices
@@ -12,7 +12,7 @@ from pathcore.fast import twins
 
 
 def search(query: Query) -> Slices[Result]:
-    return hpa.search(query, twins.astar, _astar_on_nodes)
+    return phases.search(query, twins.astar, _astar_on_nodes)
 
 
 def _astar_on_nodes(problem: AbstractProblem) -> Slices[list[int] | None]:

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pathcore import Event, Grid, InputError, Pathfinder, find_path
-from pathcore.algorithms.hpa import HIERARCHY, hierarchy
+from pathcore.algorithms.hpa import hierarchy
+from pathcore.algorithms.hpa.phases import HIERARCHY
 from pathcore.world.generators import generate
 from pathcore.world.rules import DIAGONAL_RULES
 from tests import oracle
