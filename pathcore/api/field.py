@@ -21,16 +21,18 @@ from pathcore.limits import MAX_COST
 from pathcore.world.cells import Cell, Cells
 from pathcore.world.graph import GridGraph
 from pathcore.world.grid import Grid
-from pathcore.world.movement import MOVEMENT_OPTIONS
+from pathcore.world.movement import GRAPH_OPTIONS
+from pathcore.world.rules import DIRECTIONS
 from pathcore.world.terrain import checked_amount, checked_number
 
-__all__ = ["FIELD_OPTIONS", "THROUGH_PORTAL", "DistanceField", "distance_field", "field_slices"]
+__all__ = ["STEP_OF_DIRECTION", "THROUGH_PORTAL", "DistanceField", "distance_field", "field_slices"]
 
-FIELD_OPTIONS = (*MOVEMENT_OPTIONS, "blocked", "extra_costs")
 MOST_EDITS_REPAIRED = 512  # cells at once: past this the field is made again
 
 # From `arrived_by` to the way that a unit goes, which is against the flood.
 _AGAINST = np.array([4, 5, 6, 7, 0, 1, 2, 3, THROUGH_PORTAL, NOWHERE], np.int8)
+# The (dx, dy) for each value of `directions`. A portal, and -1 for none, give (0, 0).
+STEP_OF_DIRECTION = np.array([*DIRECTIONS, (0, 0), (0, 0)], np.intp)
 
 Goals = Cells | dict[Cell, float]
 Sources = tuple[NDArray[np.intp], NDArray[np.float64]]  # indices, and their starting values
@@ -213,7 +215,7 @@ def distance_field(
 
     `goals` may be a dict of starting values: a goal with a lower value draws units from farther.
     Cells that would cost more than `max_cost` get no route. A `lazy` field does no work until it
-    is read or advanced. The `options` are the FIELD_OPTIONS of `find_path`.
+    is read or advanced. The `options` are the GRAPH_OPTIONS of `find_path`.
 
     >>> field = distance_field(Grid.from_text("..#G\\n.~.."), (3, 0), diagonals="never")
     >>> field.costs.tolist()
@@ -221,12 +223,12 @@ def distance_field(
     >>> field.next_step((1, 0)), field.path_from((2, 1))
     ((1, 1), [(2, 1), (3, 1), (3, 0)])
     """
-    for name in options.keys() - FIELD_OPTIONS:
+    for name in options.keys() - GRAPH_OPTIONS:
         raise InputError(
             "not-a-field-option",
             "A distance field has no option {option}. Its options are: {known:list}.",
             option=name,
-            known=(*FIELD_OPTIONS, "max_cost", "lazy"),
+            known=(*GRAPH_OPTIONS, "max_cost", "lazy"),
         )
     finder = Pathfinder(grid, "dijkstra", **options)
     number = partial(checked_number, low=-MAX_COST)

@@ -9,9 +9,9 @@ from pathcore.core.turning import count_turns
 from pathcore.errors import UnsupportedError
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
-from pathcore.world.movement import MOVEMENT_OPTIONS
+from pathcore.world.movement import GRAPH_OPTIONS
 
-OPTIONS_OF_A_ROUTE = (*MOVEMENT_OPTIONS, "blocked", "extra_costs", "turn_cost")
+OPTIONS_OF_A_ROUTE = (*GRAPH_OPTIONS, "turn_cost")
 
 
 def check_path(

@@ -29,6 +29,7 @@ class MovementRule(NamedTuple):
 
 
 MOVEMENT_OPTIONS = MovementRule._fields
+GRAPH_OPTIONS = (*MOVEMENT_OPTIONS, "blocked", "extra_costs")  # all that shape a query's graph
 
 
 def movement_rule(

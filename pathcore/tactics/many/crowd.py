@@ -6,20 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pathcore.api.field import THROUGH_PORTAL, DistanceField
+from pathcore.api.field import STEP_OF_DIRECTION, THROUGH_PORTAL, DistanceField
 from pathcore.errors import InputError
 from pathcore.limits import MAX_SIDE
 from pathcore.tactics.many.checks import check_apart, check_on_map
 from pathcore.tactics.many.traffic import Traffic
 from pathcore.world.cells import one_or_many, whole_cell
-from pathcore.world.rules import DIRECTIONS, centre, checked_tiling
+from pathcore.world.rules import centre, checked_tiling
 from pathcore.world.terrain import BLOCKED, checked_amount
 
 Rows = NDArray[np.intp]  # a row a unit: x, y
 Mask = NDArray[np.bool_]  # an entry a unit
 
 _FIELD_OR_NONE = DistanceField, type(None)
-_STEPS = np.array([*DIRECTIONS, (0, 0), (0, 0)], np.intp)  # then through a portal, and -1 for none
 
 
 class Crowd:
@@ -155,7 +154,7 @@ class Crowd:
             onward = directions[self.heading_for[:, 1], self.heading_for[:, 0]]
             left = np.where(onward < 0, 0, np.maximum(left - to_go, 0))
             going = left > 0
-            ahead = self.heading_for + _STEPS[np.where(going, onward, -1)]
+            ahead = self.heading_for + STEP_OF_DIRECTION[np.where(going, onward, -1)]
             for unit in np.flatnonzero(going & (onward == THROUGH_PORTAL)):
                 if field is None:
                     raise InputError("portal-ahead", "This map has portals. Give the field itself.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from pathcore.api.field import FIELD_OPTIONS, field_slices
+from pathcore.api.field import field_slices
 from pathcore.core.query import Slices
 from pathcore.core.result import Status
 from pathcore.errors import InputError, Message
@@ -16,6 +16,7 @@ from pathcore.tactics.many.checks import check_apart, check_one_cell_each
 from pathcore.world.cells import Cell, as_mask
 from pathcore.world.graph import GridGraph
 from pathcore.world.grid import Grid, checked_grid
+from pathcore.world.movement import GRAPH_OPTIONS
 from pathcore.world.terrain import BLOCKED, checked_amount
 
 MAX_DISTANCES = 1 << 28  # units × cells: 2 GB of distance fields
@@ -66,12 +67,12 @@ def find_paths(
     grid = checked_grid(grid)
     deadline = time.perf_counter() + checked_amount(seconds, "The time limit")
     starts, goals = _in_order(grid, starts, "start"), _in_order(grid, goals, "goal")
-    for option in options.keys() - FIELD_OPTIONS:
+    for option in options.keys() - GRAPH_OPTIONS:
         raise InputError(
             "not-a-plan-option",
             "find_paths has no option {option}. Its options are: {known:list}.",
             option=option,
-            known=(*FIELD_OPTIONS, "seconds", "seed"),
+            known=(*GRAPH_OPTIONS, "seconds", "seed"),
         )
     if options.get("blocked") is not None:  # as in find_path, a mover does not block itself
         options["blocked"] = {*grid.cells(options["blocked"])} - {*starts}

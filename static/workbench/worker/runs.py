@@ -7,13 +7,11 @@ from pathcore.api.catalogue import algorithm_named
 from pathcore.core.problem import SearchFunction
 from pathcore.core.query import Slices
 from pathcore.formats.scene import Pane, Scene
-from pathcore.world.movement import MOVEMENT_OPTIONS
+from pathcore.world.movement import GRAPH_OPTIONS
 from workbench.model.search.messages import Setup
 from workbench.worker.host import Host
 
 T = TypeVar("T")
-
-GRAPH_OPTIONS = (*MOVEMENT_OPTIONS, "blocked", "extra_costs")
 
 
 class Run:

@@ -9,19 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore import Crowd, DistanceField, distance_field
-from pathcore.api.field import FIELD_OPTIONS
+from pathcore.api.field import STEP_OF_DIRECTION
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
-from pathcore.world.rules import DIRECTIONS
+from pathcore.world.movement import GRAPH_OPTIONS
 
 CROWD_SIZE = 200
 ROOM_EACH = 3  # cells to set out from: a small map takes a smaller crowd
 FAR = 0.4  # of the costliest route: units set out from at least this far
 SLOWEST, FASTEST, SECONDS_TO_CROSS = 5.0, 20.0, 14.0  # steps a second, by the map's size
 FLOOD_SECONDS = 0.006  # of each frame, while a field is being made or repaired
-TAKEN_OPTIONS = set(FIELD_OPTIONS) - {"size"}  # each unit takes one cell
-
-_STEPS = np.array([*DIRECTIONS, (0, 0), (0, 0)])  # then through a portal, and -1 for none
+TAKEN_OPTIONS = set(GRAPH_OPTIONS) - {"size"}  # each unit takes one cell
 
 
 class PageCrowd:
@@ -121,7 +119,7 @@ class PageCrowd:
     def _turn_over(self) -> None:
         """After a tick: those who are at a goal or one step from it have arrived."""
         field, cells = self._fields[None], self.units.came_from
-        xs, ys = (cells + _STEPS[field.directions[cells[:, 1], cells[:, 0]]]).T
+        xs, ys = (cells + STEP_OF_DIRECTION[field.directions[cells[:, 1], cells[:, 0]]]).T
         has_arrived = (field.costs[ys, xs] == 0) & ~self.is_sent
         graph = field.by_index()[0]
         leaving = np.flatnonzero(has_arrived).tolist() + [
