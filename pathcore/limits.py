@@ -7,6 +7,7 @@ MAX_PAGE_SIDE = 2048
 MAX_FILE_BYTES = 64 * 1024 * 1024
 MAX_TERRAINS = 256
 MAX_COST = 1e300  # so that a route over every cell of the largest map still has a finite cost
+MIN_COST = 1e-300  # smaller floats lose their precision, so that √2 times one may equal it
 MAX_HEIGHT = 1e9  # above or below 0
 
 

@@ -8,27 +8,25 @@ beside it inconsistent, and the repair spreads no further than the
 start's route needs.
 
 >>> from pathcore import Grid, Pathfinder
->>> grid = Grid(50, 3)
+>>> grid = Grid(40, 20)
+>>> grid.paint([(20, y) for y in range(17)], "wall")
 >>> finder = Pathfinder(grid, search)
->>> finder.find((0, 1), (49, 1)).stats.expanded
-49
->>> grid.paint((3, 1), "wall")
->>> repaired = finder.find((1, 1), (49, 1))
->>> round(repaired.cost, 2), repaired.stats.expanded < 10
-(48.83, True)
+>>> finder.find((0, 0), (39, 0)).stats.expanded
+325
+>>> grid.paint((3, 3), "wall")
+>>> repaired = finder.find((1, 1), (39, 0))
+>>> round(repaired.cost, 2), repaired.stats.expanded
+(51.67, 1)
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
-from math import inf, nextafter
+from math import inf
 
 from pathcore.core.grid_problem import Cell, GridProblem
 from pathcore.core.memory import Memory
 from pathcore.core.problem import Route, route_to
-
-# The paper breaks ties by a second key, so that an underconsistent cell
-# goes first. Its key is shrunk here instead, which also holds where
-# floats that should tie differ in the last place.
-A_LITTLE_LESS = 1 - 1e-9
+from pathcore.core.rounding import is_cheaper, plus_step
 
 
 def search(problem: GridProblem) -> Route[Cell]:
@@ -38,8 +36,9 @@ def search(problem: GridProblem) -> Route[Cell]:
             planner = memory.state = Planner(problem)
         else:
             planner.take_in(problem, memory)
+        yield from planner.update_changed_cells()
         yield from planner.compute_shortest_path()
-        if problem.start not in planner.next_step and problem.start != problem.goal:
+        if planner.rhs[problem.start] == inf:
             return None
         return route_to(problem.start, planner.next_step)[::-1]
 
@@ -49,11 +48,10 @@ class Planner:
 
     def __init__(self, problem: GridProblem) -> None:
         self.problem, self.goal = problem, problem.goal
-        self.last_start = problem.start
         self.h = problem.backward.heuristic  # from the start to a cell
         self.k_m = 0.0
-        self.g: dict[Cell, float] = {}  # a cell that is missing has inf
-        self.rhs = {self.goal: 0.0}
+        self.g: dict[Cell, float] = defaultdict(lambda: inf)
+        self.rhs = defaultdict(lambda: inf, {self.goal: 0.0})
         self.next_step: dict[Cell, Cell] = {}  # the neighbour that gives each rhs
         self.changed: list[Cell] = []  # whose rhs may be out of date
         self.queue = problem.backward.priority_queue()
@@ -61,31 +59,29 @@ class Planner:
 
     def take_in(self, problem: GridProblem, memory: Memory) -> None:
         """The start may have moved, and the map changed."""
+        memory.count_as_a_repair("costs raised", "costs lowered")
+        self.changed += memory.changed
+        last_start = self.problem.start
         self.problem, self.h = problem, problem.backward.heuristic
         problem.backward.carry_on_with(self.queue)
-        self.changed += memory.changed
         # No h has fallen by more than the distance moved. Adding that
         # to new keys keeps the old ones lower bounds, to be put right
         # only if they come to the top.
-        self.k_m += self.h(self.last_start)
-        self.last_start = problem.start
+        self.k_m += self.h(last_start)
         if memory.heuristic_changed:  # so that no old key bounds anything
             self.k_m = 0.0
             self.changed += self.queue
-        problem.stats.details.update(counts_of_a_repair(memory))
 
-    def calculate_key(self, s: Cell) -> float:
-        g, rhs = self.g.get(s, inf), self.rhs.get(s, inf)
-        if g < rhs:
-            return (g + self.h(s) + self.k_m) * A_LITTLE_LESS
-        return rhs + self.h(s) + self.k_m
+    def calculate_key(self, s: Cell) -> tuple[float, float]:
+        """As in A*, f. Of two cells with the same f, the one with the lower g goes first."""
+        least = min(self.g[s], self.rhs[s])
+        return least + self.h(s) + self.k_m, least
 
     def update_vertex(self, u: Cell) -> None:
         """Have a cell in the queue just if it is inconsistent."""
-        g, rhs = self.g.get(u, inf), self.rhs.get(u, inf)
-        if g != rhs:
+        if self.g[u] != self.rhs[u]:
             key = self.calculate_key(u)
-            self.queue.push(u, key, parent=self.next_step.get(u, u), g=min(g, rhs))
+            self.queue.push(u, key, parent=self.next_step.get(u, u), g=key[1])
         else:
             self.queue.discard(u)
 
@@ -93,50 +89,49 @@ class Planner:
         """rhs(u) = the least, over its successors s, of c(u, s) + g(s)."""
         if u != self.goal:
             self.rhs[u] = inf
-            self.next_step.pop(u, None)
             for s, step_cost in self.problem.steps_from(u):
-                g = self.g.get(s, inf)
-                if step_cost + g < self.rhs[u]:
-                    # A step must add something, however large g is, or
-                    # two cells could each hold the other up.
-                    self.rhs[u] = max(step_cost + g, nextafter(g, inf))
-                    self.next_step[u] = s
+                if (offer := plus_step(self.g[s], step_cost)) < self.rhs[u]:
+                    self.rhs[u], self.next_step[u] = offer, s
         self.update_vertex(u)
 
-    def compute_shortest_path(self) -> Iterator[Cell]:
-        """Work until the start's rhs is its true cost."""
-        problem, queue, g, rhs = self.problem, self.queue, self.g, self.rhs
+    def update_changed_cells(self) -> Iterator[Cell]:
         while self.changed:
-            yield problem.start  # a chance to pause
+            yield self.problem.start  # a chance to pause
             self.update_rhs(self.changed.pop())
 
-        counts, is_repair = problem.stats.details, bool(problem.stats.details)
+    def compute_shortest_path(self) -> Iterator[Cell]:
+        """Work until no waiting cell could change the start's rhs."""
+        problem, queue, g, rhs = self.problem, self.queue, self.g, self.rhs
         while queue:
             u, k_old = queue.top()
-            if k_old >= rhs.get(problem.start, inf) + self.k_m:
+            if is_cheaper(rhs[problem.start] + self.k_m, k_old[0]):
                 return
-            if self.k_m and k_old < self.calculate_key(u):
-                self.update_vertex(u)  # the start has moved since
+            if k_old < self.calculate_key(u):  # the start has moved since
+                self.update_vertex(u)
                 continue
             yield u  # a chance to pause
-            predecessors = problem.predecessors(u)
-            is_overconsistent = g.get(u, inf) > rhs[u]
-            if is_overconsistent:  # a better way was found: pass it on
-                g_u = g[u] = rhs[u]
-                queue.discard(u)
-                for s, step_cost in predecessors:
-                    if step_cost + g_u < rhs.get(s, inf):
-                        rhs[s], self.next_step[s] = step_cost + g_u, u
-                        self.update_vertex(s)
-            else:  # its way is gone: those who relied on it look again
-                g[u] = inf
-                self.update_vertex(u)
-                for s, _ in predecessors:
-                    if self.next_step.get(s) == u:
-                        self.update_rhs(s)
-            if is_repair:
-                counts["costs lowered" if is_overconsistent else "costs raised"] += 1
+            if g[u] > rhs[u]:
+                self.lower(u)
+            else:
+                self.raise_(u)
 
+    def lower(self, u: Cell) -> None:
+        """u is overconsistent: a better way was found, so pass it on."""
+        predecessors = self.problem.predecessors(u)
+        self.problem.count("costs lowered")
+        self.g[u] = self.rhs[u]
+        self.queue.discard(u)
+        for s, step_cost in predecessors:
+            if (offer := plus_step(self.g[u], step_cost)) < self.rhs[s]:
+                self.rhs[s], self.next_step[s] = offer, u
+                self.update_vertex(s)
 
-def counts_of_a_repair(memory: Memory) -> dict[str, int]:
-    return {"cells changed": memory.edited_count, "costs raised": 0, "costs lowered": 0}
+    def raise_(self, u: Cell) -> None:
+        """u is underconsistent: its way is gone, so those who used it look again."""
+        predecessors = self.problem.predecessors(u)
+        self.problem.count("costs raised")
+        self.g[u] = inf
+        self.update_vertex(u)
+        for s, _ in predecessors:
+            if self.next_step.get(s) == u:
+                self.update_rhs(s)

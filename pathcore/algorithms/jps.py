@@ -3,8 +3,8 @@
 
 On even ground, most routes tie with others that take the same steps in another order. JPS follows
 one order alone: diagonally first, then straight. So from a cell it goes on only to its *natural*
-neighbours, unless a wall *forces* another. A cell with a forced neighbour is a jump point, and so
-is one on a border between terrains. The search jumps over all the cells between them.
+neighbours, unless a wall *forces* another. A cell with a forced neighbour is a jump point, and the
+search jumps over all the cells between those. `jps_borders.py` extends this to mixed terrain.
 
 >>> from pathcore import Grid, find_path
 >>> result = find_path(Grid.from_text("S..#...\\n...#...\\n......G"), (0, 0), (6, 2), search)
@@ -15,12 +15,9 @@ is one on a border between terrains. The search jumps over all the cells between
 from itertools import pairwise
 from math import inf
 
+from pathcore.algorithms.jps_borders import is_on_a_border, neighbours_on_a_border
 from pathcore.core.grid_problem import Cell, Direction, GridProblem
 from pathcore.core.problem import Route, route_to
-from pathcore.world.rules import DIAGONAL
-
-SURELY_CHEAPER = 1 - 2**-20  # times a cost: less by more than rounding could explain
-LONGEST_ROUTE = 2**32  # in cheapest steps: past this, rounding could mislead the pruning
 
 
 def search(problem: GridProblem) -> Route[Cell]:
@@ -32,21 +29,16 @@ def search(problem: GridProblem) -> Route[Cell]:
 
     while frontier:
         current = frontier.pop()
-        yield current  # the search can be paused here
+        yield current  # a chance to pause
         if problem.is_goal(current):
             return filled_in(route_to(current, came_from))
         closed.add(current)
 
-        may_prune = cost_so_far[current] < LONGEST_ROUTE * problem.cheapest
-        parent = came_from.get(current) if may_prune else None
-        for direction in pruned_directions(problem, current, parent):
+        for direction in pruned_directions(problem, current, came_from.get(current)):
             point = jump(problem, current, direction)
             if point is None or point in closed:
                 continue
-            length = DIAGONAL if all(direction) else 1.0
-            new_cost = cost_so_far[current] + steps(current, point) * length * problem.cost_at(
-                point
-            )
+            new_cost = cost_so_far[current] + problem.run_cost(current, point)
             if new_cost < cost_so_far.get(point, inf):
                 cost_so_far[point] = new_cost
                 came_from[point] = current
@@ -117,54 +109,15 @@ def forced_neighbours(problem: GridProblem, cell: Cell, arrival: Direction) -> l
     return forced
 
 
-def is_on_a_border(problem: GridProblem, cell: Cell) -> bool:
-    """Whether a passable neighbour costs more or less than this cell."""
-    graph = problem.graph
-    if graph.is_uniform:
-        return False
-    index, cost = problem.number(cell), graph.cost
-    return bool({cost[index + offset] for offset in graph.offsets} - {cost[index], inf})
-
-
-def neighbours_on_a_border(problem: GridProblem, cell: Cell, arrival: Direction) -> list[Direction]:
-    """The ways to the neighbours to which the cell behind has no better way.
-
-    Between terrains a route may bend, as light does, so this compares the ways one by one (Carlson
-    et al., 2023). Of two that cost the same, the better ends with the straighter step.
-    """
-    behind = cell[0] - arrival[0], cell[1] - arrival[1]
-    first_steps = dict(problem.steps_from(behind))
-    other_ways = [(behind, end, cost) for end, cost in first_steps.items()]
-    for between, so_far in first_steps.items():
-        if steps(between, cell) == 1:
-            other_ways += [(between, end, so_far + c) for end, c in problem.steps_from(between)]
-
-    through = {end: first_steps[cell] + c for end, c in problem.steps_from(cell) if end != behind}
-    for last_but_one, end, cost in other_ways:
-        if end in through:
-            is_straighter = bend(last_but_one, end) < bend(cell, end)
-            if cost <= through[end] * (1 if is_straighter else SURELY_CHEAPER):
-                del through[end]
-    return [heading(cell, end) for end in through]
-
-
-def bend(a: Cell, b: Cell) -> int:
-    """0 for a horizontal step, 1 for a vertical one and 2 for a diagonal."""
-    return 0 if a[1] == b[1] else 1 if a[0] == b[0] else 2
-
-
 def filled_in(points: list[Cell]) -> list[Cell]:
     """A chain of jump points, with the cells between them."""
     cells = points[:1]
     for (x, y), end in pairwise(points):
         dx, dy = heading((x, y), end)
-        cells += [(x + n * dx, y + n * dy) for n in range(1, steps((x, y), end) + 1)]
+        steps = max(abs(end[0] - x), abs(end[1] - y))
+        cells += [(x + n * dx, y + n * dy) for n in range(1, steps + 1)]
     return cells
 
 
 def heading(a: Cell, b: Cell) -> Direction:
     return (b[0] > a[0]) - (b[0] < a[0]), (b[1] > a[1]) - (b[1] < a[1])
-
-
-def steps(a: Cell, b: Cell) -> int:
-    return max(abs(b[0] - a[0]), abs(b[1] - a[1]))

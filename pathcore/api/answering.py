@@ -7,8 +7,10 @@ from pathcore.algorithms import astar
 from pathcore.api.targets import nearest_reachable
 from pathcore.core.algorithm import Algorithm, named
 from pathcore.core.options import Options
-from pathcore.core.query import Query, Slices
+from pathcore.core.problem import GaveUp
+from pathcore.core.query import Query
 from pathcore.core.result import Result, Status
+from pathcore.core.slices import Slices
 from pathcore.core.solving import solve
 from pathcore.errors import Message
 from pathcore.world.terrain import BLOCKED
@@ -33,7 +35,10 @@ def answer(algorithm: Algorithm, asked: Query) -> Slices[Result]:
     if query.start in query.targets and not algorithm.is_users:
         result = query.found([query.start])
     else:
-        result = yield from runner_for(algorithm, options)(query)
+        try:
+            result = yield from runner_for(algorithm, options)(query)
+        except GaveUp as end:
+            result = query.gave_up(end.reason)
 
     if options.smooth and result:
         status, reason = result.status, result.reason
@@ -51,12 +56,11 @@ def runner_for(algorithm: Algorithm, options: Options) -> Callable[[Query], Slic
     keeps_best = options.closest and options.max_expansions is not None
     if keeps_best and not algorithm.textbook:
         return _astar_keeping_best
-    if keeps_best or (algorithm.textbook and (options.trace or not algorithm.tuned)):
-        is_users = algorithm.is_users
-        return partial(solve, algorithm.function, is_users=is_users, keeps_best=keeps_best)
-    if options.trace:
+    if not algorithm.textbook:
         return algorithm.function
-    return named((options.turn_cost and algorithm.tuned_for_turns) or algorithm.tuned)
+    if algorithm.tuned and not (options.trace or options.turn_cost or keeps_best):
+        return named(algorithm.tuned)
+    return partial(solve, algorithm.function, is_users=algorithm.is_users, keeps_best=keeps_best)
 
 
 def _astar_keeping_best(query: Query) -> Slices[Result]:
@@ -65,8 +69,8 @@ def _astar_keeping_best(query: Query) -> Slices[Result]:
     return result
 
 
-def signed(result: Result, algorithm: Algorithm, query: Query, seconds: float) -> Result:
-    """The result, with who found it and what that took."""
+def with_stats(result: Result, algorithm: Algorithm, query: Query, seconds: float) -> Result:
+    """The result, with the name of its algorithm, its counts and its time."""
     stats = result.stats = query.stats
     stats.query_seconds = seconds - stats.build_seconds
     result.trace, result.algorithm = query.trace, algorithm.name
@@ -75,9 +79,11 @@ def signed(result: Result, algorithm: Algorithm, query: Query, seconds: float) -
 
 
 def use_landmarks(query: Query) -> Slices[None]:
-    from pathcore.fast.landmark_bounds import complete_heuristic
+    from pathcore.fast.landmark_bounds import landmark_heuristic
+    from pathcore.fast.landmarks import standard_landmarks
 
-    query.landmarks = yield from complete_heuristic(query, query.options.weight)
+    landmarks = yield from query.table(standard_landmarks)
+    query.landmarks = landmark_heuristic(query, landmarks, query.options.weight)
 
 
 def _blocked(status: Status, role: str, size: int) -> Result:

@@ -13,8 +13,8 @@ from pathcore.api.pathfinder import Goal, Pathfinder, find_path
 from pathcore.api.targets import checked_goals
 from pathcore.core.options import OPTIONS, checked
 from pathcore.core.problem import SearchFunction
-from pathcore.core.query import Slices, drain
 from pathcore.core.result import Result
+from pathcore.core.slices import Slices, drain
 from pathcore.errors import InputError, Message, UnsupportedError
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid, checked_grid

@@ -12,7 +12,8 @@ from pathcore.core.algorithm import STEP_RULES, Algorithm
 from pathcore.core.options import OPTIONS, SQUARE_HEURISTICS, Options, checked
 from pathcore.core.problem import SearchFunction
 from pathcore.errors import InputError, Message, UnsupportedError
-from pathcore.world.graph import GridGraph, graph_for
+from pathcore.world.graph import GridGraph
+from pathcore.world.graph_source import graph_for
 from pathcore.world.grid import Grid
 from pathcore.world.movement import MOVEMENT_OPTIONS, SQRT2, MovementRule, movement_rule
 from pathcore.world.rules import HEX_TILINGS

@@ -8,9 +8,10 @@ from pathcore.api.answering import AS_CLOSE_AS_IT_CAN, answer
 from pathcore.api.catalogue import ALGORITHMS
 from pathcore.core.components import reachable_from
 from pathcore.core.options import DEFAULTS
-from pathcore.core.query import Query, Slices, drain
+from pathcore.core.query import Query
 from pathcore.core.result import Result, Status
 from pathcore.core.routes import illegal_steps
+from pathcore.core.slices import Slices, drain
 from pathcore.core.turning import with_turn_costs
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
@@ -18,66 +19,37 @@ from pathcore.world.terrain import BLOCKED
 REJOIN_WITHIN = 8  # cells of the route beyond a break, any of which a detour may end at
 
 
-def until_changed(
-    query: Query, slices: Slices[Result], pace: int = 1
-) -> Slices[tuple[Result | None, int]]:
-    """Run a search until it ends or, giving None, until its graph changes. Count its yields.
-
-    A graph changes only when some other search has it follow the grid. One yield in `pace` is
-    passed on.
-    """
-    graph = query.graph.base or query.graph
-    version, length = graph.version, 0
-    try:
-        while version == graph.version:
-            length += 1
-            next(slices)
-            if length % pace == 0:
-                yield
-    except StopIteration as end:
-        return end.value, length
-    finally:
-        slices.close()
-    return None, length
-
-
 def repaired(result: Result, stale: Query, ask: Callable[[], Query]) -> Slices[Result | None]:
     """The result on the map as it is now, or None if the search must begin again."""
-    path, version = list(map(stale.graph.index, result.cells)), stale.graph.version
-    surroundings = _surroundings(stale.graph, path)
-    query = ask()  # which may bring the stale graph up to date
+    path, query = list(map(stale.graph.index, result.cells)), ask()
     if not path:
-        return result if result.status is Status.GAVE_UP or _is_cut_off(query, version) else None
-    is_untouched = _surroundings(query.graph, path) == surroundings
+        return result if result.status is Status.GAVE_UP or _is_cut_off(query) else None
+    is_untouched = _surroundings(query.graph, path) == _surroundings(stale.graph, path)
 
     attempts = count()
     while breaks := illegal_steps(query.graph, path):
         if BLOCKED in map(query.graph.cost_at, (path[0], path[-1])):
             return None
-        is_untouched, failed_at = False, query.graph.version
-        pace = 2 ** (next(attempts) // 4)  # edits may keep breaking it, so it hurries in the end
+        is_untouched = False
+        pace = 2 ** (next(attempts) // 4)  # with fewer pauses each time, edits cannot keep it going
         joined = yield from _with_detours(query, path, breaks, pace)
         query = ask()
         if joined is None:
-            is_final = query.graph.is_reversible and not query.options.closest
-            is_final = is_final and query.targets == {path[-1]} and _is_cut_off(query, failed_at)
-            return query.unreachable() if is_final else None
+            return query.unreachable() if _is_cut_off(query) and not query.options.closest else None
         path = joined
 
     if query.graph.cost_at(path[0]) == BLOCKED or (result.found and path[-1] not in query.targets):
         return None
-    if result.reason == AS_CLOSE_AS_IT_CAN and query.targets and not _is_cut_off(query, version):
+    if result.reason == AS_CLOSE_AS_IT_CAN and query.targets and not _is_cut_off(query):
         return None
     return result if is_untouched else _priced_again(result, query, path)
 
 
-def _is_cut_off(query: Query, since: int) -> bool:
-    """Whether both ends are open, and no route has joined them since that version."""
+def _is_cut_off(query: Query) -> bool:
+    """Whether both ends are open, and no route joins them."""
     graph = query.graph
     if not query.targets or graph.cost_at(query.start) == BLOCKED:
         return False
-    if graph.cheapened_at <= since and not query.options.in_sight:
-        return True
     return not reachable_from(graph, query.start)[list(query.targets)].any()
 
 
@@ -90,7 +62,7 @@ def _surroundings(graph: GridGraph, path: list[int]) -> object:
 def _with_detours(
     query: Query, path: list[int], breaks: list[int], pace: int
 ) -> Slices[list[int] | None]:
-    """The route round its breaks, as far as it gets before the graph changes, or else None."""
+    """The route round its breaks, or None if there is no way round one."""
     graph = query.graph
     while breaks:
         before = breaks[0] - 1
@@ -100,15 +72,23 @@ def _with_detours(
         around = replace(
             query, options=DEFAULTS, start=path[before], goals=ends, targets=targets, within=0
         )
-        detour, _ = yield from until_changed(around, answer(ALGORITHMS["astar"], around), pace)
-        if detour is None:
-            break
+        detour = yield from _hurried(answer(ALGORITHMS["astar"], around), pace)
         if not detour:
             return None
         cells = list(map(graph.index, detour.cells))
         path = path[:before] + cells + path[rejoins.get(cells[-1], len(path)) + 1 :]
         breaks = illegal_steps(graph, path)
     return path
+
+
+def _hurried(slices: Slices[Result], pace: int) -> Slices[Result]:
+    try:
+        while True:
+            for _ in range(pace):
+                next(slices)
+            yield
+    except StopIteration as end:
+        return end.value  # type: ignore[no-any-return]
 
 
 def _priced_again(result: Result, query: Query, path: list[int]) -> Result:

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from pathcore.api.pathfinder import Pathfinder
 from pathcore.api.targets import checked_goals
-from pathcore.core.query import SLICE_SECONDS, Slices, drain
+from pathcore.core.slices import SLICE_SECONDS, Slices, drain
 from pathcore.errors import InputError
 from pathcore.fast.bands import bands
 from pathcore.fast.flood import NOWHERE, THROUGH_PORTAL, Flood
 from pathcore.fast.repair import ROUNDING, undo_lost_cells
 from pathcore.limits import MAX_COST
 from pathcore.world.cells import Cell, Cells
-from pathcore.world.graph import GridGraph
+from pathcore.world.graph import GridGraph, Indices
 from pathcore.world.grid import Grid
 from pathcore.world.movement import GRAPH_OPTIONS
 from pathcore.world.rules import DIRECTIONS
@@ -35,7 +35,7 @@ _AGAINST = np.array([4, 5, 6, 7, 0, 1, 2, 3, THROUGH_PORTAL, NOWHERE], np.int8)
 STEP_OF_DIRECTION = np.array([*DIRECTIONS, (0, 0), (0, 0)], np.intp)
 
 Goals = Cells | dict[Cell, float]
-Sources = tuple[NDArray[np.intp], NDArray[np.float64]]  # indices, and their starting values
+Sources = tuple[Indices, NDArray[np.float64]]  # indices, and their starting values
 
 
 class DistanceField:
@@ -155,24 +155,22 @@ class DistanceField:
             return
         version, flood, self._flood = self._finder.grid.version, self._flood, None
         graph = self._finder.current_graph()
-        live = graph.base or graph
-        graph_version, changed = live.version, self._changed_cells(live) if flood else None
+        changed = self._changed_cells(graph, flood.graph) if flood else None
         sources = yield from self._sources(graph)
         if flood is None or changed is None or len(changed) > MOST_EDITS_REPAIRED:
             flood = Flood(graph, limit=self._max_cost)
             yield from flood.begin(*sources)
             yield from flood.run()
-        elif changed:
+        else:
             flood.graph, flood.tolerance = graph, ROUNDING
-            is_small = yield from undo_lost_cells(flood, changed)
+            is_small = yield from undo_lost_cells(flood, changed.tolist())
             yield from flood.add_sources(*sources)
             yield from flood.run(is_small=is_small)
-        self._arrays, self._graph_version = {}, graph_version
-        self._flood = flood
-        self._version = version
+        self._arrays, self._flood, self._version = {}, flood, version
 
-    def _changed_cells(self, graph: GridGraph) -> list[int] | None:
-        return graph.changed_since(self._graph_version)
+    def _changed_cells(self, graph: GridGraph, before: GridGraph) -> Indices | None:
+        """The two graphs are compared with their blocked and costlier cells, so none is missed."""
+        return graph.changed_from(before)
 
     def _sources(self, graph: GridGraph) -> Slices[Sources]:
         if "_indexed_goals" not in vars(self):
@@ -190,7 +188,7 @@ class _FleeingField(DistanceField):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._threat, self._factor)
 
-    def _changed_cells(self, graph: GridGraph) -> None:
+    def _changed_cells(self, graph: GridGraph, before: GridGraph) -> None:
         """An edit changes starting values all over the map."""
 
     def _sources(self, graph: GridGraph) -> Slices[Sources]:

@@ -14,9 +14,9 @@ from pathcore.api.edges import UsersGraph, checked_node
 from pathcore.core.graph_problem import GraphProblem
 from pathcore.core.options import Options, checked
 from pathcore.core.problem import GaveUp, Node, SearchFunction, run
-from pathcore.core.query import drain
 from pathcore.core.result import NO_ROUTE, Stats, Status, gave_up_because
 from pathcore.core.routes import illegal_route
+from pathcore.core.slices import drain
 from pathcore.core.trace import Trace
 from pathcore.errors import InputError
 

@@ -5,7 +5,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from pathcore.api.answering import answer, runner_for, signed, use_landmarks
+from pathcore.api.answering import answer, runner_for, use_landmarks, with_stats
 from pathcore.api.catalogue import algorithm_named
 from pathcore.api.compatibility import check, check_map, check_together, rule_of
 from pathcore.api.slicing import Search
@@ -13,22 +13,23 @@ from pathcore.api.targets import cells_within, checked_goals
 from pathcore.core.algorithm import named
 from pathcore.core.options import OPTIONS, Options, checked
 from pathcore.core.problem import Problem, SearchFunction
-from pathcore.core.query import Job, Query, Slices, drain
+from pathcore.core.query import Job, Query
 from pathcore.core.result import Result, Stats
 from pathcore.core.routes import has_room_along, is_legal
+from pathcore.core.slices import Slices, drain
 from pathcore.core.solving import problem_for
-from pathcore.core.tables import Cache, Store, always, snapshot
 from pathcore.core.trace import Trace
 from pathcore.errors import InputError
 from pathcore.world.cells import Cell, Cells
-from pathcore.world.graph import GridGraph, graph_for
+from pathcore.world.graph import GridGraph
+from pathcore.world.graph_source import GraphSource, source_for
 from pathcore.world.grid import Grid, checked_grid
+from pathcore.world.overlay import overlaid
 from pathcore.world.terrain import BLOCKED
 
 Goal = Cells
 
-SETTINGS_KEPT = 4  # by find_path, for one graph
-_LAST_USED = Cache[dict[object, Store]](always)
+SETTINGS_KEPT = 4  # by find_path, for one grid and movement rule
 
 
 def find_path(
@@ -49,8 +50,8 @@ def find_path(
     if finder.algorithm.repairs:  # so that the next such call carries on from this one
         chosen = finder.options
         settings = algorithm, chosen.cluster_size, chosen.levels, chosen.spacing
-        recent = _LAST_USED.get_or_make(finder._graph, lambda graph: {})
-        finder._own_tables = recent[settings] = recent.pop(settings, {})
+        recent = finder._source.kept.setdefault(find_path, {})
+        finder._own = recent[settings] = recent.pop(settings, {})
         for oldest in list(recent)[:-SETTINGS_KEPT]:
             recent.pop(oldest, None)
     return finder.find(start, goal)
@@ -76,12 +77,13 @@ class Pathfinder:
         self._grid = checked_grid(grid)
         self.algorithm = algorithm_named(algorithm)
         self._given = given = self._checked(options)
-        self._graph = graph_for(grid, rule_of(grid, given))
-        self._own_tables: Store = {}
+        self._source = source_for(grid, rule_of(grid, given))
+        self._rule = self._source.rule.diagonals
+        self._own: dict[Any, Any] = {}  # by source, what this finder alone keeps between queries
         self.options = Options(**{**self.algorithm.defaults, **given})
-        if given or self._graph.rule not in self.algorithm.rules:
-            check(self.algorithm, given, self._graph.rule)
-            check_together(self.algorithm, self.options, self._graph.rule)
+        if given or self._rule not in self.algorithm.rules:
+            check(self.algorithm, given, self._rule)
+            check_together(self.algorithm, self.options, self._rule)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has no tables: it builds them again when it needs them."""
@@ -100,7 +102,7 @@ class Pathfinder:
         request, began = self._request(start, goal, options), perf_counter()
         query = self._query(*request, Stats())
         result = drain(answer(self.algorithm, query))
-        return signed(result, self.algorithm, query, perf_counter() - began)
+        return with_stats(result, self.algorithm, query, perf_counter() - began)
 
     def search(self, start: Cell, goal: Goal, **options: Any) -> Search:
         """The same as `find`, to be run a slice at a time."""
@@ -140,14 +142,14 @@ class Pathfinder:
         return self
 
     def preparing(self) -> Slices[None]:
-        """The same as `prepare`, to be run a slice at a time."""
-        version = None
-        while version != self._grid.version:
-            version = self._grid.version
-            for _ in self._build_tables():
-                yield
-                if version != self._grid.version:
-                    break
+        """The same as `prepare`, to be run a slice at a time, for the map as it is at first."""
+        graph, source = self.current_graph(), self._source_for(self.options)
+        own = self._own.setdefault(source, {})
+        job = Job(graph=graph.base or graph, options=self.options, shared=source.kept, own=own)
+        if self.algorithm.builder:
+            yield from named(self.algorithm.builder)(job)
+        if self.options.heuristic == "landmarks":
+            yield from job.table(named("fast.landmarks:standard_landmarks"))
 
     def current_graph(self, options: Options | None = None, mover: Cell | None = None) -> GridGraph:
         """The graph that a search would walk now, with any blocked or costlier cells laid on it.
@@ -155,36 +157,19 @@ class Pathfinder:
         Blocked cells under a unit that stands at `mover` are left open.
         """
         options = options or self.options
-        return self._overlaid(self._graph_under(options), options, mover)
+        return self._overlaid(self._source_for(options).graph(self._grid), options, mover)
 
-    def _graph_under(self, options: Options) -> GridGraph:
-        graph = self._graph
-        if options.radius and graph.rule != "clear":  # a disc cannot pass a wall's corner
-            graph = graph_for(self._grid, graph.movement_rule._replace(diagonals="clear"))
-        graph.follow(self._grid)
-        return graph
-
-    def _own_tables_for(self, graph: GridGraph) -> Store:
-        own: Store = self._own_tables
-        return own if graph is self._graph else own.setdefault(graph, {})
-
-    def _build_tables(self) -> Slices[None]:
-        graph = self.current_graph()
-        graph = graph.base or graph  # an overlay lasts for one query only
-        job = Job(graph=graph, options=self.options, own_tables=self._own_tables_for(graph))
-        if self.algorithm.builder:
-            yield from named(self.algorithm.builder)(job)
-        if self.options.heuristic == "landmarks":
-            from pathcore.fast.landmarks import build_landmarks, full_count
-
-            yield from build_landmarks(graph, full_count(graph))
+    def _source_for(self, options: Options) -> GraphSource:
+        if options.radius and self._rule != "clear":  # a disc cannot pass a wall's corner
+            return source_for(self._grid, self._source.rule._replace(diagonals="clear"))
+        return self._source
 
     def _request(
         self, start: Cell, goal: Goal, options: Mapping[str, Any]
     ) -> tuple[Cell, list[Cell], Options]:
         start, goals = self._grid.cell(start, "start"), checked_goals(self._grid, goal)
         if len(goals) > 1 and not self.algorithm.many_goals:
-            check(self.algorithm, self._given, self._graph.rule, len(goals))
+            check(self.algorithm, self._given, self._rule, len(goals))
         chosen = self._options_with(options) if options else self.options
         runner_for(self.algorithm, chosen)  # so that no slice, and no timing, includes an import
         return start, goals, chosen
@@ -200,7 +185,7 @@ class Pathfinder:
                     option=name,
                 )
         options = self.options.with_those_of_a_query(values)
-        check_together(self.algorithm, options, self._graph.rule)
+        check_together(self.algorithm, options, self._rule)
         return options
 
     def _checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -214,17 +199,14 @@ class Pathfinder:
                     for dy in range(graph.size):
                         blocked.pop((mover[0] + dx, mover[1] + dy), None)
             if extra_costs := {**options.extra_costs, **blocked}:
-                graph = graph.overlaid(self._grid, extra_costs)
+                graph = overlaid(graph, self._grid, extra_costs)
         check_map(self.algorithm, graph)
         return graph
 
-    def _query(
-        self, start: Cell, goals: list[Cell], options: Options, stats: Stats, frozen: bool = False
-    ) -> Query:
-        """The question on the map as it is now. If `frozen`, on a copy that edits cannot reach."""
-        graph = self._graph_under(options)
-        own_tables = self._own_tables_for(graph)
-        graph = self._overlaid(snapshot(graph) if frozen else graph, options, start)
+    def _query(self, start: Cell, goals: list[Cell], options: Options, stats: Stats) -> Query:
+        """The question on the map as it is now."""
+        source = self._source_for(options)
+        graph = self._overlaid(source.graph(self._grid), options, start)
         indices = near = tuple(map(graph.index, goals))
         within = options.within
         if within:
@@ -233,7 +215,8 @@ class Pathfinder:
         return Query(
             graph=graph,
             options=options,
-            own_tables=own_tables,
+            shared=source.kept,
+            own=self._own.setdefault(source, {}),
             stats=stats,
             trace=Trace(graph.width) if options.trace else None,
             start=graph.index(start),

@@ -12,8 +12,8 @@ from pathcore.algorithms.any_angle.point_graph import Edge, length_of
 from pathcore.core.graph_problem import GraphProblem
 from pathcore.core.lines import bends
 from pathcore.core.problem import run
-from pathcore.core.query import drain
 from pathcore.core.result import NO_ROUTE, Result, Stats, Status
+from pathcore.core.slices import drain
 from pathcore.errors import Message
 from pathcore.geometry.polygons import SAME_ANGLE, Obstacles, Points, Sector, checked_points, within
 from pathcore.world.cells import Point

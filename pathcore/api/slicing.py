@@ -1,7 +1,7 @@
 """A search that runs a slice at a time, and finishes however often the map is edited meanwhile.
 
-It runs on the map as it was. If edits have made its answer stale by the end, it runs once more,
-unless they are still going on. In that case it repairs the route where they broke it.
+It runs on the graph of the map as it was, which no edit changes. If the map differs by the end, it
+runs once more, unless edits are still going on. Then it repairs the route where they broke it.
 """
 
 from collections import deque
@@ -10,17 +10,17 @@ from dataclasses import replace
 from itertools import count
 from time import perf_counter
 
-from pathcore.api.answering import answer, signed
-from pathcore.api.detours import repaired, until_changed
+from pathcore.api.answering import answer, with_stats
+from pathcore.api.detours import repaired
 from pathcore.core.algorithm import Algorithm
-from pathcore.core.query import SLICE_SECONDS, Query, Slices
+from pathcore.core.query import Query
 from pathcore.core.result import Result, Stats
+from pathcore.core.slices import SLICE_SECONDS, Slices
 from pathcore.core.trace import Trace
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import checked_amount
 
 YIELDS_A_SLICE = 8  # for `advance` without a time
-ALLOWANCE = 2.3  # of the length of one run: the rest of 3 is left for repairing
 
 
 class Search:
@@ -86,7 +86,7 @@ class _Run:
                 next(slices)
             except StopIteration as end:
                 query, result = end.value
-                return signed(result, self.algorithm, query, seconds + perf_counter() - began)
+                return with_stats(result, self.algorithm, query, seconds + perf_counter() - began)
             seconds += perf_counter() - began
             version = self.grid.version
             yield
@@ -95,24 +95,19 @@ class _Run:
                 self._edited_at.append(self._yields)
 
     def _despite_edits(self) -> Slices[tuple[Query, Result]]:
-        spent, frozen, restarts = 0, False, 0
+        may_run_again = True
         while True:
             vars(self.stats).update(vars(Stats(build_seconds=self.stats.build_seconds)))
-            version, query = self.grid.version, self.ask(self.stats, frozen)
+            version, began, query = self.grid.version, self._yields, self.ask(self.stats)
             self.trace = query.trace
-            # One that cannot move to a snapshot hurries, if edits keep restarting it.
-            pace = 1 if frozen else 2 ** max(restarts - 1, 0)
-            result, length = yield from until_changed(query, answer(self.algorithm, query), pace)
-            spent += length
-            frozen = not self.algorithm.reads_live_graph
-            if result is None:
-                restarts += 1
-            elif version == self.grid.version:
+            result = yield from answer(self.algorithm, query)
+            if version == self.grid.version:
                 return query, result
-            elif spent + length > ALLOWANCE * length or self._edits_go_on(length):
-                result = yield from repaired(result, query, self._ask_again)
-                if result is not None:
-                    return query, result
+            if not may_run_again or self._edits_go_on(self._yields - began):
+                mended = yield from repaired(result, query, self._ask_again)
+                if mended is not None:
+                    return query, mended
+            may_run_again = False
 
     def _edits_go_on(self, length: int) -> bool:
         """Whether the second half of this run met edit after edit, as another run would."""

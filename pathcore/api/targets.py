@@ -8,7 +8,8 @@ import numpy as np
 
 from pathcore.core.components import reaching_from
 from pathcore.core.options import Options
-from pathcore.core.query import Query, Slices
+from pathcore.core.query import Query
+from pathcore.core.slices import Slices
 from pathcore.errors import InputError
 from pathcore.world.cells import Box, Cell, Cells
 from pathcore.world.graph import GridGraph

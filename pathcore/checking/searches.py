@@ -6,7 +6,7 @@ from pathcore.checking.faults import Fault, Optimal, best_route, fault_on
 from pathcore.checking.maps import Trial, simpler_than, trials
 from pathcore.core.options import OPTIONS
 from pathcore.core.problem import SearchFunction
-from pathcore.core.query import Slices, drain
+from pathcore.core.slices import Slices, drain
 from pathcore.errors import InputError, Message
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell

@@ -22,7 +22,8 @@ class Algorithm:
 
     `textbook(problem)` is the algorithm as it is taught, and is what runs when it is traced.
     One that is too large for a single function has `phased(query)` in its place.
-    `tuned(query)` is its twin for other runs, or all that there is. `builder(job)` makes tables.
+    `tuned(query)` is a twin of the textbook form for untraced runs, kept only where it is at least
+    three times as fast. `builder(job)` makes tables.
     """
 
     name: str
@@ -34,7 +35,6 @@ class Algorithm:
     textbook: str | Callable[..., Any] = ""
     phased: str = ""
     tuned: str = ""
-    tuned_for_turns: str = ""  # in place of `tuned`, under a turn cost
     builder: str = ""
     step_rules: tuple[str, ...] = ()  # those of STEP_RULES that it honours
     defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # its own, of options
@@ -45,7 +45,6 @@ class Algorithm:
     any_angle: bool = False
     keeps_radius: bool = False  # honours `radius` without `smooth`
     repairs: bool = False  # keeps a search or tables for one Pathfinder, and repairs them
-    reads_live_graph: bool = False  # through those tables, so it cannot search a snapshot
     repeatable: bool = True  # gives the same cells whatever was asked before
     # Which node goes next. A user's function has a queue of its "own", in an order we do not know.
     queue: Literal["lowest f", "oldest", "newest", "none", "own"] = "lowest f"
@@ -67,7 +66,7 @@ class Algorithm:
     def function(self) -> Callable[..., Any]:
         """What a traced search runs."""
         textbook = self.textbook
-        return textbook if callable(textbook) else named(textbook or self.phased or self.tuned)
+        return textbook if callable(textbook) else named(textbook or self.phased)
 
 
 @cache

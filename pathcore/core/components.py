@@ -1,5 +1,7 @@
 """Connected components: which cells can reach which, so that "no path" needs no search.
 
+They are valid for the graph that they were found on. After an edit they are found again.
+
 Each row is cut into runs of cells that steps join, and runs that touch the row below are joined.
 """
 
@@ -9,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.core.query import Slices, drain
-from pathcore.core.tables import Cache
+from pathcore.core.query import table_of
+from pathcore.core.slices import Slices, drain
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
 
@@ -31,26 +33,16 @@ class Components:
         self._label_of = labels.data
 
     def joins(self, start: int, targets: Iterable[int]) -> bool:
-        """False is sure."""
+        """Whether they share a label. If they do not, no route joins them."""
         return self._label_of[start] in map(self._label_of.__getitem__, targets)
 
 
-COMPONENTS = Cache[Components](never_changed=True)
-# Labels by two-way steps alone, and from each label the others that a one-way step leads to.
-_ONE_WAY_LINKS = Cache[tuple[Labels, dict[int, list[int]]]](never_changed=True)
-
-
-def known_components(graph: GridGraph) -> Components | None:
-    """The graph's components, if they have been worked out since its last change."""
-    return COMPONENTS.get(graph)
+def find_components(graph: GridGraph) -> Slices[Components]:
+    return Components((yield from _label(graph, np.bitwise_or, list(graph.portal_steps()))))
 
 
 def components_of(graph: GridGraph) -> Slices[Components]:
-    components = COMPONENTS.get(graph)
-    if components is None:
-        labels = yield from _label(graph, np.bitwise_or, _portal_steps(graph))
-        components = COMPONENTS.put(graph, Components(labels))
-    return components
+    return table_of(graph, find_components)
 
 
 def reachable_from(graph: GridGraph, index: int) -> NDArray[np.bool_]:
@@ -64,9 +56,7 @@ def reaching_from(graph: GridGraph, index: int) -> Slices[NDArray[np.bool_]]:
         labels = (yield from components_of(graph)).labels
         reachable: NDArray[np.bool_] = (labels == labels[index]) & (labels != 0)
         return reachable
-    labels, links = _ONE_WAY_LINKS.get(graph) or _ONE_WAY_LINKS.put(
-        graph, (yield from _link(graph))
-    )
+    labels, links = yield from table_of(graph, _link)
     is_reached = bytearray(graph.area + 1)
     frontier = [int(labels[index])] if labels[index] else []
     for count, label in enumerate(frontier):  # which grows
@@ -83,9 +73,10 @@ def reaching_from(graph: GridGraph, index: int) -> Slices[NDArray[np.bool_]]:
 
 
 def _link(graph: GridGraph) -> Slices[tuple[Labels, dict[int, list[int]]]]:
+    """Labels by two-way steps alone, and from each label those that a one-way step leads to."""
     labels = yield from _label(graph, np.bitwise_and, [])
     links: dict[int, list[int]] = {}
-    for here, there in _portal_steps(graph):
+    for here, there in graph.portal_steps():
         links.setdefault(int(labels[here]), []).append(int(labels[there]))
     moves, moves_in = graph.move_array.ravel(), graph.move_in_array.ravel()
     for part in _parts(graph.area, AT_ONCE // 4):
@@ -99,16 +90,12 @@ def _link(graph: GridGraph) -> Slices[tuple[Labels, dict[int, list[int]]]]:
     return labels, links
 
 
-def _portal_steps(graph: GridGraph) -> list[tuple[int, int]]:
-    return [(here, there) for here, ends in graph.portals_from.items() for there, _ in ends]
-
-
 def _label(graph: GridGraph, either_or_both: Any, portals: list[tuple[int, int]]) -> Slices[Labels]:
     """Label what is joined by portals, and by steps that go either way, or else both ways."""
     costs = graph.cost_array.ravel()
     moves_out, moves_in = graph.move_array.ravel(), graph.move_in_array.ravel()
     # Under the other rules, cells that a diagonal step joins are also joined by two straight ones.
-    slips_through = graph.is_hex or graph.rule == "always" or graph.has_fences or graph.has_cliffs
+    slips_through = graph.is_hex or graph.rule == "always" or graph.has_barriers
     downward = (SOUTH_EAST, SOUTH, SOUTH_WEST) if slips_through else (SOUTH,)
 
     moves, begins_run = np.empty(graph.area, np.uint8), np.empty(graph.area, np.bool_)

@@ -10,7 +10,7 @@ from pathcore.core.query import Query
 from pathcore.core.trace import SCAN
 from pathcore.errors import InputError, UnsupportedError
 from pathcore.world.cells import Cell
-from pathcore.world.graph_arrays import Step
+from pathcore.world.graph import Step
 from pathcore.world.rules import DIRECTIONS
 
 __all__ = ["Cell", "Direction", "GridProblem"]
@@ -65,7 +65,7 @@ class GridProblem(Problem[Cell]):
 
     def steps_from(self, node: Cell) -> Steps[Cell]:
         index, graph = self.number(node), self.graph
-        if graph.uphill_cost or index in graph.portals_from:
+        if graph.has_slopes or index in graph.portals_from:
             return self._as_cells(index, graph.successors(index))
         (x, y), cost, steps = node, graph.cost, []
         for dx, dy, offset, length in self._moves[graph.moves[index]]:
@@ -74,7 +74,7 @@ class GridProblem(Problem[Cell]):
 
     def steps_into(self, node: Cell) -> Steps[Cell]:
         index, graph = self.number(node), self.graph
-        if graph.uphill_cost or index in graph.portals_into:
+        if graph.has_slopes or index in graph.portals_into:
             return self._as_cells(index, graph.predecessors(index))
         (x, y), cost, steps = node, graph.cost[index], []
         for dx, dy, _, length in self._moves[graph.moves_in[index]]:
@@ -97,10 +97,7 @@ class GridProblem(Problem[Cell]):
 
     def memory(self) -> Memory:
         """For an incremental search: what it kept last time, and what has changed since."""
-        memory = Memory(self.query)
-        if hasattr(memory.state, "by_cell"):  # a tuned twin left it, by index
-            memory.state = memory.state.by_cell(self)
-        return memory
+        return Memory(self.query)
 
     # Geometry
 
@@ -140,6 +137,11 @@ class GridProblem(Problem[Cell]):
             self.stats.scanned += (index - first) // offset
             if self.trace and index != first:
                 self.trace.record(SCAN, index, first)
+
+    def run_cost(self, a: Cell, b: Cell) -> float:
+        """The cost of a straight or diagonal run of steps from a to b, over the terrain of b."""
+        dx, dy = abs(b[0] - a[0]), abs(b[1] - a[1])
+        return max(dx, dy) * self.graph.lengths[1 if dx and dy else 0] * self.cost_at(b)
 
     def line_cost(self, a: Cell, b: Cell) -> float:
         """The cost of the straight line between two cells' centres, or inf if it is not legal.

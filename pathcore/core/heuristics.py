@@ -19,8 +19,7 @@ from pathcore.core.options import Distance
 from pathcore.core.query import Query
 from pathcore.errors import InputError
 from pathcore.world.cells import Cell
-from pathcore.world.graph import GridGraph
-from pathcore.world.graph_arrays import Step
+from pathcore.world.graph import GridGraph, Step
 from pathcore.world.rules import DIAGONAL, centre, steps_apart
 
 MAX_GOALS_AIMED_AT = 8  # with more, it is quicker to aim at the box round them

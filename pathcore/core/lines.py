@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import TypeVar
 
@@ -16,14 +17,19 @@ from pathcore.world.terrain import BLOCKED
 
 P = TypeVar("P", Cell, Point)
 
-ROUNDING = 1 + 1e-12  # costs within this ratio of each other count as equal
+LINES_REMEMBERED = 4096
 
 
 def sight_checker(query: Query) -> Callable[[int, int], float]:
-    """A function giving the cost of the line from `source` to `cell`, or inf. It counts calls."""
+    """A function giving the cost of the line from `source` to `cell`, or inf.
+
+    It counts each line that it checks. Theta* asks about most lines several times running, so the
+    latest are remembered.
+    """
     stats, record = query.stats, query.trace.record if query.trace else None
     cost_of = VisibilityCache(query.graph, query.options.radius).line_cost
 
+    @lru_cache(LINES_REMEMBERED)
     def line_cost(source: int, cell: int) -> float:
         stats.sight_checks += 1
         price = cost_of(source, cell)

@@ -22,9 +22,9 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 from pathcore.core.observer import Observer
 from pathcore.core.options import DEFAULTS, Options
-from pathcore.core.query import SLICE_SECONDS, Slices
 from pathcore.core.queues import PriorityQueue, Queue, Stack
 from pathcore.core.result import Stats
+from pathcore.core.slices import SLICE_SECONDS, Slices
 from pathcore.core.trace import BACKWARD, Trace
 from pathcore.errors import InputError, Message, UnsupportedError
 
@@ -142,6 +142,11 @@ class Problem(Generic[Node]):
             stats.generated += len(steps)
         if self.observer:
             self.observer.expanded(node, steps)
+
+    def count(self, name: str) -> None:
+        """Add one to a count in `stats.details`, if that count is being kept."""
+        if name in self.stats.details:
+            self.stats.details[name] += 1
 
     def reparent(self, node: Node, parent: Node, g: float, h: float) -> None:
         """For the replay: the node about to be expanded has turned out to have another parent."""

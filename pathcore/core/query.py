@@ -1,21 +1,19 @@
 """One question on a grid graph, by index: what a problem is made from, and a tuned loop is handed.
 
-A tuned loop is a generator of a query that returns a Result, and a builder of tables is one of a
-job. Both yield about every half millisecond so that the caller can pause, and the caller may
-never resume: whatever is kept must be sound at every yield.
-The map does not change under a running generator; after an edit the search is begun again.
+A tuned loop is a function of a query that gives a Result in slices. A builder of tables is a
+function of a job.
 """
 
 import math
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pathcore.core.options import Options
 from pathcore.core.result import NO_ROUTE, Result, Stats, Status, gave_up_because, turning_points
-from pathcore.core.tables import Cache, Store
+from pathcore.core.slices import Slices, drain
 from pathcore.core.trace import Trace
 from pathcore.world.cells import Cell, Point
 from pathcore.world.graph import GridGraph
@@ -24,20 +22,23 @@ if TYPE_CHECKING:
     from pathcore.core.heuristics import Heuristic
 
 T = TypeVar("T")
-Slices = Generator[None, None, T]
+Build = Callable[[GridGraph], Slices[T]]
 
 SLICE = 256  # expansions between yields
 LONG_ROUTE = 1024  # cells
-SLICE_SECONDS = 0.0004  # between yields, for a loop that goes by the clock
 
 
-def drain(slices: Slices[T]) -> T:
-    """Run a sliced computation to its end."""
-    try:
-        while True:
-            next(slices)
-    except StopIteration as end:
-        return end.value  # type: ignore[no-any-return]
+def known_table(graph: GridGraph, build: Build[T]) -> T | None:
+    """The table that `build` makes of this graph, if it has been made."""
+    return graph.tables.get(build)
+
+
+def table_of(graph: GridGraph, build: Build[T]) -> Slices[T]:
+    """The same, made now if need be. A graph never changes, so its tables are never stale."""
+    if build not in graph.tables:
+        graph.tables[build] = yield from build(graph)
+    table: T = graph.tables[build]
+    return table
 
 
 @dataclass(kw_only=True)
@@ -46,16 +47,16 @@ class Job:
 
     graph: GridGraph
     options: Options
-    own_tables: Store = field(default_factory=dict)  # the Pathfinder's; the graph has the rest
+    # What outlives an edit: for all searches of this grid under this rule, and for one Pathfinder.
+    shared: dict[Any, Any] = field(default_factory=dict)
+    own: dict[Any, Any] = field(default_factory=dict)
     stats: Stats = field(default_factory=Stats)
     trace: Trace | None = None
 
-    def table(self, cache: Cache[T], build: Callable[[GridGraph], Slices[T]]) -> Slices[T]:
-        """The graph's table of this kind, built now unless the cache has one that is true."""
-        table = cache.get(self.graph)
-        if table is None:
-            table = cache.put(self.graph, (yield from self.building(build(self.graph))))
-        return table
+    def table(self, build: Build[T]) -> Slices[T]:
+        """`table_of` the graph without its blocked cells, with the time counted as building."""
+        graph = self.graph.base or self.graph
+        return known_table(graph, build) or (yield from self.building(table_of(graph, build)))
 
     def building(self, slices: Slices[T]) -> Slices[T]:
         """Run the build of a table, counting its time apart from the query's."""
@@ -81,16 +82,17 @@ class Query(Job):
     targets: frozenset[int]  # reaching any of these ends the search; all are passable
     within: int = 0  # no target is more steps than this from its goal
     landmarks: "Heuristic | None" = None  # with heuristic="landmarks", once they are built
+    patience: float = math.inf  # the expansions, in all, after which `auto` tries its next method
 
     @property
     def goal(self) -> int:
         """The only goal, for algorithms that take just one."""
         return self.goals[0]
 
-    def budget(self, default: float = math.inf) -> float:
+    def budget(self) -> float:
         """How many more nodes may be expanded."""
         limit = self.options.max_expansions
-        return (default if limit is None else limit) - self.stats.expanded
+        return (self.patience if limit is None else min(limit, self.patience)) - self.stats.expanded
 
     def found(self, path: Sequence[int]) -> Result:
         """The result for a chain of neighbouring cells."""

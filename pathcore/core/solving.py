@@ -10,9 +10,10 @@ from pathcore.core.grid_problem import GridProblem
 from pathcore.core.heuristics import Heuristic
 from pathcore.core.observer import Observer
 from pathcore.core.problem import GaveUp, Problem, SearchFunction, route_to, run
-from pathcore.core.query import Query, Slices
+from pathcore.core.query import Query
 from pathcore.core.result import Result, Status
 from pathcore.core.routes import checked_route
+from pathcore.core.slices import Slices
 from pathcore.core.turning import TurningProblem, with_turn_costs
 from pathcore.errors import InputError, Message
 from pathcore.world.cells import Cell

@@ -3,7 +3,7 @@
 import math
 import struct
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, Literal
 
@@ -126,6 +126,11 @@ class Trace:
         if not self.is_cut:
             runs = f"{function.__module__}:{function.__qualname__}" if function else ""
             self.phases.append(Phase(name, caption, path, fresh, runs))
+
+    def describe_phase(self, name: str, caption: str, path: Sequence[Point]) -> None:
+        """Say how the last phase went, unless the trace was cut before it began."""
+        if self.phases and self.phases[-1].name == name:
+            self.phases[-1] = replace(self.phases[-1], caption=caption, path=path)
 
     def draw(self, label: str, form: Form, role: Role, coordinates: ArrayLike) -> None:
         columns = 2 if form in ("points", "path") else 4

@@ -67,14 +67,14 @@ class TurningProblem(Problem[State]):
     def steps_from(self, node: State) -> Steps[State]:
         x, y, heading = node
         graph, turn_cost = self.graph, self._turn_cost
-        index, costs, uphill_cost = (y + 1) * graph.stride + x + 1, graph.cost, graph.uphill_cost
+        index, costs, has_slopes = (y + 1) * graph.stride + x + 1, graph.cost, graph.has_slopes
         cheapest_to, cheapest_into = self._cheapest_to, self._cheapest_into
         so_far, headings = cheapest_to[node], self._headings[y & 1][x & 1]
         steps = []
         for offset, length, direction in graph.move_table[graph.moves[index]]:
             there, onward = index + offset, headings[offset]
             cost = length * costs[there]
-            if uphill_cost:
+            if has_slopes:
                 cost += graph.climbing_cost(index, there)
             if heading and onward != heading:
                 cost += turn_cost
@@ -102,7 +102,7 @@ class TurningProblem(Problem[State]):
         )
 
     goal = backward = memory = aims = property(_refuse)
-    directions = directions_towards = can_step = ray = line_cost = cost_at = goal
+    directions = directions_towards = can_step = ray = run_cost = line_cost = cost_at = goal
     width = height = diagonals = cheapest = goal
 
     def number(self, node: State) -> int:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 
 BAND = 32_768  # cells: numpy makes about ten passes over these in a slice
 NODES_FREED = 512  # in a slice
@@ -30,13 +30,6 @@ def filled(size: int, value: float, dtype: DTypeLike = np.float64) -> Slices[NDA
         values[band] = value
         yield
     return values
-
-
-def copying(source: NDArray[Any], copy: NDArray[Any]) -> Slices[NDArray[Any]]:
-    for band in bands(source.size, 2 * BAND):
-        copy[band] = source[band]
-        yield
-    return copy
 
 
 def repeated(item: Flat, size: int) -> Slices[Flat]:

@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.core.heuristics import Heuristic
-from pathcore.core.query import SLICE, Query, Slices
+from pathcore.core.query import SLICE, Query
 from pathcore.core.result import Result
+from pathcore.core.slices import Slices
 from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX
 from pathcore.fast.bands import BAND, bands
 from pathcore.fast.buffers import borrow, give_back
@@ -32,24 +33,20 @@ def best_first(
     query: Query,
     heuristic: Heuristic = NO_HEURISTIC,
     pruning: Pruning | None = None,
-    expansion_limit: float = math.inf,
 ) -> Slices[Result]:
-    """Search in order of f = g + h. `pruning` narrows the moves tried from a cell.
-
-    At the `expansion_limit` it gives up, as it does when the query's budget runs out.
-    """
+    """Search in order of f = g + h. `pruning` narrows the moves tried from a cell."""
     graph, start, targets, stats = query.graph, query.start, query.targets, query.stats
     base = graph.base or graph
     masks, onward, _ = pruning or useful_moves(base)
     irregular = _irregular_cells(graph)
     ones: Any = defaultdict(lambda: 1.0)
-    elevation, uphill_cost, has_slopes = base.elevation, base.uphill_cost, base.has_slopes
+    has_slopes, climbing_cost = base.has_slopes, base.climbing_cost
     record = query.trace.record if query.trace else None
     h, everywhere, consistent = heuristic.at, heuristic.everywhere, heuristic.consistent
-    budget = min(query.budget(), expansion_limit)
+    budget = query.budget()
     expanded, pause_at = 0, min(SLICE, budget)
 
-    buffers = yield from borrow(graph)
+    buffers = yield from borrow(query)
     cost_so_far, arrived_by = buffers.cost_so_far, buffers.arrived_by
     is_queued, touch, cell_cost = buffers.is_queued, buffers.touched.append, base.cost
     buffers.begin(start)
@@ -103,8 +100,8 @@ def best_first(
                 if needs_care:
                     if entering is ones:
                         buffers.parents[neighbour] = current
-                    elif (rise := elevation[neighbour] - elevation[current]) > 0:
-                        new_cost = so_far + (length * entering[neighbour] + uphill_cost * rise)
+                    elif climb := climbing_cost(current, neighbour):
+                        new_cost = so_far + (length * entering[neighbour] + climb)
                         if new_cost >= cost_so_far[neighbour]:
                             continue
                 f = new_cost + h(neighbour)
@@ -123,7 +120,7 @@ def best_first(
 
     stats.expanded = already_expanded + expanded
     stats.generated += len(buffers.touched)
-    yield from give_back(graph, buffers)
+    yield from give_back(query, buffers)
     return query.unreachable() if result is None else result
 
 

@@ -3,8 +3,8 @@
 import math
 from array import array
 
-from pathcore.core.query import LONG_ROUTE, Slices
-from pathcore.core.tables import Cache, always
+from pathcore.core.query import LONG_ROUTE, Query
+from pathcore.core.slices import Slices
 from pathcore.fast.bands import BAND, bands, repeated
 from pathcore.fast.pruning import NO_ARRIVAL
 from pathcore.world.graph import GridGraph
@@ -57,27 +57,21 @@ class SearchBuffers:
         self.parents.clear()
 
 
-# They hold nothing of the map but its size, so a snapshot may share them.
-_SPARES = Cache[list[SearchBuffers]](always, never_changed=True)
-
-
-def borrow(graph: GridGraph) -> Slices[SearchBuffers]:
+def borrow(query: Query) -> Slices[SearchBuffers]:
     """Buffers that no other search is using. An interrupted search does not give them back."""
     try:
-        return _spares(graph).pop()
-    except IndexError:
+        spare: SearchBuffers = query.shared[SearchBuffers].pop()
+    except LookupError:
+        area = query.graph.area
         return SearchBuffers(
-            (yield from repeated([math.inf], graph.area)),
-            (yield from repeated(bytearray(1), graph.area)),
-            (yield from repeated(bytearray(1), graph.area)),
+            (yield from repeated([math.inf], area)),
+            (yield from repeated(bytearray(1), area)),
+            (yield from repeated(bytearray(1), area)),
         )
+    return spare
 
 
-def give_back(graph: GridGraph, buffers: SearchBuffers) -> Slices[None]:
+def give_back(query: Query, buffers: SearchBuffers) -> Slices[None]:
     yield from buffers.cleaning()
-    if len(spares := _spares(graph)) < SPARES_KEPT:
+    if len(spares := query.shared.setdefault(SearchBuffers, [])) < SPARES_KEPT:
         spares.append(buffers)
-
-
-def _spares(graph: GridGraph) -> list[SearchBuffers]:
-    return _SPARES.get_or_make(graph.base or graph, lambda graph: [])

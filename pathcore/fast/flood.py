@@ -13,11 +13,12 @@ from heapq import heapify, heappop, heappush
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pathcore.core.query import LONG_ROUTE, Slices
+from pathcore.core.query import LONG_ROUTE
+from pathcore.core.slices import Slices
 from pathcore.fast.bands import bands, filled
-from pathcore.fast.frontier import PILE, Frontier, Indices
+from pathcore.fast.frontier import PILE, Frontier
 from pathcore.fast.pruning import NO_ARRIVAL, Pruning, fewest_moves, useful_moves
-from pathcore.world.graph import GridGraph
+from pathcore.world.graph import GridGraph, Indices
 
 NOWHERE, THROUGH_PORTAL = -1, NO_ARRIVAL  # as indices, both pick a Pruning's last row
 
@@ -184,8 +185,7 @@ class Flood:
         cell_costs, is_uniform = graph.cost_array.ravel(), graph.is_uniform
         offsets = np.array(graph.offsets, np.intp)
         lengths = np.array(self.lengths) * (graph.cheapest if is_uniform else 1)
-        elevation, uphill_cost = graph.elevation_array.ravel(), self._uphill_cost()
-        limit, tolerance = self.limit, self.tolerance
+        limit, tolerance, has_slopes = self.limit, self.tolerance, graph.has_slopes
 
         three, seven = np.array(3), np.array(7)  # numpy is slow to convert a plain int
 
@@ -197,8 +197,9 @@ class Flood:
             reached, new_costs = left + offsets[directions], lengths[directions]
             if not is_uniform:
                 new_costs *= cell_costs[reached if outward else left]
-            if uphill_cost:
-                new_costs += np.maximum(uphill_cost * (elevation[reached] - elevation[left]), 0)
+            if has_slopes:
+                step = (left, reached) if outward else (reached, left)
+                new_costs += self.lengths[0] * graph.climbing_costs(*step)
             new_costs += costs[left]
             if limit < math.inf:
                 new_costs[new_costs > limit] = np.inf
@@ -221,7 +222,7 @@ class Flood:
         graph, outward, lengths, limit = self.graph, self.outward, self.lengths, self.limit
         costs, arrived_by = self.costs.data, self.arrived_by.data
         cell_costs, (masks, onward, _) = graph.cost, pruning
-        elevation, uphill_cost, tolerance = graph.elevation, self._uphill_cost(), self.tolerance
+        has_slopes, tolerance = graph.has_slopes, self.tolerance
         near, stop_at, taken = self.frontier.near, self.frontier.lowest_piled, POPS_A_SLICE // 3
         if near.size > taken:
             order = so_far.argpartition(taken)
@@ -231,7 +232,7 @@ class Flood:
         heapify(queue)
 
         stop_at += width
-        needs_care = bool(uphill_cost or tolerance or limit < math.inf)
+        needs_care = bool(has_slopes or tolerance or limit < math.inf)
         for _ in range(POPS_A_SLICE):
             if not queue:
                 break
@@ -243,9 +244,9 @@ class Flood:
                 new_cost = cost + lengths[direction] * cell_costs[neighbour if outward else current]
                 if new_cost < costs[neighbour]:
                     if needs_care:
-                        if uphill_cost:
-                            rise = elevation[neighbour] - elevation[current]
-                            new_cost += max(uphill_cost * rise, 0)
+                        if has_slopes:
+                            step = (current, neighbour) if outward else (neighbour, current)
+                            new_cost += lengths[0] * graph.climbing_cost(*step)
                         is_better = new_cost + tolerance * abs(new_cost) < costs[neighbour]
                         if new_cost > limit or not is_better:
                             continue
@@ -260,10 +261,6 @@ class Flood:
         if near.size > taken:
             rest = near[taken:][self.costs[near[taken:]] == so_far[taken:]]
             self.frontier.near = np.concatenate((self.frontier.near, rest))
-
-    def _uphill_cost(self) -> float:
-        """Negative for a flood that runs against the units, so that it pays for going down."""
-        return self.graph.uphill_cost * self.lengths[0] * (1 if self.outward else -1)
 
     def _portal_crosser(self) -> Callable[[], None]:
         """The function that tries every portal at once."""

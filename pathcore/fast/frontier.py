@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.fast.bands import bands
-
-Indices = NDArray[np.intp]
+from pathcore.world.graph import Indices
 
 PILE = 1024  # cells
 

@@ -1,38 +1,76 @@
 """JPS+: A* along the jumps of a `JumpTable`, which is how `auto` searches once it has one."""
 
 import math
+from collections.abc import Callable
 from heapq import heappop, heappush
 
-from pathcore.algorithms.jps import LONGEST_ROUTE
-from pathcore.core.query import Query, Slices
+from pathcore.algorithms.jps_borders import LONGEST_ROUTE
+from pathcore.core.query import Query
+from pathcore.core.result import Result
+from pathcore.core.slices import Slices
 from pathcore.core.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
+from pathcore.errors import Message
 from pathcore.fast.bands import NODES_FREED, emptied
-from pathcore.fast.jump_table import IRREGULAR
-from pathcore.fast.landmark_bounds import Guide
+from pathcore.fast.jump_table import IRREGULAR, JumpTable
+from pathcore.fast.landmark_bounds import heuristic_in_units
+from pathcore.fast.landmarks import Landmarks, lengths_for
 from pathcore.fast.pruning import NO_ARRIVAL
-from pathcore.fast.routes import Leg
+from pathcore.fast.routes import Leg, raised_cells_met, result_of
 from pathcore.fast.watch import Watch
 from pathcore.world.graph import GridGraph
+from pathcore.world.overlay import Overlay
 
 JUMPS_A_SLICE = 48  # expansions
+MOST_TRIES = 8  # past this, JPS+ is not the quick way round the blocked cells
+STARTS_OVER = Message("jps+", "That route meets a blocked or costlier cell, so it starts over.")
 
 
-class GaveUp(Exception):
-    """The budget or the expansion limit was reached, or the costs range too widely for pruning."""
+def jump_search(query: Query, table: JumpTable, landmarks: Landmarks) -> Slices[Result]:
+    """Search as if no cell were blocked or made costlier, and again for those that were in the way.
+
+    They only raise costs, so a cheapest route that meets none of the rest is still the cheapest.
+    It gives up where it finds no route, and leaves that verdict to a search that prunes less.
+    """
+    overlay = query.graph
+    graph = base = overlay.base or overlay
+    straight, diagonal = lengths_for(base)
+    lengths = straight / landmarks.unit, diagonal / landmarks.unit
+    h = heuristic_in_units(query, landmarks)
+    watch = Watch(table, query.shared.setdefault(Watch, []))
+    yield from watch.add(query.targets)
+
+    for _ in range(MOST_TRIES):
+        last_leg = yield from _cheapest_legs(query, graph, watch, h, lengths)
+        if last_leg is None:
+            break
+        met = overlay.raised and raised_cells_met(overlay, last_leg) - graph.raised.keys()
+        if not met:
+            watch.end()
+            return (yield from result_of(query, last_leg))
+        graph = Overlay(base, graph.raised | {cell: overlay.raised[cell] for cell in met})
+        yield from watch.add([cell + offset for cell in met for offset in (0, *base.offsets)])
+        if query.trace:
+            query.trace.phase("jps+", STARTS_OVER, fresh=True, function=jump_search)
+    watch.end()
+    return query.gave_up()
 
 
-def jump_search(
-    query: Query, graph: GridGraph, watch: Watch, guide: Guide, expansion_limit: float
+def _cheapest_legs(
+    query: Query,
+    graph: GridGraph,
+    watch: Watch,
+    h: Callable[[int], float],
+    lengths: tuple[float, float],
 ) -> Slices[Leg | None]:
-    """The last leg of the cheapest route on `graph`, if there is one. It may raise GaveUp.
+    """The last leg of the cheapest route on `graph`, with steps of these lengths.
 
-    The `watch` has the targets and the cells round any raised ones. Costs are in the guide's units.
+    The `watch` has the targets and the cells round any raised ones.
     """
     start, targets, stats = query.start, query.targets, query.stats
     table, watched, special_moves = watch.table, watch.cells, watch.moves_from
-    moves_for, h, scale = table.moves(guide.lengths), guide.at, guide.scale
+    moves_for, scale = table.moves(lengths), lengths[0]
     record = query.trace.record if query.trace else None
-    budget, inf = min(query.budget(), expansion_limit - stats.expanded), math.inf
+    budget, inf = query.budget(), math.inf
     expanded, generated, already_expanded = 0, 1, stats.expanded
     pause_at = min(JUMPS_A_SLICE, budget)
 
@@ -48,6 +86,7 @@ def jump_search(
     if record:
         record(GENERATE, start, NO_PARENT, 0.0, lowest / scale, lowest / scale)
 
+    is_at_a_target = False
     try:
         while stack or lowest_first:
             if not stack:
@@ -60,7 +99,7 @@ def jump_search(
 
             if expanded == pause_at:
                 if expanded == budget:
-                    raise GaveUp
+                    return None
                 stats.expanded = already_expanded + expanded
                 pause_at = min(expanded + JUMPS_A_SLICE, budget)
                 yield
@@ -70,7 +109,7 @@ def jump_search(
 
             mask = onward[current]
             if mask == IRREGULAR or watched[current]:
-                if current in targets:
+                if is_at_a_target := current in targets:
                     break
                 moves = special_moves(entry, graph, moves_for, scale)
             else:
@@ -111,6 +150,5 @@ def jump_search(
         stats.generated += generated
     if generated > 4 * NODES_FREED:
         yield from emptied(frontier, cost_so_far, lowest_first)
-    if so_far > LONGEST_ROUTE * scale * graph.cheapest:
-        raise GaveUp
-    return entry if current in targets else None
+    is_precise = so_far / scale < LONGEST_ROUTE * (graph.base or graph).cheapest
+    return entry if is_at_a_target and is_precise else None

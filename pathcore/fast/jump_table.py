@@ -3,29 +3,28 @@
 It serves any costs and step rules. A jump runs on while the only move needed is straight ahead
 and each step costs the same. One that ends in a dead end is not worth trying.
 
-An edit does not work any of this out again. The cells round it become IRREGULAR: every jump stops
-there, and the search asks the graph for their steps. Portals' entrances are irregular too.
+The moves needed at a cell depend only on the steps among that cell and its neighbours. So a copy
+of the table is valid for a later graph, once every jump stops at the cells where those differ.
 """
 
 from array import array
 from collections.abc import Collection, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.core.query import Slices
-from pathcore.core.tables import Cache
-from pathcore.fast.bands import BAND, bands, filled, repeated
+from pathcore.core.slices import Slices
+from pathcore.fast.bands import BAND, bands, filled, repeated, shifted
 from pathcore.fast.neighbourhoods import needed_moves
 from pathcore.fast.pruning import NO_ARRIVAL
-from pathcore.limits import MAX_SIDE
 from pathcore.world.graph import GridGraph
 from pathcore.world.moves import EAST, NORTH, SOUTH, WEST
 
-IRREGULAR = 255  # no other cell needs all eight moves, as one of them is the way back
-MOST_EDITS_AT_ONCE = 64  # cells: past this the table is dropped
-COUNTING = array("H", range(MAX_SIDE + 3))
+# As a mask of moves, it marks a cell whose steps the search must ask the graph for: one beside an
+# edit, or a portal's entrance. No other needs all eight moves, as one of them is the way back.
+IRREGULAR = 255
 WITH_MOVE = [bytes(mask | 1 << direction for mask in range(256)) for direction in range(8)]
 
 # A direction's offset and length; by cell, its jump distances (if it has any), the moves onward
@@ -36,7 +35,7 @@ Move = tuple[int, float, Any, Sequence[int], Any, int]
 class JumpTable:
     """`onward[arrival][cell]` is a mask of moves, and `distances[direction][cell]` counts steps.
 
-    Diagonals have no distances, so that an edit has only lines of cells to change, not areas.
+    Diagonals have no distances, so that only lines of cells lead into a stop, not areas.
     `entering[direction][cell]` is the cost of a step into a cell, for each unit of its length.
     """
 
@@ -46,26 +45,14 @@ class JumpTable:
         onward: list[bytearray],
         distances: dict[int, "array[int]"],
         entering: list[Sequence[float]],
+        edited_count: int = 0,
     ) -> None:
+        self.edited_count = edited_count  # of the cells that are irregular through edits
         self.offsets, self.stride, self.area = graph.offsets, graph.stride, graph.area
         self.onward, self.distances, self.entering = onward, distances, entering
         self.onward_by_offset = dict(zip(graph.offsets, onward, strict=False))
-        self.blank_maps: list[bytearray] = []  # a byte a cell, to lend to each query's Watch
-        self.edits = 0  # cells, since it was built
         self._lines = [(way, graph.offsets[way], steps) for way, steps in distances.items()]
-        self._moves: dict[tuple[float, float], list[tuple[Move, ...]]] = {}
-
-    def moves(self, lengths: tuple[float, float]) -> list[tuple[Move, ...]]:
-        """For each mask, its moves. Diagonals are queued last, so that among ties they go first."""
-        if moves := self._moves.get(lengths):
-            return moves
-        moves = [()]
-        for way, offset in enumerate(self.offsets):
-            by_cell = self.distances.get(way), self.onward[way], self.entering[way]
-            move = offset, lengths[way % 2], *by_cell, 1 << way
-            moves += [(*others, move) if way % 2 else (move, *others) for others in moves]
-        self._moves = {lengths: moves}
-        return moves
+        self.moves = cache(partial(_moves_by_mask, graph.offsets, distances, onward, entering))
 
     def rays_into(self, stop: int, stops: Collection[int]) -> list[tuple[int, slice, int]]:
         """For each straight direction, the cells whose jumps reach `stop`, and how many they are.
@@ -89,42 +76,45 @@ class JumpTable:
                 rays.append((direction, slice(stop - offset, end, -offset), count))
         return rays
 
-    def mark_edit(self, cell: int) -> None:
-        """Make a cell and its neighbours irregular."""
-        onward, around = self.onward, [cell, *[cell + offset for offset in self.offsets]]
-        if not (new := [stop for stop in around if onward[NORTH][stop] != IRREGULAR]):
-            return
-        for stop in new:
-            for direction, ray, count in self.rays_into(stop, around):
-                self.distances[direction][ray] = COUNTING[1 : count + 1]
+    def carried_to(self, graph: GridGraph, changed: list[int]) -> "JumpTable":
+        """The table of a later graph, which differs in these cells. This one stays as it is."""
+        around = {cell + offset for cell in changed for offset in (0, *self.offsets)}
+        stops = [cell for cell in around if self.onward[NORTH][cell] != IRREGULAR]
+        onward, distances = self.onward, self.distances
+        if stops:
+            onward = [row[:] for row in onward]
+            distances = {way: steps[:] for way, steps in distances.items()}
+        entering: list[Sequence[float]] = self.entering if graph.has_slopes else [graph.cost] * 8
+        table = JumpTable(graph, onward, distances, entering, self.edited_count + len(stops))
+        for stop in stops:
+            for direction, ray, count in table.rays_into(stop, around):
+                distances[direction][ray] = array("H", range(1, count + 1))
                 if not onward[NO_ARRIVAL][ray.start] >> direction & 1:  # it was a dead end
                     for arrival, row in enumerate(onward):
                         if arrival != direction ^ 4:
                             row[ray] = row[ray].translate(WITH_MOVE[direction])
         for row in onward:
-            for stop in new:
+            for stop in stops:
                 row[stop] = IRREGULAR
-        self.edits += 1
-
-
-# Edits only add stops, which leaves the table true of the graph as it was before them.
-JUMPS = Cache[JumpTable](never_changed=True)
-
-
-def known_jumps(graph: GridGraph) -> JumpTable | None:
-    """The graph's jump table, if it has one that can be brought up to date cheaply."""
-    if table := JUMPS.get(graph):
         return table
-    stale = JUMPS.take(graph)
-    changed = graph.changed_since(stale.version) if stale else None
-    if stale is None or changed is None or len(changed) > MOST_EDITS_AT_ONCE:
-        return None
-    for cell in changed:
-        stale.table.mark_edit(cell)
-    return JUMPS.put(graph, stale.table)
 
 
-def build_jumps(graph: GridGraph) -> Slices[None]:
+def _moves_by_mask(
+    offsets: tuple[int, ...],
+    distances: dict[int, "array[int]"],
+    onward: list[bytearray],
+    entering: list[Sequence[float]],
+    lengths: tuple[float, float],
+) -> list[tuple[Move, ...]]:
+    """For each mask, its moves. Diagonals are queued last, so that among ties they go first."""
+    moves: list[tuple[Move, ...]] = [()]
+    for way, offset in enumerate(offsets):
+        move = offset, lengths[way % 2], distances.get(way), onward[way], entering[way], 1 << way
+        moves += [(*others, move) if way % 2 else (move, *others) for others in moves]
+    return moves
+
+
+def build_jumps(graph: GridGraph) -> Slices[JumpTable]:
     onward = yield from needed_moves(graph)
     rows = list(map(np.asarray, onward))
     for row in rows:
@@ -146,9 +136,7 @@ def build_jumps(graph: GridGraph) -> Slices[None]:
         for row in rows:
             row[band] &= alive
         yield
-    table = JumpTable(graph, onward, distances, entering)
-    table.blank_maps.append((yield from repeated(bytearray(1), graph.area)))
-    JUMPS.put(graph, table)
+    return JumpTable(graph, onward, distances, entering)
 
 
 def _straight_directions(rule: str) -> tuple[int, ...]:
@@ -179,12 +167,11 @@ def _measure(bit: np.uint8, *lines: NDArray[Any]) -> None:
 
 
 def _costs_with_slopes(graph: GridGraph, direction: int) -> Slices[NDArray[np.float64]]:
-    costs, heights = graph.cost_array.ravel(), graph.elevation_array.ravel()
     entering = yield from filled(graph.area, np.inf)
-    offset, margin = graph.offsets[direction], graph.stride + 1
-    uphill_cost = graph.uphill_cost / graph.lengths[direction]
+    margin = graph.stride + 1
     for band in bands(graph.area - 2 * margin):
-        rise = heights[margin:][band] - heights[margin - offset :][band]
-        entering[margin:][band] = costs[margin:][band] + uphill_cost * np.maximum(rise, 0)
+        cells = shifted(band, margin)
+        climbs = graph.climbing_costs(shifted(cells, -graph.offsets[direction]), cells)
+        entering[cells] = graph.cost_array.ravel()[cells] + climbs / graph.lengths[direction]
         yield
     return entering

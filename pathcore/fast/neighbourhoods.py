@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.algorithms.jps import SURELY_CHEAPER
-from pathcore.core.query import Slices
+from pathcore.algorithms.jps_borders import SURELY_CHEAPER
+from pathcore.core.slices import Slices
 from pathcore.fast.bands import bands, repeated
 from pathcore.fast.pruning import BORDER, NO_ARRIVAL, fewest_moves, has_canonical_moves
 from pathcore.world.graph import GridGraph
@@ -76,8 +76,6 @@ def _step_costs(
     """What each step among the 3 × 3 round each cell costs, or inf if it is not legal."""
     indices = {(dx, dy): cells + (dy * graph.stride + dx) for dx, dy in (CENTRE, *DIRECTIONS)}
     entering = {place: graph.cost_array.take(at) for place, at in indices.items()}
-    if graph.has_slopes:
-        height = {place: graph.elevation_array.take(at) for place, at in indices.items()}
     costs = {}
     for (x, y), at in indices.items():
         yield
@@ -86,7 +84,7 @@ def _step_costs(
             if (end := (x + DIRECTIONS[direction][0], y + DIRECTIONS[direction][1])) in indices:
                 cost = graph.lengths[direction] * entering[end]
                 if graph.has_slopes:
-                    cost += graph.uphill_cost * np.maximum(height[end] - height[x, y], 0)
+                    cost += graph.climbing_costs(at, indices[end])
                 cost[masks & np.uint8(1 << direction) == 0] = np.inf
                 costs[(x, y), direction] = cost
     return costs

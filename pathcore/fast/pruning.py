@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.fast.bands import BAND, bands
 from pathcore.world.graph import GridGraph, Move, move_table
 from pathcore.world.moves import Masks
@@ -37,7 +37,7 @@ def useful_moves(graph: GridGraph, backward: bool = False) -> Pruning:
 
     Such a move never succeeds, so leaving it out changes nothing but the time taken.
     """
-    if graph.has_fences or graph.has_cliffs:
+    if graph.has_barriers:
         keep: Keep = _not_back
     else:
         keep = _useful_on_uniform if _steps_are_even(graph) and graph.is_uniform else _useful
@@ -93,7 +93,7 @@ def is_border(framed: NDArray[np.float64]) -> NDArray[np.bool_]:
 
 def _steps_are_even(graph: GridGraph) -> bool:
     """Whether walls and the cells' costs alone decide the steps between neighbours."""
-    return not (graph.has_fences or graph.has_cliffs or graph.has_slopes or graph.has_diagonal_cost)
+    return not (graph.has_barriers or graph.has_slopes or graph.has_diagonal_cost)
 
 
 def branches(rule: str, arrival: int) -> tuple[int, ...]:

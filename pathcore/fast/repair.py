@@ -9,7 +9,7 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.fast.bands import bands, shifted
 from pathcore.fast.flood import NOWHERE, THROUGH_PORTAL, Flood
 

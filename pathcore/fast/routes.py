@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import pairwise, repeat
 from typing import Any
 
-from pathcore.core.query import LONG_ROUTE, Query, Slices
+from pathcore.core.query import LONG_ROUTE, Query
 from pathcore.core.result import Result, Status
+from pathcore.core.slices import Slices
 from pathcore.core.trace import SCAN
 from pathcore.world.graph import GridGraph
 from pathcore.world.rules import DIRECTIONS
@@ -20,7 +21,7 @@ Leg = tuple[int, float, Sequence[int], int, Any]
 
 def result_of(query: Query, last: Leg) -> Slices[Result]:
     graph = query.graph
-    is_plain = not (graph.is_hex or graph.uphill_cost or graph.portals_from)
+    is_plain = not (graph.is_hex or graph.has_slopes or graph.portals_from)
     if not is_plain or (graph.raised and not graph.raised.keys().isdisjoint(_path_to(last))):
         return (yield from query.finding(_path_to(last)))
 

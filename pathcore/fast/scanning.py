@@ -1,22 +1,25 @@
-"""The tuned twin of `algorithms/jps.py`. It scans a line of cells with `bytes.find`."""
+"""The tuned twin of `algorithms/jps.py`. It scans a line of cells with `bytes.find`.
+
+Its table of stops is valid for the graph that it was read from. After an edit it is read again.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pathcore.algorithms.jps import LONGEST_ROUTE, neighbours_on_a_border
+from pathcore.algorithms.jps_borders import can_add_precisely, neighbours_on_a_border
 from pathcore.core.grid_problem import GridProblem
 from pathcore.core.heuristics import Heuristic
-from pathcore.core.query import Query, Slices
+from pathcore.core.query import Query, table_of
 from pathcore.core.result import Result
-from pathcore.core.tables import Cache
+from pathcore.core.slices import Slices
 from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
-from pathcore.fast.bands import BAND, emptied, filled, repeated
+from pathcore.fast.bands import BAND, bands, emptied, filled, repeated
 from pathcore.fast.pruning import (
     BORDER,
     NO_ARRIVAL,
@@ -25,7 +28,6 @@ from pathcore.fast.pruning import (
     forced_moves,
     is_border,
 )
-from pathcore.world.cells import Box
 from pathcore.world.graph import GridGraph, Move
 from pathcore.world.moves import EAST, NORTH, SOUTH, WEST, legal_moves
 from pathcore.world.rules import DIRECTIONS
@@ -38,70 +40,56 @@ PATTERNS_KEPT = 20_000
 SCANS_A_SLICE = 4_000  # cells
 
 
-class Stops:
+class Stops(NamedTuple):
     """For each straight direction, the cells that end a scan: walls and jump points.
 
     A line of cells is contiguous: the arrays for north and south hold the graph column by column.
     """
 
-    def __init__(self, masks: NDArray[np.uint16], lines: dict[int, bytearray]) -> None:
-        self.masks, self.lines = masks, lines  # the masks are as `canonical_moves` wants them
-        self.border_moves: dict[tuple[bytes, int], tuple[Move, ...]] = {}
+    lines: dict[int, bytearray]
+    masks: Sequence[int]  # as `canonical_moves` wants them
+    border_moves: dict[tuple[bytes, int], tuple[Move, ...]]  # remembers answers of `_border_rule`
 
-    def read(self, graph: GridGraph, box: Box) -> None:
-        framed = graph.cost_array[box.top : box.bottom + 2, box.left : box.right + 2]
-        passable = framed < BLOCKED
-        masks = legal_moves(passable, "clear" if graph.rule == "never" else graph.rule)
-        always_stops = ~passable[1:-1, 1:-1]
-        kept_masks = graph.unframed(self.masks)[box.slices]
-        kept_masks[:] = masks
+
+def find_stops(graph: GridGraph) -> Slices[Stops]:
+    masks = yield from filled(graph.area, 0, np.uint16)
+    lines = {}
+    for direction in (EAST, WEST) if graph.rule == "never" else (NORTH, EAST, SOUTH, WEST):
+        lines[direction] = yield from repeated(bytearray(b"\1"), graph.area)
+    for rows in bands(graph.height, 2 * BAND // graph.stride + 1):
+        framed = graph.cost_array[rows.start : rows.stop + 2]
+        if graph.rule == "never":  # its own masks do not show the walls at the corners
+            moves = legal_moves(framed < BLOCKED, "clear")
+        else:
+            moves = graph.unframed(graph.move_array)[rows]
+        graph.unframed(masks)[rows], always_stops = moves, framed[1:-1, 1:-1] == BLOCKED
         if not graph.is_uniform:
-            borders = is_border(framed)
-            kept_masks += borders * np.uint16(BORDER)
+            borders = is_border(framed) | (not can_add_precisely(graph))
+            graph.unframed(masks)[rows] += borders * np.uint16(BORDER)
             always_stops |= borders
-        for direction, line in self.lines.items():
+        flat_moves = moves.tobytes()
+        for direction, line in lines.items():
             stops = np.frombuffer(line, np.uint8)
             if direction in (NORTH, SOUTH):
                 stops = stops.reshape(graph.stride, -1).T[1:-1, 1:-1]
             else:
                 stops = graph.unframed(stops)
-            forces = masks.tobytes().translate(_forces(graph.rule, direction)[:BORDER])
-            stops[box.slices] = np.frombuffer(forces, np.bool_).reshape(masks.shape) | always_stops
-
-
-STOPS = Cache[Stops]()
-
-
-def stops_of(graph: GridGraph) -> Slices[Stops]:
-    """The graph's stops, read afresh wherever it has been edited."""
-    if stops := STOPS.get(graph):
-        return stops
-    box, stale = Box(0, 0, graph.width, graph.height), STOPS.take(graph)
-    if stale and (changed := graph.changed_since(stale.version)):
-        stops, box = stale.table, Box.around(graph.cells(changed)).grown(1, *box[2:])
-    else:
-        stops = Stops((yield from filled(graph.area, 0, np.uint16)), {})
-        for direction in (EAST, WEST) if graph.rule == "never" else (NORTH, EAST, SOUTH, WEST):
-            stops.lines[direction] = yield from repeated(bytearray(b"\1"), graph.area)
-    rows = BAND // (box.right - box.left) + 1
-    for top in range(box.top, box.bottom, rows):
-        if top > box.top:
-            yield
-        stops.read(graph, box._replace(top=top, bottom=min(top + rows, box.bottom)))
-    return STOPS.put(graph, stops)
+            forces = flat_moves.translate(_forces(graph.rule, direction)[:BORDER])
+            stops[rows] = np.frombuffer(forces, np.bool_).reshape(moves.shape) | always_stops
+        yield
+    return Stops(lines, masks.data, {})
 
 
 def scanning_search(query: Query, heuristic: Heuristic) -> Slices[Result]:
     """Search for the one target, on squares with no step rules."""
     graph, start, stats = query.graph, query.start, query.stats
     (goal,) = query.targets
-    stops = yield from stops_of(graph)
+    stops = yield from table_of(graph, find_stops)
     jumps, cost = _jumps(query, stops, goal), graph.cost
-    masks, onward, _ = canonical_moves(graph, stops.masks.data, diagonals_last=False)
+    masks, onward, _ = canonical_moves(graph, stops.masks, diagonals_last=False)
     moves_on_a_border = _border_rule(query, stops)
     record = query.trace.record if query.trace else None
     h, budget, inf = heuristic.at, query.budget(), math.inf
-    longest = LONGEST_ROUTE * graph.cheapest
 
     cost_so_far = {start: 0.0}
     came_from: dict[int, tuple[int, int]] = {}  # the parent, and the offset of a step from it
@@ -135,8 +123,6 @@ def scanning_search(query: Query, heuristic: Heuristic) -> Slices[Result]:
         if heuristic.consistent:
             cost_so_far[current] = -inf  # closed
 
-        if so_far >= longest:
-            arrival = NO_ARRIVAL
         moves = onward[arrival][mask := masks[current]]
         if mask >= BORDER and arrival != NO_ARRIVAL:
             moves = moves_on_a_border(current, arrival)
@@ -180,7 +166,7 @@ def share_of_jump_points(graph: GridGraph) -> float:
 
 def _jumps(query: Query, stops: Stops, goal: int) -> dict[int, Jump]:
     graph, stats = query.graph, query.stats
-    masks, cost, stride, rows = stops.masks.data, graph.cost, graph.stride, graph.height + 2
+    masks, cost, stride, rows = stops.masks, graph.cost, graph.stride, graph.height + 2
     record = query.trace.record if query.trace else None
 
     def straight(direction: int) -> Jump:

@@ -1,10 +1,11 @@
 """Tuned twins of the textbook searches, for untraced runs: the same cells and counts, sooner."""
 
 from pathcore.core.heuristics import heuristic_asked_for, heuristic_for
-from pathcore.core.query import Job, Query, Slices
+from pathcore.core.query import Job, Query
 from pathcore.core.result import Result
+from pathcore.core.slices import Slices
 from pathcore.fast.best_first import best_first
-from pathcore.fast.scanning import scanning_search, stops_of
+from pathcore.fast.scanning import find_stops, scanning_search
 
 
 def astar(query: Query) -> Slices[Result]:
@@ -20,4 +21,4 @@ def jps(query: Query) -> Slices[Result]:
 
 
 def prepare_jps(job: Job) -> Slices[None]:
-    yield from stops_of(job.graph)
+    yield from job.table(find_stops)

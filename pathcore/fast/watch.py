@@ -1,12 +1,12 @@
 """What one query adds to a `JumpTable`, which knows nothing of its targets or its blocked cells.
 
 Jumps must not pass those stops. So the search watches for them, and for the straight rays of cells
-that lead into them.
+that lead into them. The table itself is not changed.
 """
 
 from collections.abc import Collection, Sequence
 
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.fast.jump_table import IRREGULAR, WITH_MOVE, JumpTable, Move
 from pathcore.fast.pruning import NO_ARRIVAL, canonical_moves, has_canonical_moves
 from pathcore.fast.routes import Leg
@@ -21,10 +21,11 @@ NO_FURTHER = -1  # as a move's bit, it equals no mask
 class Watch:
     """`cells[cell]` is STOP, or else the mask of the directions of the rays that the cell is on."""
 
-    def __init__(self, table: JumpTable) -> None:
-        self.table = table
+    def __init__(self, table: JumpTable, blank_maps: list[bytearray]) -> None:
+        """It borrows one of the `blank_maps`, so that a short search need not clear a large one."""
+        self.table, self._blank_maps = table, blank_maps
         try:
-            self.cells = table.blank_maps.pop()
+            self.cells = blank_maps.pop()
         except IndexError:
             self.cells = bytearray(table.area)
         self._stops: set[int] = set()
@@ -47,7 +48,7 @@ class Watch:
             self.cells[stop] = 0
         for ray, length in self._rays:
             self.cells[ray] = bytes(length)
-        self.table.blank_maps.append(self.cells)
+        self._blank_maps.append(self.cells)
 
     def moves_from(
         self, leg: Leg, graph: GridGraph, moves_for: list[tuple[Move, ...]], scale: float

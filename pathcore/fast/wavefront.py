@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from pathcore.core.query import SLICE, Query, Slices
+from pathcore.core.query import SLICE, Query
 from pathcore.core.result import Result
+from pathcore.core.slices import Slices
 from pathcore.core.trace import EXPAND, NO_PARENT, Trace
 from pathcore.fast.bands import BAND, bands
 from pathcore.fast.flood import Flood

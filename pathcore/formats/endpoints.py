@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.core.components import components_of
-from pathcore.core.query import drain
+from pathcore.core.slices import drain
 from pathcore.errors import Message
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell

@@ -39,7 +39,7 @@ def is_plain(graph: GridGraph) -> bool:
 
 
 def has_rules_for_lines(graph: GridGraph) -> bool:
-    return graph.has_fences or graph.has_cliffs or graph.uphill_cost > 0
+    return graph.has_barriers or graph.has_slopes
 
 
 def has_room(graph: GridGraph, a: int, b: int, radius: float) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from pathcore.errors import UnsupportedError
 from pathcore.geometry.segments import line_cost
 from pathcore.world.cells import Cell
-from pathcore.world.graph import graph_for
+from pathcore.world.graph_source import graph_for
 from pathcore.world.grid import Grid, checked_grid
 from pathcore.world.movement import movement_rule
 from pathcore.world.terrain import BLOCKED, checked_number

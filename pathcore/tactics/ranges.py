@@ -11,9 +11,11 @@ from pathcore.errors import InputError
 from pathcore.tactics.units import Unit, checked_piece
 from pathcore.world.cells import Cell, Cells, whole_cell
 from pathcore.world.footprint import body, places_covering
-from pathcore.world.graph import GridGraph, graph_for
+from pathcore.world.graph import GridGraph
+from pathcore.world.graph_source import graph_for
 from pathcore.world.grid import Grid, checked_grid
 from pathcore.world.movement import movement_rule
+from pathcore.world.overlay import overlaid
 from pathcore.world.rules import DIRECTIONS, rule_for, steps_apart
 from pathcore.world.terrain import BLOCKED, MovementType, checked_amount
 
@@ -97,7 +99,7 @@ def movement_range(
     graph, own = graph_for(grid, rule), set(body(start, rule.size))
     taken = {*grid.cells(enemies, "enemy"), *grid.cells(blocked, "blocked cell")} - own
     if extras := _checked_extras(grid, extra_costs) | dict.fromkeys(taken, BLOCKED):
-        graph = graph.overlaid(grid, extras)
+        graph = overlaid(graph, grid, extras)
 
     def covering(cells: Iterable[Cell]) -> set[Cell]:
         return {place for cell in cells for place in places_covering(cell, rule.size)} - {start}

@@ -1,50 +1,96 @@
-"""A grid and a movement rule, as the graph that searches, fields and ranges walk."""
+"""A grid under one movement rule, as the graph that searches, fields and ranges walk.
+
+A graph never changes: an edit of the grid gives a new one. So a search can keep the graph that it
+began with, and a table that is worked out from a graph is true of it for ever.
+
+Cells become indices into arrays with a blocked frame all round, so a step is an addition and needs
+no bounds check.
+"""
 
 import math
-import threading
-from collections import deque
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
-from weakref import WeakKeyDictionary
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pathcore.world import footprint
-from pathcore.world.cells import Cell
-from pathcore.world.graph_arrays import GraphArrays, Step
+from pathcore.world.cells import Box, Cell
 from pathcore.world.grid import Grid
 from pathcore.world.movement import SQRT2, MovementRule
-from pathcore.world.moves import legal_moves, reversed_moves
-from pathcore.world.rules import exactly_summable, step_lengths
+from pathcore.world.moves import Masks, legal_moves, moves_by_neighbours, reversed_moves
+from pathcore.world.rules import DIRECTIONS, HEX_TILINGS, exactly_summable, step_lengths
 from pathcore.world.terrain import BLOCKED
 
+Step = tuple[int, float]  # the index at the other end, and the cost
 Move = tuple[int, float, int]  # offset to the neighbour, length of the step, direction
+Indices = NDArray[np.intp]
+T = TypeVar("T")
 
-GRAPHS_KEPT = 8  # for one grid
+BOX_OVERHEAD = 10_000  # cells that numpy could read in the time that it takes to start on a box
 
 
-class GridGraph(GraphArrays):
+class GridGraph:
     """Its nodes are indices, and its edges are given by `successors` and `predecessors`.
 
     Tuned loops read the arrays behind those. The neighbours of `index` are `index + offset` for
-    each move in `move_table[moves[index]]`, and the step costs `length * cost[index + offset]`,
-    plus `uphill_cost` times any rise in `elevation`. `moves_in` likewise lists the neighbours that
-    can step to `index`. `portals_from` and `portals_into` hold the remaining steps.
+    each move in `move_table[moves[index]]`, and the step costs `length * cost[index + offset]`
+    plus its `climbing_cost`. `moves_in` likewise lists the neighbours that can step to `index`.
+    `portals_from` and `portals_into` hold the remaining steps.
     """
 
     def __init__(self, grid: Grid, rule: MovementRule) -> None:
-        super().__init__(grid, rule)
+        self.width, self.height, self.movement_rule = grid.width, grid.height, rule
+        self.rule, self.size, self.movement = rule.diagonals, rule.size, rule.movement
+        self.tiling, self.is_hex = grid.tiling, self.rule in HEX_TILINGS
+        self.stride = grid.width + 2
+        self.area = self.stride * (grid.height + 2)
+        self.offsets = tuple(dy * self.stride + dx for dx, dy in DIRECTIONS)
         self.lengths = step_lengths(self.rule, exactly_summable(rule.diagonal_cost))
         self.move_table = move_table(self.offsets, self.lengths)
-        self.tables: dict[Any, Any] = {}  # whatever searches derive from this graph and share
+
+        self.tables: dict[Any, Any] = {}  # what searches have worked out from this graph
         self.base: GridGraph | None = None  # of an overlay: the graph that it makes costlier
         self.raised: dict[int, float] = {}  # of an overlay: the cells that differ, with their costs
 
+        self.cheapest = BLOCKED  # the lowest cost of any cell
+        self.passable_count = self._cheapest_count = 0
+        moves = bytearray(self.area)
+        self._set_arrays(array("d", [BLOCKED]) * self.area, moves, moves, array("d"))
+        self._read(grid, [grid.bounds])
+
+    # Cells and indices
+
+    def index(self, cell: Cell) -> int:
+        return (cell[1] + 1) * self.stride + cell[0] + 1
+
+    def cell(self, index: int) -> Cell:
+        return index % self.stride - 1, index // self.stride - 1
+
+    def cells(self, indices: Iterable[int]) -> list[Cell]:
+        stride = self.stride
+        return [(index % stride - 1, index // stride - 1) for index in indices]
+
+    def unframed(self, by_index: NDArray[Any]) -> NDArray[Any]:
+        """A view of a flat array of the graph's as `[y, x]`, without the frame."""
+        return by_index.reshape(-1, self.stride)[1:-1, 1:-1]
+
+    def fact(self, work_out: "Callable[[GridGraph], T]") -> T:
+        """Something about this graph, worked out only the first time that it is asked for."""
+        if work_out not in self.tables:
+            self.tables[work_out] = work_out(self)
+        fact: T = self.tables[work_out]
+        return fact
+
+    # What kind of map it is
+
     @property
-    def has_slopes(self) -> bool:
-        return self.uphill_cost > 0
+    def has_barriers(self) -> bool:
+        """Whether anything but walls bars steps, so that the costs do not imply the moves."""
+        return self.has_fences or self.has_cliffs
 
     @property
     def has_portals(self) -> bool:
@@ -57,17 +103,12 @@ class GridGraph(GraphArrays):
     @property
     def has_step_rules(self) -> bool:
         """Whether any step is barred, added or priced otherwise than its cells say."""
-        barred = self.has_fences or self.has_cliffs
-        return barred or self.has_slopes or self.has_portals or self.has_diagonal_cost
+        return self.has_barriers or self.has_slopes or self.has_portals or self.has_diagonal_cost
 
     @property
     def is_reversible(self) -> bool:
         """Whether every step can be taken back. The way back may cost something else."""
-        return not self._one_way_count and self.portals_from == self.portals_into
-
-    @property
-    def is_overlay(self) -> bool:
-        return self.base is not None
+        return self.moves_in is self.moves and self.portals_from == self.portals_into
 
     @property
     def is_uniform(self) -> bool:
@@ -78,6 +119,8 @@ class GridGraph(GraphArrays):
     def cheapest_share(self) -> float:
         """The share of the passable cells that cost the least."""
         return self._cheapest_count / max(self.passable_count, 1)
+
+    # Steps and their costs
 
     def cost_at(self, index: int) -> float:
         return self.cost[index]
@@ -90,27 +133,35 @@ class GridGraph(GraphArrays):
         cost = self.cost
         moves = self.move_table[self.moves[index]]
         steps = [(index + offset, length * cost[index + offset]) for offset, length, _ in moves]
-        if self.uphill_cost:
-            steps = [(there, flat + self.climbing_cost(index, there)) for there, flat in steps]
-        if index in self.portals_from:
-            steps += self.portals_from[index]
-        return steps
+        return self._with_slopes_and_portals_from(index, steps)
 
     def predecessors(self, index: int) -> list[Step]:
         """The steps into a cell, each by the cell that it leaves."""
         cost = self.cost[index]
         moves = self.move_table[self.moves_in[index]]
         steps = [(index + offset, length * cost) for offset, length, _ in moves]
-        if self.uphill_cost:
+        return self._with_slopes_and_portals_into(index, steps)
+
+    def _with_slopes_and_portals_from(self, index: int, steps: list[Step]) -> list[Step]:
+        if self.has_slopes:
+            steps = [(there, flat + self.climbing_cost(index, there)) for there, flat in steps]
+        return [*steps, *self.portals_from[index]] if index in self.portals_from else steps
+
+    def _with_slopes_and_portals_into(self, index: int, steps: list[Step]) -> list[Step]:
+        if self.has_slopes:
             steps = [(there, flat + self.climbing_cost(there, index)) for there, flat in steps]
-        if index in self.portals_into:
-            steps += self.portals_into[index]
-        return steps
+        return [*steps, *self.portals_into[index]] if index in self.portals_into else steps
 
     def climbing_cost(self, here: int, there: int) -> float:
         """What a step between neighbours costs on top of the ground that it enters."""
-        rise = self.elevation[there] - self.elevation[here] if self.uphill_cost else 0.0
-        return self.uphill_cost * rise if rise > 0 else 0.0
+        rise = self._elevation[there] - self._elevation[here] if self.has_slopes else 0.0
+        return self.movement_rule.uphill_cost * rise if rise > 0 else 0.0
+
+    def climbing_costs(self, here: Indices | slice, there: Indices | slice) -> NDArray[np.float64]:
+        """`climbing_cost` for many steps at once, on a graph that has slopes."""
+        elevation = np.frombuffer(self._elevation)
+        rises: NDArray[np.float64] = np.maximum(elevation[there] - elevation[here], 0)
+        return self.movement_rule.uphill_cost * rises
 
     def walking_cost(self, here: int, there: int) -> float:
         """What the step to a neighbour costs, with the true diagonal, or inf if it is not legal."""
@@ -127,7 +178,7 @@ class GridGraph(GraphArrays):
 
     def path_cost(self, path: Sequence[int]) -> float:
         """What a chain of legal steps costs, with the true diagonal."""
-        if self.uphill_cost or self.portals_from:
+        if self.has_slopes or self.portals_from:
             return math.fsum(map(self.step_cost, path, path[1:]))
         cost, straight_offsets = self.cost, set(self.offsets[::2])
         straight = diagonal = 0.0
@@ -138,136 +189,159 @@ class GridGraph(GraphArrays):
                 diagonal += cost[there]
         return straight + diagonal * (1 if self.is_hex else self.movement_rule.diagonal_cost)
 
-    def frozen(self) -> "GridGraph":
-        """A copy that stays as this graph is now, whatever the grid does. It has no tables."""
-        moves = self.moves[:]  # first, as this is when an overlay gets arrays of its own
-        frozen = GridGraph.__new__(GridGraph)
-        vars(frozen).update(vars(self), base=None, raised={}, tables={})
-        frozen._journal = self._journal.copy()
-        frozen._adopt(
-            self.cost[:], moves, moves if self.moves_in is self.moves else self.moves_in[:]
+    def portal_steps(self) -> dict[tuple[int, int], float]:
+        """The cost of each way (here, there) through a portal."""
+        return {(a, b): cost for a, ends in self.portals_from.items() for b, cost in ends}
+
+    # Two graphs of one grid and rule, from different times
+
+    def changed_from(self, other: "GridGraph") -> Indices:
+        """The cells that differ. A step that differs has both ends among them or beside them."""
+        differs = (self.cost_array != other.cost_array).ravel()
+        if self.has_barriers or other.has_barriers:
+            differs |= (self.move_array != other.move_array).ravel()
+        if self.has_slopes or other.has_slopes:
+            differs |= self._elevation_or_zero() != other._elevation_or_zero()
+        for ends, _ in self.portal_steps().items() ^ other.portal_steps().items():
+            differs[list(ends)] = True
+        return np.flatnonzero(differs)
+
+    def is_nowhere_costlier_than(self, other: "GridGraph", changed: Indices) -> bool:
+        """Whether each step of the other graph is a step here too, at no higher a cost.
+
+        `changed` holds the cells that differ between the two.
+        """
+        portals = self.portal_steps()
+        return not (
+            (self.cost_array.take(changed) > other.cost_array.take(changed)).any()
+            or (other.move_array.take(changed) & ~self.move_array.take(changed)).any()
+            or not np.array_equal(self._elevation, other._elevation)
+            or any(portals.get(way, BLOCKED) > cost for way, cost in other.portal_steps().items())
         )
-        frozen._adopt_elevation(self.elevation[:])
-        return frozen
 
-    def overlaid(self, grid: Grid, extra_costs: Mapping[Cell, float]) -> "GridGraph":
-        """This graph for one query, with some cells costlier. An extra of inf blocks a cell."""
-        if self.size > 1:
-            return Overlay(self, self._raised_under_body(grid, extra_costs))
-        cost, stride = self.cost, self.stride
-        return Overlay(self, {
-            index: cost[index] + extra
-            for (x, y), extra in extra_costs.items()
-            if extra and cost[index := (y + 1) * stride + x + 1] < BLOCKED
-        })  # fmt: skip
+    def merged_with(self, older: "GridGraph") -> "GridGraph":
+        """A graph with the steps of both, each cell at its lower cost, and this one's slopes."""
+        merged = self._copy()
+        merged._write_costs(merged.cost_array, np.minimum(self.cost_array, older.cost_array))
+        merged.move_array |= older.move_array
+        merged.has_fences = True  # a diagonal that neither graph has may now be between open cells
+        merged._find_moves_in()
+        portals = older.portal_steps()
+        for way, cost in self.portal_steps().items():
+            portals[way] = min(cost, portals.get(way, BLOCKED))
+        merged._set_portals(portals)
+        return merged
 
-    def _raised_under_body(self, grid: Grid, extra_costs: Mapping[Cell, float]) -> dict[int, float]:
-        raised: dict[int, float] = {}
-        for cell, extra in extra_costs.items():
-            cost = grid.cost_for(self.movement, cell) + extra
-            for index in map(self.index, footprint.places_covering(cell, self.size)):
-                if cost > raised.get(index, self.cost[index]):
-                    raised[index] = cost
-        return raised
+    def _elevation_or_zero(self) -> NDArray[np.float64] | float:
+        return np.frombuffer(self._elevation) if self.has_slopes else 0.0
 
+    # Making a graph. These write only to one that no search has seen yet.
 
-class Overlay(GridGraph):
-    """A graph with some cells made costlier, or blocked. It lasts until its base is edited.
+    def after_edits(self, grid: Grid, boxes: list[Box]) -> "GridGraph":
+        """The graph of the grid as it is now, which differs from this one only in these boxes."""
+        graph = self._copy()
+        graph._read(grid, boxes)
+        return graph
 
-    Its methods read the base's arrays, so making one takes no longer on a large map. It gets arrays
-    of its own only if something asks for them.
-    """
+    def _copy(self) -> "GridGraph":
+        graph = GridGraph.__new__(GridGraph)
+        vars(graph).update(vars(self), tables={})
+        moves = self.moves[:]
+        graph._set_arrays(self.cost[:], moves, moves, self._elevation[:])
+        return graph
 
-    base: GridGraph
-    _ARRAYS = ("cost", "moves", "moves_in", "cost_array", "move_array", "move_in_array")
+    def _set_arrays(
+        self, cost: "array[float]", moves: bytearray, moves_in: bytearray, elevation: "array[float]"
+    ) -> None:
+        # The same memory twice: flat for Python's loops, and [y + 1, x + 1] for numpy.
+        self.cost, self.moves, self.moves_in, self._elevation = cost, moves, moves_in, elevation
+        self.cost_array = np.frombuffer(cost, np.float64).reshape(-1, self.stride)
+        self.move_array = np.frombuffer(moves, np.uint8).reshape(-1, self.stride)
+        self.move_in_array = np.frombuffer(moves_in, np.uint8).reshape(-1, self.stride)
 
-    def __init__(self, base: GridGraph, raised: dict[int, float]) -> None:
-        vars(self).update(vars(base), base=base, raised=raised, tables={}, _journal=deque())
-        for name in self._ARRAYS:
-            delattr(self, name)
-        self.blocked = {index for index, cost in raised.items() if cost == BLOCKED}
-        self.passable_count -= len(self.blocked)
-        self._cheapest_count -= [base.cost[index] for index in raised].count(base.cheapest)
-        if not self._cheapest_count:
+    def _set_portals(self, steps: Mapping[tuple[int, int], float]) -> None:
+        self.portals_from: dict[int, tuple[Step, ...]] = {}
+        self.portals_into: dict[int, tuple[Step, ...]] = {}
+        for (a, b), cost in sorted(steps.items()):
+            if self.cost_at(a) < BLOCKED and self.cost_at(b) < BLOCKED:
+                self.portals_from[a] = (*self.portals_from.get(a, ()), (b, cost))
+                self.portals_into[b] = (*self.portals_into.get(b, ()), (a, cost))
+
+    def _read(self, grid: Grid, boxes: list[Box]) -> None:
+        """Read every step that the cells in these boxes can affect."""
+        rule = self.movement_rule
+        self.has_fences = grid.has_fences
+        self.has_cliffs = grid.has_heights and min(rule.climb, rule.drop) < math.inf
+        self.has_slopes = grid.has_heights and rule.uphill_cost > 0
+        if self.has_slopes != bool(self._elevation):
+            self._elevation = array("d", [0.0]) * (self.area if self.has_slopes else 0)
+
+        for edited in _merged(boxes):
+            box = edited.grown(self.size - 1, self.width, self.height)
+            costs = footprint.costs(grid, rule, box)
+            self._write_costs(self.unframed(self.cost_array)[box.slices], costs)
+            if self.has_slopes:
+                heights = footprint.heights(grid, self.size, box)
+                self.unframed(np.frombuffer(self._elevation))[box.slices] = heights
+            if box.area == 1 and not self.has_barriers:
+                self._find_moves_round(self.index((box.left, box.top)))
+            else:
+                around = box.grown(1, self.width, self.height)
+                self.unframed(self.move_array)[around.slices] = self._legal_moves(grid, around)
+        if self.has_barriers:
+            self._find_moves_in()
+        portals = grid.portal_steps.items()
+        self._set_portals({(self.index(a), self.index(b)): cost for (a, b), cost in portals})
+
+    def _legal_moves(self, grid: Grid, box: Box) -> Masks:
+        rule, framed = self.movement_rule, box.framed()
+        return legal_moves(
+            self.cost_array[box.top : box.bottom + 2, box.left : box.right + 2] < BLOCKED,
+            self.rule,
+            box.left,
+            box.top,
+            footprint.fenced_moves(grid, rule.size, framed) if self.has_fences else None,
+            footprint.too_steep_moves(grid, rule, framed) if self.has_cliffs else None,
+        )
+
+    def _find_moves_round(self, index: int) -> None:
+        """As `_legal_moves`, for a door that opens or shuts: numpy is slow to start on one cell."""
+        cost, offsets = self.cost, self.offsets
+        self.moves[index] = 0
+        for cell in (index + offset for offset in (0, *offsets) if cost[index + offset] < BLOCKED):
+            passable = sum(1 << way for way in range(8) if cost[cell + offsets[way]] < BLOCKED)
+            x, y = self.cell(cell)
+            self.moves[cell] = moves_by_neighbours(self.rule, x % 2, y % 2)[passable]
+
+    def _find_moves_in(self) -> None:
+        """Give `moves_in` an array of its own, if any step is one-way."""
+        moves_in = bytearray(self.area)
+        self.unframed(np.frombuffer(moves_in, np.uint8))[:] = reversed_moves(self.move_array)
+        if moves_in != self.moves:
+            self._set_arrays(self.cost, self.moves, moves_in, self._elevation)
+
+    def _write_costs(self, window: NDArray[np.float64], new: NDArray[np.float64]) -> None:
+        """Write into a window of the costs, keeping `cheapest` exact without reading the rest."""
+        self.passable_count += _count(new < BLOCKED) - _count(window < BLOCKED)
+        self._cheapest_count += _count(new == self.cheapest) - _count(window == self.cheapest)
+        window[:] = new
+        if new.min() < self.cheapest or not 0 < self._cheapest_count <= self.passable_count:
             self._find_cheapest()
-        if not self._portal_ends.isdisjoint(self.blocked):
-            steps = (((a, b), cost) for a, ends in base.portals_from.items() for b, cost in ends)
-            self._adopt_portals({ends: c for ends, c in steps if self.blocked.isdisjoint(ends)})
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in self._ARRAYS:
-            raise AttributeError(name)
-        self._copy_arrays()
-        return vars(self)[name]
+    def _find_cheapest(self) -> None:
+        self.cheapest = float(self.cost_array.min())
+        self._cheapest_count = min(_count(self.cost_array == self.cheapest), self.passable_count)
 
-    def cost_at(self, index: int) -> float:
-        return self.raised.get(index) or self.base.cost[index]
 
-    def moves_at(self, index: int) -> int:
-        moves, blocked = self.base.moves[index], self.blocked
-        if index in blocked:
-            return 0
-        for offset, _, direction in self.move_table[moves]:
-            if index + offset in blocked:
-                moves &= ~(1 << direction)
-                if direction % 2 == 0 and self.rule == "clear":
-                    moves &= ~(1 << direction + 1 | 1 << (direction - 1) % 8)
-        if self.rule == "corner" and moves != self.base.moves[index]:
-            for diagonal in (1, 3, 5, 7):
-                one, other = diagonal - 1, (diagonal + 1) % 8
-                if not any(
-                    moves >> first & self.base.moves[index + self.offsets[first]] >> second & 1
-                    for first, second in ((one, other), (other, one))
-                ):
-                    moves &= ~(1 << diagonal)
-        return moves
+def _count(cells: NDArray[np.bool_]) -> int:
+    return int(np.count_nonzero(cells))
 
-    def successors(self, index: int) -> list[Step]:
-        cost, raised = self.base.cost, self.raised
-        steps = [
-            (index + offset, length * (raised.get(index + offset) or cost[index + offset]))
-            for offset, length, _ in self.move_table[self.moves_at(index)]
-        ]
-        if self.uphill_cost:
-            steps = [(there, flat + self.climbing_cost(index, there)) for there, flat in steps]
-        return [*steps, *self.portals_from[index]] if index in self.portals_from else steps
 
-    def predecessors(self, index: int) -> list[Step]:
-        cost, moves = self.cost_at(index), self.move_table[self.base.moves_in[index]]
-        if any(index + offset in self.blocked for offset in (0, *self.offsets)):
-            moves = tuple(m for m in moves if self.moves_at(index + m[0]) >> (m[2] ^ 4) & 1)
-        steps = [(index + offset, length * cost) for offset, length, _ in moves]
-        if self.uphill_cost:
-            steps = [(there, flat + self.climbing_cost(there, index)) for there, flat in steps]
-        return [*steps, *self.portals_into[index]] if index in self.portals_into else steps
-
-    def path_cost(self, path: Sequence[int]) -> float:
-        if self.raised.keys().isdisjoint(path) and not self.base.portals_from:
-            return self.base.path_cost(path)
-        return math.fsum(map(self.step_cost, path, path[1:]))
-
-    def _copy_arrays(self) -> None:
-        base = self.base
-        cost, moves = base.cost[:], base.moves[:]
-        moves_in = moves if base.moves_in is base.moves else base.moves_in[:]
-        for index, raised_cost in self.raised.items():
-            cost[index] = raised_cost
-        if self.blocked:
-            costs, out, into = (
-                np.asarray(memoryview(flat)).reshape(-1, self.stride)
-                for flat in (cost, moves, moves_in)
-            )
-            # Whole rows, from the one above the first blocked cell to the one below the last.
-            top = max(min(self.blocked) // self.stride - 1, 1)
-            bottom = min(max(self.blocked) // self.stride + 2, self.height + 1)
-            rows, framed = slice(top, bottom), slice(top - 1, bottom + 1)
-            barred = None if moves_in is moves else ~out[framed]
-            out[rows, 1:-1] = legal_moves(
-                costs[framed] < BLOCKED, self.rule, 0, top - 1, None, barred
-            )
-            if moves_in is not moves:
-                into[rows, 1:-1] = reversed_moves(out[framed])
-        self._adopt(cost, moves, moves_in)
+def _merged(boxes: list[Box]) -> list[Box]:
+    """The one box round them all, where that is quicker to read."""
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    whole = Box(min(lefts), min(tops), max(rights), max(bottoms))
+    return [whole] if whole.area < sum(box.area + BOX_OVERHEAD for box in boxes) else boxes
 
 
 @lru_cache(maxsize=32)
@@ -275,18 +349,3 @@ def move_table(offsets: tuple[int, ...], lengths: tuple[float, ...]) -> list[tup
     """For each move mask, the moves that it allows."""
     moves = list(zip(offsets, lengths, range(8), strict=True))
     return [tuple(move for move in moves if mask >> move[2] & 1) for mask in range(256)]
-
-
-_graphs: WeakKeyDictionary[Grid, dict[MovementRule, GridGraph]] = WeakKeyDictionary()
-_graphs_lock = threading.RLock()
-
-
-def graph_for(grid: Grid, rule: MovementRule) -> GridGraph:
-    """The shared graph of this grid for this way of moving, up to date."""
-    with _graphs_lock:
-        recent = _graphs.setdefault(grid, {})
-        graph = recent[rule] = recent.pop(rule) if rule in recent else GridGraph(grid, rule)
-        if len(recent) > GRAPHS_KEPT:
-            del recent[next(iter(recent))]
-    graph.follow(grid)
-    return graph

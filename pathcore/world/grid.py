@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pathcore.errors import InputError
-from pathcore.limits import MAX_COST
+from pathcore.limits import MAX_COST, MIN_COST
 from pathcore.world import symbols
 from pathcore.world.cells import Box, Cell, Cells, as_mask
 from pathcore.world.lattice import check_cells, read_only
@@ -76,8 +76,7 @@ class Grid(StepRules):
             costs >= 0, costs, "bad-cost", "Give a positive number, or 0 or inf for a wall."
         )
         costs[costs == 0] = BLOCKED
-        in_range = (costs <= MAX_COST) | (costs == BLOCKED)
-        check_cells(in_range, costs, "bad-cost", f"The limit is {MAX_COST:g}.")
+        _check_costs(costs)
         grid._kinds[costs != 1] = PLAIN
         grid._kinds[costs == BLOCKED] = WALL
         return grid
@@ -110,7 +109,7 @@ class Grid(StepRules):
         grid._costs = np.array([terrain.cost for terrain in terrains])[grid._kinds]
         if plain_costs is not None:
             np.copyto(grid._costs, plain_costs, where=grid._kinds == PLAIN)
-            check_cells(grid._costs > 0, grid._costs, "bad-cost", "A plain cost must be positive.")
+            _check_costs(grid._costs)
         return grid
 
     def to_text(self) -> str:
@@ -287,6 +286,11 @@ def checked_grid(grid: object) -> Grid:
             kind=type(grid).__name__,
         )
     return grid
+
+
+def _check_costs(costs: NDArray[np.float64]) -> None:
+    in_range = (costs >= MIN_COST) & ((costs <= MAX_COST) | (costs == BLOCKED))
+    check_cells(in_range, costs, "bad-cost", f"A cost is from {MIN_COST:g} to {MAX_COST:g}.")
 
 
 def _size_of(table: NDArray[Any]) -> tuple[int, int]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pathcore.errors import InputError
-from pathcore.limits import MAX_COST, MAX_HEIGHT
+from pathcore.limits import MAX_COST, MAX_HEIGHT, MIN_COST
 from pathcore.world.cells import Box, Cell, Cells, unmasked
 from pathcore.world.lattice import Lattice, check_cells, read_only
 from pathcore.world.moves import Masks, legal_moves, window
@@ -222,11 +222,12 @@ class StepRules(Lattice):
         if a == b:
             raise InputError("portal-to-itself", "A portal from {a} needs another end.", a=a)
         cost = checked_number(portal.cost, "cost")
-        if not 0 < cost <= MAX_COST:
+        if not MIN_COST <= cost <= MAX_COST:
             raise InputError(
                 "bad-portal-cost",
-                "A portal cannot cost {cost:g}. Give a positive number, however small.",
+                "A portal cannot cost {cost:g}. Give a positive number, from {least:g}.",
                 cost=cost,
+                least=MIN_COST,
             )
         return {(a, b): cost} if _is_one_way(portal.one_way) else {(a, b): cost, (b, a): cost}
 

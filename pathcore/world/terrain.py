@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from pathcore.errors import InputError
-from pathcore.limits import MAX_COST, MAX_HEIGHT
+from pathcore.limits import MAX_COST, MAX_HEIGHT, MIN_COST
 
 BLOCKED = math.inf
 
@@ -29,7 +29,16 @@ def checked_amount(value: Any, what: str, hint: str = "") -> float:
 
 def checked_cost(cost: object, owner: str) -> float:
     """A cost as a float, with 0 and infinity both meaning blocked."""
-    return checked_amount(cost, f"The cost of {owner}", " 0 or inf is impassable.") or BLOCKED
+    amount = checked_amount(cost, f"The cost of {owner}", " 0 or inf is impassable.") or BLOCKED
+    if amount < MIN_COST:
+        raise InputError(
+            "cost-too-small",
+            "The cost of {owner} is {value}, and the least is {limit:g}. Scale the costs up.",
+            owner=owner,
+            value=amount,
+            limit=MIN_COST,
+        )
+    return amount
 
 
 def checked_number(value: Any, option: str, low: float = 0, high: float = math.inf) -> float:

@@ -78,7 +78,8 @@ def test_a_wall_ahead_is_a_small_repair_and_the_trace_holds_only_that():
     afresh = find_path(grid, cells[2], (79, 0), "astar")
     assert result.cost == pytest.approx(afresh.cost)
     assert 0 < result.stats.expanded < afresh.stats.expanded / 5
-    assert result.stats.details["cells changed"] == 3
+    changed, raised, lowered = result.stats.details.values()
+    assert (changed, raised + lowered) == (3, result.stats.expanded)
     assert len(result.trace.expansions()) == result.stats.expanded
     assert (result.trace.events["kind"] >= BACKWARD).all()
 
@@ -139,21 +140,15 @@ def test_a_repair_abandoned_at_any_slice_is_taken_up_again():
     assert_optimal(grid, "clear", (0, 1), (69, 69), result)
 
 
-def test_the_twin_and_the_textbook_form_repair_alike_under_every_rule():
-    """The third finder changes from one to the other on the way."""
+def test_it_repairs_to_the_optimum_under_every_rule_traced_or_not():
     for seed in range(40):
         made = ruled_map(seed, ALGORITHMS["dstar-lite"].rules, max_side=9)
-        finders = [Pathfinder(made.grid, "dstar-lite", **made.options) for _ in range(3)]
-        start = made.start
+        finder, start = Pathfinder(made.grid, "dstar-lite", **made.options), made.start
         for turn in range(8):
-            twin, book, mixed = (
-                finder.find(start, made.goal, trace=trace)
-                for finder, trace in zip(finders, (False, True, turn in (3, 6)), strict=True)
-            )
-            assert twin == book == mixed, made
+            result = finder.find(start, made.goal, trace=turn in (3, 6))
             if made.world.standing_cost(start) < math.inf:
-                assert twin.cost == pytest.approx(made.world.optimum(start, made.goal))
-            start = twin.cells[1] if len(twin.cells) > 2 else made.any_cell()
+                assert result.cost == pytest.approx(made.world.optimum(start, made.goal))
+            start = result.cells[1] if len(result.cells) > 2 else made.any_cell()
             made.edit()
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pathcore import Event, Grid, InputError, Pathfinder, find_path
 from pathcore.algorithms.hpa import hierarchy
-from pathcore.algorithms.hpa.phases import HIERARCHY
+from pathcore.core.slices import drain
 from pathcore.world.generators import generate
 from pathcore.world.rules import DIAGONAL_RULES
 from tests import oracle
@@ -24,7 +24,7 @@ tunings = st.fixed_dictionaries(
 
 
 def levels_of(finder):
-    return HIERARCHY.get(finder.current_graph(), finder._own_tables).levels
+    return drain(hierarchy.hierarchy_for(finder.problem((0, 0), (0, 0)).query)).levels
 
 
 def graph_of(finder):
@@ -85,7 +85,7 @@ def test_optimal_when_every_crossing_is_a_transition(problem, cluster_size, leve
 @given(problems(DIAGONAL_RULES, max_side=16))
 def test_an_edge_costs_what_the_best_path_inside_its_cluster_does(problem):
     finder = Pathfinder(problem.grid, "hpa", diagonals=problem.rule, cluster_size=5).prepare()
-    [level], cell = levels_of(finder), finder._graph.cell
+    [level], cell = levels_of(finder), finder.current_graph().cell
     for node, edges in level.edges.items():
         x, y = cell(node)
         inside = problem.costs[y - y % 5 :, x - x % 5 :][:5, :5]
@@ -230,7 +230,7 @@ def test_an_edit_rebuilds_only_the_clusters_that_it_touches(cell, lowest, both):
     assert "rebuilt clusters" not in shapes_of(finder.find((0, 39), (39, 0), trace=True))
 
 
-def test_an_edit_too_large_to_list_still_rebuilds_only_its_part():
+def test_a_large_edit_still_rebuilds_only_its_part():
     grid = Grid(160, 160)
     finder = Pathfinder(grid, "hpa").prepare()
     grid.paint(list(product(range(1, 79), repeat=2)), "swamp")

@@ -81,48 +81,39 @@ def blocked_cells(seed):
     return markdown_table(["A query, ms", "Plain", "50 blocked cells", "Ratio (target 3)"], table)
 
 
-def doors(seed):
-    """Each edit is timed with its query, and is undone by the next."""
+def edits(seed):
+    """An edit before each query, on 256 × 256. The time includes the edit and any building."""
     table = []
-    for kind, side in (
-        *(("rooms", 64), ("rooms", 256), ("terrain", 64), ("terrain", 256)),
-        *(("swamps", 256), ("swamps", 512)),
-    ):
-        costs = costs_of(kind, side, seed)
-        pairs, is_open = pairs_on(costs, QUERIES), np.isfinite(costs)
-        framed = np.pad(is_open, 1).astype(int)
-        down, across = framed[:-2, 1:-1] + framed[2:, 1:-1], framed[1:-1, :-2] + framed[1:-1, 2:]
-        is_gap = abs(down - across) == 2  # open on two opposite sides, and walled on the others
-        row = [f"{kind}, {side}"]
-        is_thin = (down == 2) | (across == 2)
-        for where in (is_open & is_gap, ~is_open & is_thin, is_open):
-            plain, edited = _edit_and_ask(costs, pairs, where, seed) if where.any() else (1, 0)
-            row.append(edited / plain or "")
-        table.append([row[0], plain, *row[1:]])
-    header = ["An edit and a query ÷ a query (target 2)", "A query, ms"]
-    return markdown_table([*header, "A gap shuts", "A wall opens", "Any cell shuts"], table)
+    for kind in ("rooms", "caves", "terrain", "noise 25%"):
+        costs, random = costs_of(kind, 256, seed), np.random.default_rng(seed)
+        pairs = pairs_on(costs, 100)
+        walls = list(map(tuple, random.permutation(np.argwhere(np.isinf(costs))[:, ::-1]).tolist()))
+        digging = [(wall, "ground") for wall in walls[: len(pairs)]]
+        swinging = [(walls[0], "ground"), (walls[0], "wall")] * (len(pairs) // 2)
+        auto, astar, door = (
+            Pathfinder(Grid.from_costs(costs), name).prepare() for name in ("auto", "astar", "auto")
+        )
+        (still,), _ = in_turn((route_of(auto), pairs))
+        (dug, answers), (plain, expected) = (
+            _edit_and_ask(f, digging, pairs) for f in (auto, astar)
+        )
+        check(np.allclose(answers, expected), "after digging")
+        swings = [_edit_and_ask(door, swinging, pairs) for _ in range(10)]
+        expected = _edit_and_ask(Pathfinder(Grid.from_costs(costs), "astar"), swinging, pairs)[1]
+        check(all(np.allclose(answers, expected) for _, answers in swings), "after a door")
+        table.append([kind, still, dug, plain, plain / dug, swings[0][0], swings[-1][0]])
+    header = ["An edit and a query, ms", "No edit", "A wall opens", "The same by astar"]
+    return markdown_table([*header, "Times faster", "A door, at first", "A door, later"], table)
 
 
-def _edit_and_ask(costs, pairs, where, seed):
-    cells = np.random.default_rng(seed).choice(np.argwhere(where)[:, ::-1], len(pairs) // 2)
-    edits = [
-        ((x, y), brush)
-        for x, y in cells.tolist()
-        for brush in ((math.inf, float(costs[y, x])) if costs[y, x] < math.inf else (1.0, math.inf))
-    ]
-
-    def run(finder):
-        answers = []
+def _edit_and_ask(finder, edits, pairs):
+    def run():
         for edit, pair in zip(edits, pairs, strict=True):
             finder.grid.paint(*edit)
-            answers.append(finder.find(*pair).cost)
-        return answers
+            yield finder.find(*pair).cost
 
-    finder = Pathfinder(Grid.from_costs(costs)).prepare()
-    (plain,), _ = in_turn((route_of(finder), pairs))
-    ms, answers = timed(run, finder)
-    check(np.allclose(answers, run(Pathfinder(Grid.from_costs(costs), "astar"))), "after a door")
-    return plain, ms / len(pairs)
+    ms, answers = timed(list, run())
+    return ms / len(pairs), answers
 
 
 def field_repairs(seed):
@@ -231,7 +222,7 @@ def _longest_overrun(work):
 def main():
     parts = {
         part.__name__.replace("_", "-"): part
-        for part in (beside_w9, blocked_cells, doors, field_repairs, step_rules, slices)
+        for part in (beside_w9, blocked_cells, edits, field_repairs, step_rules, slices)
     }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=UNSEEN, help="of the maps")

@@ -8,8 +8,8 @@ from pathcore import Grid, Pathfinder
 from pathcore.api.catalogue import ANY_RULE
 from pathcore.core import components
 from pathcore.core.components import reachable_from
-from pathcore.core.query import drain
-from pathcore.world.graph import graph_for
+from pathcore.core.slices import drain
+from pathcore.world.graph_source import graph_for
 from pathcore.world.movement import MovementRule
 from tests import oracle
 from tests.maps import problems

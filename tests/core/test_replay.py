@@ -9,11 +9,14 @@ from pathcore.core.trace import BACKWARD
 def assert_next_up_is_expanded(result, order):
     queues, checked = ({}, {}), 0
     for place, event in enumerate(result.trace.events.tolist()):
-        kind, node, _, _, _, f, heading, _ = event
+        kind, node, _, g, _, f, heading, _ = event
         queue, key = queues[kind >= BACKWARD], (node, heading)
         match kind % BACKWARD:
             case Event.GENERATE | Event.RELAX:
-                queue[key] = {"lowest f": (f, -place), "oldest": place, "newest": -place}[order]
+                tie = g if result.algorithm == "dstar-lite" else 0  # the second part of its key
+                queue[key] = {"lowest f": (f, tie, -place), "oldest": place, "newest": -place}[
+                    order
+                ]
             case Event.DROP:
                 del queue[key]
             case Event.EXPAND:

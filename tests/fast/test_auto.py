@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pathcore import Grid, Pathfinder, find_path
-from pathcore.fast import auto
+from pathcore import Grid, Pathfinder, find_path, generate
+from pathcore.fast.tables import tables_for
 from pathcore.formats.readers import movingai
 from tests import oracle
 from tests.large_maps import (
@@ -111,16 +111,17 @@ def test_long_jumps_stop_for_doors_and_units_on_the_route(kind, rule):
             expected = find_path(grid, START, goal, "astar", blocked=blocked, **options)
             assert result.cost == pytest.approx(expected.cost, rel=1e-9)
             assert not result.found or finder.is_walkable(result, blocked=blocked)
-    assert finder.find(START, goal).method == "jps+ with landmarks"
+    assert finder.find(START, goal).method.startswith("jps+")
 
 
-def test_a_goal_walled_in_since_the_tables_were_built_ends_in_a_flood():
+def test_a_goal_walled_in_since_the_tables_were_built_is_known_by_its_label():
     grid, _ = grid_and_options("patches", "clear")
     finder, (x, y) = Pathfinder(grid).prepare(), goals_on("patches", "clear", 15)[0]
     grid.paint([(x + dx, y + dy) for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0))], "wall")
     first, again = finder.find(START, (x, y)), finder.find(START, (x, y))
     assert first.status == again.status == "unreachable"
-    assert (first.method, again.method) == ("wavefront", "components")
+    assert first.method == again.method == "components"
+    assert again.stats.expanded == 0 < first.stats.expanded < grid.costs.size / 4
 
 
 def test_landmarks_are_measured_again_for_a_shortcut_that_stays():
@@ -136,6 +137,7 @@ def test_landmarks_are_measured_again_for_a_shortcut_that_stays():
 def test_blocked_cells_copy_no_map():
     finder, goal = Pathfinder(Grid(400, 400)).prepare(), (30, 9)
     blocked = finder.find(START, goal).cells[5:8]
+    finder.find(START, goal, blocked=blocked[0])
     tracemalloc.start()
     result = finder.find(START, goal, blocked=blocked)
     _, peak = tracemalloc.get_traced_memory()
@@ -146,8 +148,9 @@ def test_blocked_cells_copy_no_map():
 
 
 def test_tables_come_only_after_searches_have_paid_for_them():
-    grid, _ = grid_and_options("blocks", "clear")
-    results = [find_path(grid, START, goal) for goal in goals_on("blocks", "clear", 600)]
+    grid, random = generate("rooms", 256, 256), np.random.default_rng(1)
+    ends = random.choice(np.argwhere(grid.costs == 1)[:, ::-1], (200, 2)).tolist()
+    results = [find_path(grid, *pair) for pair in ends]
     assert list(dict.fromkeys(r.method for r in results if "jps" in r.method)) == [
         "jps",
         "jps+",
@@ -159,18 +162,18 @@ def test_tables_come_only_after_searches_have_paid_for_them():
 def test_a_map_repainted_before_every_query_or_asked_for_short_hops_gets_no_tables():
     grid, _ = grid_and_options("patches", "clear")
     for count, goal in enumerate(goals_on("patches", "clear", 20)):
-        grid.paint([(x, 0) for x in range(grid.width)], 1 + count % 2)
-        assert find_path(grid, START, goal).stats.build_seconds == 0
-    grid.paint((0, 0), 1)
+        grid.paint([(x, y) for x in range(grid.width) for y in range(6)], 1 + count % 2)
+        assert find_path(grid, START, goal).method in ("astar", "wavefront")
+    grid = grid.copy()
     assert not any(find_path(grid, START, (5, 4)).stats.build_seconds for _ in range(500))
 
 
-def test_landmarks_outlive_a_new_wall_but_not_a_long_new_road():
+def test_landmarks_outlive_a_new_wall_but_not_a_cheaper_cell():
     grid, _ = grid_and_options("patches", "clear")
     finder, goal = Pathfinder(grid).prepare(), (70, 60)
     for cells, terrain, keeps in (
         ([(x, 30) for x in range(25, 40)], "wall", True),
-        ([(n, n) for n in range(70)], 0.01, False),
+        ((3, 3), 0.01, False),
     ):
         grid.paint(cells, terrain)
         result = finder.find(START, goal)
@@ -183,9 +186,8 @@ def test_landmarks_outlive_a_new_wall_but_not_a_long_new_road():
 @pytest.mark.parametrize("kind", ["blocks", "patches"])
 def test_no_path_is_instant_when_asked_again_until_a_gap_opens(kind):
     grid, _ = grid_and_options(kind, "clear")
-    first, again = (find_path(grid, START, ISLAND) for _ in range(2))
+    first, _, again = (find_path(grid, START, ISLAND) for _ in range(3))
     assert first.status == again.status == "unreachable"
-    assert first.stats.expanded > 0
     assert (again.method, again.stats.expanded) == ("components", 0)
     grid.paint([(x, ISLAND[1]) for x in range(grid.width)], "ground")
     assert find_path(grid, START, ISLAND).found
@@ -210,13 +212,37 @@ def test_a_clear_way_is_taken_without_a_search(rule, corner):
     assert (4, 10) not in find_path(grid, (30, 20), (3, 10), diagonals=rule).cells
 
 
-def test_a_near_goal_with_a_long_way_round_starts_over():
+def test_with_many_goals_it_looks_round_first_and_then_starts_over():
     grid = Grid(60, 60)
     grid.paint([(30, y) for y in range(59)], "wall")
-    result = find_path(grid, (29, 0), (31, 0), trace=True)
-    assert (result.method, result.cost) == ("jps", 120)
-    assert result.stats.expanded > auto.SHORT_SEARCH
-    assert [phase.fresh for phase in result.trace.phases] == [False, True]
+    finder, goals = Pathfinder(grid).prepare(), [(x, 0) for x in range(31, 60)]
+    near, far = (finder.find(start, goals, trace=True) for start in ((40, 2), (29, 0)))
+    assert (near.method, near.cost) == ("dijkstra", 2)
+    assert (far.method, far.cost) == ("jps+ with landmarks", 120)
+    assert [phase.fresh for phase in far.trace.phases] == [False, True]
+
+
+@pytest.mark.parametrize("door", ["cell", "fence"])
+def test_a_door_that_swings_costs_one_rebuild(door):
+    grid, _ = grid_and_options("patches", "clear")
+    grid.paint([(3, 3), (4, 3)], "ground")
+    shut, open_ = {
+        "cell": (lambda: grid.paint((3, 3), "wall"), lambda: grid.paint((3, 3), "ground")),
+        "fence": (
+            lambda: grid.add_fence((3, 3), (4, 3)),
+            lambda: grid.remove_fence((3, 3), (4, 3)),
+        ),
+    }[door]
+    shut()
+    finder, counts = Pathfinder(grid).prepare(), []
+    for turn, goal in enumerate(goals_on("patches", "clear", 120)):
+        (shut if turn % 2 else open_)()
+        finder.find(START, goal)
+        counts.append(
+            len(tables_for(finder.problem(START, goal).query).baseline.landmarks.costs_to)
+        )
+    assert counts == sorted(counts)
+    assert counts[0] == 0 < counts[-1]
 
 
 @pytest.mark.parametrize("kind", ["blocks", "patches"])
@@ -245,13 +271,24 @@ def test_threads_and_interleaved_slices_share_growing_tables(kind):
     assert [search.result.cost for search in searches] == expected
 
 
-@pytest.mark.parametrize("costs", [(1e-9, 1), (1, 1e12), (1e-200, 3e-200), (1e200, 3e200)])
+@pytest.mark.parametrize(
+    "costs", [(1e-9, 1), (1, 1e12), (1e-200, 3e-200), (1e200, 3e200), (1e-300, 1e300), (1e300,)]
+)
 def test_costs_of_any_magnitude(costs):
     table = np.random.default_rng(2).choice(costs, (30, 30))
     finder = Pathfinder(Grid.from_costs(table)).prepare()
     best = oracle.costs_from(table, "clear", (0, 0))
     for y in range(30):
         assert math.isclose(finder.find((0, 0), (29, y)).cost, best[y, 29], rel_tol=1e-9)
+
+
+def test_a_barrier_too_costly_to_add_to_the_rest_is_still_crossed():
+    table = np.full((30, 30), 1e-300)
+    table[:, 15] = 1e300
+    for name in ("auto", "jps"):
+        assert (
+            Pathfinder(Grid.from_costs(table), name).prepare().find((0, 0), (29, 9)).cost >= 1e300
+        )
 
 
 def test_preparing_a_map_of_nothing_but_walls():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pathcore import Grid, InputError, Pathfinder, UnsupportedError, find_path
 from pathcore.api.catalogue import ANY_RULE
 from pathcore.api.field import THROUGH_PORTAL, distance_field, field_slices
-from pathcore.core.query import drain
+from pathcore.core.slices import drain
 from pathcore.fast.flood import Flood
 from pathcore.world.rules import DIRECTIONS
 from tests import oracle
@@ -199,6 +199,27 @@ def test_a_flood_expands_each_cell_a_few_times_whatever_the_costs(outward):
     ends = [(75, 75), (0, 3)][:: 1 if outward else -1]
     expected = find_path(Grid.from_costs(costs), *ends, "dijkstra").cost
     assert flood.costs[graph.index((0, 3))] == pytest.approx(expected, rel=1e-9)
+
+
+@given(ruled_maps(features=(*FEATURES, "size"), max_side=7))
+def test_it_equals_a_fresh_field_after_any_edit_under_any_options(made):
+    cell = made.any_cell
+    extra_costs = {cell(): made.pick([0.3, 5]) for _ in range(6)}
+    options = made.options | {"extra_costs": extra_costs, "blocked": [cell()]}
+    field = distance_field(made.grid, made.goal, **options)
+    for _ in range(12):
+        made.edit()
+        made.grid.paint(made.pick(list(extra_costs)), made.pick(made.palette))
+        fresh = distance_field(made.grid.copy(), made.goal, **options)
+        np.testing.assert_allclose(field.costs, fresh.costs, rtol=1e-11)
+
+
+def test_an_edit_that_shows_only_under_an_extra_cost():
+    grid = Grid(6, 2)
+    grid.paint((2, 0), 3)
+    field = distance_field(grid, (4, 0), size=2, extra_costs={(2, 1): 5})
+    grid.paint((2, 1), 2)
+    assert field.costs[0, 0] == 7 + 7 + 1 + 1
 
 
 def test_bad_input():

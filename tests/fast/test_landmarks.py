@@ -7,29 +7,27 @@ from hypothesis import strategies as st
 
 from pathcore import Grid, Pathfinder, find_path
 from pathcore.api.catalogue import ANY_RULE
-from pathcore.core.options import Options
-from pathcore.core.query import Query
 from pathcore.fast.landmark_bounds import landmark_heuristic
-from pathcore.fast.landmarks import known_landmarks
+from pathcore.fast.tables import tables_for
 from tests.large_maps import START, goals_on, grid_and_options, optima
 from tests.maps import cells_of, problems
 from tests.ruled_maps import ruled_maps
 
 
 @given(ruled_maps(max_side=8))
-def test_the_heuristic_stays_admissible_after_edits_and_its_two_forms_agree(made):
+def test_the_heuristic_stays_admissible_after_edits(made):
     finder = Pathfinder(made.grid, **made.options).prepare()
     for _ in range(4):
-        graph, goals = finder.current_graph(), [made.any_cell() for _ in range(made.pick([1, 2]))]
-        indices = tuple(map(graph.index, goals))
-        start = graph.index(made.start)
-        query = Query(
-            graph=graph, options=Options(), start=start, goals=indices, targets=frozenset(indices)
+        goals = [made.any_cell() for _ in range(made.pick([1, 2]))]
+        goals = [goal for goal in goals if made.world.standing_cost(goal) < math.inf]
+        if not goals:
+            continue
+        query = finder.problem(made.start, goals).query
+        graph, heuristic = (
+            query.graph,
+            landmark_heuristic(query, tables_for(query).baseline.landmarks),
         )
-        heuristic = landmark_heuristic(query, known_landmarks(graph))
         values = np.array(list(map(heuristic.at, range(graph.area))))
-        if heuristic.everywhere:
-            assert heuristic.everywhere(slice(0, graph.height + 2)).tolist() == values.tolist()
         truth = np.min([made.world.costs_to(goal) for goal in goals], axis=0)
         assert np.all(graph.unframed(values) <= truth * (1 + 1e-8))
         made.edit()

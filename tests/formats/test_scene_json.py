@@ -1,9 +1,11 @@
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 
+import pathcore
 from pathcore import Grid, InputError, UnsupportedError
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored.scene_json import dumps, loads
@@ -88,3 +90,11 @@ def test_any_wrong_value_is_refused_or_gives_a_scene_that_can_be_saved():
     assert opened
     for scene in opened:
         assert contents(loads(dumps(scene))) == contents(scene)
+
+
+@pytest.mark.parametrize("ending", ["json", "link"])
+def test_costs_that_were_stored_below_the_lower_limit_open_at_that_limit(ending):
+    sample = Path(__file__).with_name("samples") / f"v2-tiny-costs.{ending}"
+    scene = pathcore.load(sample if ending == "json" else sample.read_text().strip())
+    assert scene.grid.costs.tolist() == [[1, 1e-300, 1e-300, 1], [1, 1, 1e-300, 1]]
+    assert (scene.grid.portals[0].cost, scene.solve().cost) == (1e-300, 1)

@@ -5,7 +5,9 @@ import math
 import pytest
 
 from pathcore.world.graph import GridGraph
+from pathcore.world.graph_source import graph_for
 from pathcore.world.movement import movement_rule
+from pathcore.world.overlay import overlaid
 from tests.ruled_maps import FEATURES, ruled_map
 
 
@@ -30,31 +32,35 @@ def check_against(graph, world):
 
 
 @pytest.mark.parametrize("seed", range(120))
-def test_steps_and_journal_follow_edits(seed):
+def test_an_edit_gives_a_new_graph_and_leaves_the_old_one_as_it_was(seed):
     made = ruled_map(seed, features=(*FEATURES, "size"), max_side=6)
     rule = movement_rule(made.grid.tiling, **made.options)
-    graph = GridGraph(made.grid, rule)
+    graph = graph_for(made.grid, rule)
     for edits in (1, 1, 1, 1, 3, 8):
-        before, version = steps_of(graph), graph.version
+        old, before = graph, steps_of(graph)
         for _ in range(edits):
             made.edit()
-        graph.follow(made.grid)
-        after, fresh = steps_of(graph), GridGraph(made.grid, rule)
+        graph, fresh = graph_for(made.grid, rule), GridGraph(made.grid, rule)
+        after = steps_of(graph)
         assert after == steps_of(fresh) == steps_of(graph, backward=True)
+        assert before == steps_of(old) == steps_of(old, backward=True)
         for flag in ("is_reversible", "is_uniform", "has_step_rules", "cheapest", "passable_count"):
             assert getattr(graph, flag) == getattr(fresh, flag)
-        listed = graph.changed_since(version)
-        near = {index + offset for index in listed for offset in (0, *graph.offsets)}
+
+        changed = graph.changed_from(old)
+        near = {index + offset for index in changed for offset in (0, *graph.offsets)}
         assert all(near >= {*map(graph.index, step)} for step, _ in before.items() ^ after.items())
-        if any(cost < before.get(step, math.inf) for step, cost in after.items()):
-            assert graph.cheapened_at > version
+        if old.is_nowhere_costlier_than(graph, changed):
+            assert has_no_costlier_step(before, after)
+        merged = graph.merged_with(old)
+        assert steps_of(merged) == steps_of(merged, backward=True)
+        assert has_no_costlier_step(steps_of(merged), after)
+        assert graph.has_slopes or old.has_slopes or has_no_costlier_step(steps_of(merged), before)
     check_against(graph, made.world)
-    frozen = graph.frozen()
-    made.grid.paint(made.world.cells, "road")
-    made.grid.set_heights(None)
-    graph.follow(made.grid)
-    assert steps_of(frozen) == steps_of(frozen, backward=True) == after
-    assert frozen.changed_since(version) == listed
+
+
+def has_no_costlier_step(steps, others):
+    return all(steps.get(step, math.inf) <= cost for step, cost in others.items())
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -63,7 +69,7 @@ def test_an_overlay_is_the_graph_of_the_costlier_map(seed):
     graph = GridGraph(made.grid, movement_rule(made.grid.tiling, **made.options))
     before = steps_of(graph)
     extra_costs = {made.any_cell(): made.pick([0, 2.5, math.inf, math.inf]) for _ in range(3)}
-    overlay = graph.overlaid(made.grid, extra_costs)
+    overlay = overlaid(graph, made.grid, extra_costs)
     for (x, y), extra in extra_costs.items():
         made.world.costs[y, x] += extra
     check_against(overlay, made.world)

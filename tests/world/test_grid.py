@@ -92,3 +92,19 @@ def test_a_finder_far_behind_the_journal_catches_up():
     for x in range(300):
         grid.paint((x, 0), "mountain")
     assert find_path(grid, (0, 0), (299, 0)).cost == 598
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda cost: Grid.from_costs([[1, cost]]),
+        lambda cost: Grid(2, 1).paint((0, 0), cost),
+        lambda cost: Grid(2, 1).set_cost("road", cost),
+        lambda cost: Grid(2, 1).add_portal((0, 0), (1, 0), cost),
+        lambda cost: MovementType("skater", default=cost),
+    ],
+)
+def test_a_cost_below_the_lower_limit_is_refused(use):
+    use(1e-300)
+    with pytest.raises(InputError, match="1e-300"):
+        use(1e-320)

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from pathcore import Fence, Grid, InputError, MovementType, Portal
-from pathcore.world.graph import GridGraph, graph_for
+from pathcore.world.graph import GridGraph
+from pathcore.world.graph_source import graph_for
 from pathcore.world.movement import movement_rule
 from tests.ruled_maps import ruled_map
 from tests.world.test_graph import steps_of
@@ -161,7 +162,9 @@ def is_interrupted(action, lines):
     return False
 
 
-STATEFUL = [f"pathcore.world.{name}" for name in ("lattice", "step_rules", "grid", "graph_arrays")]
+STATEFUL = [
+    f"pathcore.world.{name}" for name in ("lattice", "step_rules", "grid", "graph", "graph_source")
+]
 
 
 @pytest.mark.parametrize(
@@ -180,13 +183,13 @@ def test_an_interrupt_at_any_line_leaves_the_graph_sound(edit):
     for lines in count():
         grid = Grid.from_text("..~\n...")
         graph = graph_for(grid, rule)
-        before, version = steps_of(graph), graph.version
+        first, before = graph, steps_of(graph)
         interrupted = is_interrupted(lambda grid=grid: (edit(grid), graph_for(grid, rule)), lines)
         assert grid.costs.tolist() == [[grid.terrains[k].cost for k in row] for row in grid.kinds]
         graph, fresh = graph_for(grid, rule), GridGraph(grid, rule)
         assert steps_of(graph) == steps_of(graph, backward=True) == steps_of(fresh)
         assert (graph.cheapest, graph.is_uniform) == (fresh.cheapest, fresh.is_uniform)
-        assert steps_of(graph) == before or graph.changed_since(version) != []
+        assert steps_of(first) == before
         if not interrupted:
             break
     assert lines > 30

@@ -14,8 +14,7 @@ from math import dist, inf
 
 from pathcore.core.grid_problem import Cell, GridProblem
 from pathcore.core.problem import Route, route_to
-
-ROUNDING = 1 + 1e-9  # guesses within this ratio of each other count as equal
+from pathcore.core.rounding import is_cheaper
 
 
 def search(problem: GridProblem) -> Route[Cell]:
@@ -28,9 +27,9 @@ def search(problem: GridProblem) -> Route[Cell]:
         """Check the line that was assumed. If it costs more than the guess, try the neighbours."""
         parent, guess = came_from[cell], cost_so_far[cell]
         cost = cost_so_far[parent] + problem.line_cost(parent, cell)
-        if cost > guess * ROUNDING:
+        if is_cheaper(guess, cost):
             for neighbour, step_cost in problem.steps_into(cell):
-                if neighbour in closed and (cost_so_far[neighbour] + step_cost) * ROUNDING < cost:
+                if neighbour in closed and is_cheaper(cost_so_far[neighbour] + step_cost, cost):
                     parent, cost = neighbour, cost_so_far[neighbour] + step_cost
         came_from[cell], cost_so_far[cell] = parent, cost
         problem.reparent(cell, parent, cost, heuristic(cell))  # only for the replay
@@ -42,7 +41,7 @@ def search(problem: GridProblem) -> Route[Cell]:
 
     while frontier:
         current = frontier.pop()
-        yield current
+        yield current  # a chance to pause
         if current != start:
             set_vertex(current)
         if problem.is_goal(current):
@@ -57,7 +56,7 @@ def search(problem: GridProblem) -> Route[Cell]:
             # Theta*'s path 2, taken on trust.
             rate = (leg_cost + step_cost) / (leg_length + dist(current, neighbour))
             new_cost = cost_so_far[parent] + rate * dist(parent, neighbour)
-            if new_cost * ROUNDING < cost_so_far.get(neighbour, inf):
+            if is_cheaper(new_cost, cost_so_far.get(neighbour, inf)):
                 came_from[neighbour], cost_so_far[neighbour] = parent, new_cost
                 frontier.push(neighbour, new_cost + heuristic(neighbour), parent=parent, g=new_cost)
     return None

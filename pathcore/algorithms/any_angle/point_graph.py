@@ -11,8 +11,9 @@ import numpy as np
 from pathcore.algorithms import astar
 from pathcore.core.graph_problem import GraphProblem
 from pathcore.core.problem import GaveUp, Steps, run
-from pathcore.core.query import Query, Slices
+from pathcore.core.query import Query
 from pathcore.core.result import Result, Status
+from pathcore.core.slices import Slices
 from pathcore.core.trace import Trace
 from pathcore.world.cells import Point
 

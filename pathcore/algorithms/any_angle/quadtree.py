@@ -24,9 +24,9 @@ from pathcore.algorithms.any_angle.point_graph import (
 )
 from pathcore.algorithms.any_angle.smoothing import without_needless_bends
 from pathcore.core.lines import found_through
-from pathcore.core.query import Job, Query, Slices
+from pathcore.core.query import Job, Query
 from pathcore.core.result import Result
-from pathcore.core.tables import Cache
+from pathcore.core.slices import Slices
 from pathcore.world.cells import Cell, Point
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
@@ -81,9 +81,6 @@ class _Squares:
                 yield self.at(to_x, to_y), ((x + to_x) / 2, (y + to_y) / 2), cost[beyond]
 
 
-SQUARES = Cache[_Squares]()
-
-
 def _split(graph: GridGraph) -> Slices[_Squares]:
     """Build from the cells up, joining four equal squares into one, which gives the same tree."""
     levels = [graph.cost_array[1:-1, 1:-1]]  # each square's cost, or NaN if it is mixed
@@ -108,12 +105,12 @@ def _split(graph: GridGraph) -> Slices[_Squares]:
 
 
 def prepare(job: Job) -> Slices[None]:
-    yield from job.table(SQUARES, _split)
+    yield from job.table(_split)
 
 
 def search(query: Query) -> Slices[Result]:
     graph = query.graph
-    squares = yield from query.table(SQUARES, _split)
+    squares = yield from query.table(_split)
     start, goal = graph.cell(query.start), graph.cell(query.goal)
     # A square's node is its centre, except that the start and the goal stand for their own.
     ends: dict[Square, Point] = {squares.at(*start): start, squares.at(*goal): goal}

@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from time import perf_counter
 
-from pathcore.core.lines import ROUNDING, found_through, legs_of
-from pathcore.core.query import SLICE_SECONDS, Query, Slices
+from pathcore.core.lines import found_through, legs_of
+from pathcore.core.query import Query
 from pathcore.core.result import Result
+from pathcore.core.rounding import is_cheaper
+from pathcore.core.slices import SLICE_SECONDS, Slices
 from pathcore.geometry.segments import is_plain, line_cost
 from pathcore.world.terrain import BLOCKED
 
@@ -38,7 +40,7 @@ def smoothed(query: Query, result: Result) -> Slices[Result]:
     smooth = found_through(query, kept)
     smooth.method = result.method
     if not is_too_tight:
-        if smooth.cost > result.cost * ROUNDING:  # a portal had spared it the cost of two turns
+        if is_cheaper(result.cost, smooth.cost):  # a portal had spared it the cost of two turns
             return result
         smooth.cost = min(smooth.cost, result.cost)
     return smooth
@@ -60,7 +62,7 @@ def without_needless_bends(query: Query, path: Sequence[int]) -> Slices[list[int
         if straight_is_cheapest:
             return line_cost(graph, chain[0], chain[-1], radius) < BLOCKED
         bent = math.fsum(map(price, pairwise(chain)))
-        return price((chain[0], chain[-1])) <= (bent + turn_cost * (len(chain) - 2)) * ROUNDING
+        return not is_cheaper(bent + turn_cost * (len(chain) - 2), price((chain[0], chain[-1])))
 
     kept, pause_at = [path[0]], perf_counter() + SLICE_SECONDS
     for cell in path[1:]:

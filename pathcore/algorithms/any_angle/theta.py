@@ -12,8 +12,8 @@ close to the shortest, but not always the shortest.
 from math import dist, inf
 
 from pathcore.core.grid_problem import Cell, GridProblem
-from pathcore.core.lines import ROUNDING
 from pathcore.core.problem import Route, route_to
+from pathcore.core.rounding import is_cheaper
 
 
 def search(problem: GridProblem) -> Route[Cell]:
@@ -26,11 +26,10 @@ def search(problem: GridProblem) -> Route[Cell]:
     frontier.push(start, heuristic(start), g=0.0)
     came_from, cost_so_far = {start: start}, {start: 0.0}
     closed: set[Cell] = set()
-    last_tried: dict[Cell, Cell] = {}  # the same line need not be checked twice running
 
     while frontier:
         current = frontier.pop()
-        yield current
+        yield current  # a chance to pause
         if problem.is_goal(current):
             return route_to(current, came_from)
         closed.add(current)
@@ -42,13 +41,11 @@ def search(problem: GridProblem) -> Route[Cell]:
 
             # Path 2, the one difference from A*. With no line of sight, a line costs inf.
             parent = came_from[current]
-            if last_tried.get(neighbour) != parent:
-                last_tried[neighbour] = parent
-                straight = cost_so_far[parent] + problem.line_cost(parent, neighbour)
-                if straight <= new_cost * ROUNDING:
-                    via, new_cost = parent, straight
+            straight = cost_so_far[parent] + problem.line_cost(parent, neighbour)
+            if not is_cheaper(new_cost, straight):
+                via, new_cost = parent, straight
 
-            if new_cost * ROUNDING < cost_so_far.get(neighbour, inf):
+            if is_cheaper(new_cost, cost_so_far.get(neighbour, inf)):
                 came_from[neighbour], cost_so_far[neighbour] = via, new_cost
                 frontier.push(neighbour, new_cost + heuristic(neighbour), parent=via, g=new_cost)
     return None

@@ -19,11 +19,11 @@ from pathcore.algorithms.any_angle.point_graph import (
     length_of,
     search_points,
 )
-from pathcore.core.components import components_of
+from pathcore.core.components import find_components
 from pathcore.core.lines import bends
-from pathcore.core.query import Job, Query, Slices
+from pathcore.core.query import Job, Query
 from pathcore.core.result import Result, Status
-from pathcore.core.tables import Cache
+from pathcore.core.slices import Slices
 from pathcore.errors import UnsupportedError
 from pathcore.geometry.outline import Outline
 from pathcore.geometry.segments import line_cost
@@ -49,9 +49,6 @@ class _Corners:
             self.edges[node] = yield from self.lines_from(node)
 
 
-CORNERS = Cache[_Corners]()
-
-
 def _find_corners(graph: GridGraph) -> Slices[_Corners]:
     corners = _Corners(graph)
     if corners.outline.corner_count > MAX_CORNERS:
@@ -69,7 +66,7 @@ def _find_corners(graph: GridGraph) -> Slices[_Corners]:
 
 
 def prepare(job: Job) -> Slices[None]:
-    corners = yield from job.table(CORNERS, _find_corners)
+    corners = yield from job.table(_find_corners)
     for corner in corners.outline.corners():
         yield from corners.find_edges(corner)
         yield
@@ -77,12 +74,12 @@ def prepare(job: Job) -> Slices[None]:
 
 def search(query: Query) -> Slices[Result]:
     graph = query.graph
-    corners = yield from query.table(CORNERS, _find_corners)
+    corners = yield from query.table(_find_corners)
     start, goal = graph.cell(query.start), graph.cell(query.goal)
     outline = corners.outline
     # Searching a large graph to its end would take far longer than asking this.
     if outline.corner_count > MAX_NODES_DRAWN_WHOLE:
-        components = yield from query.building(components_of(graph))
+        components = yield from query.table(find_components)
         if not components.joins(query.start, query.targets):
             return query.unreachable()
 

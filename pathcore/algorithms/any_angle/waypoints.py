@@ -24,9 +24,9 @@ from pathcore.algorithms.any_angle.point_graph import (
     search_points,
 )
 from pathcore.core.lines import found_through
-from pathcore.core.query import Job, Query, Slices
+from pathcore.core.query import Job, Query
 from pathcore.core.result import Result, Status
-from pathcore.core.tables import Cache
+from pathcore.core.slices import Slices
 from pathcore.errors import Message, UnsupportedError
 from pathcore.geometry.segments import line_cost
 from pathcore.world.cells import Cell, Point
@@ -48,7 +48,7 @@ NOT_CONNECTED = Message(
 
 def prepare(job: Job) -> Slices[None]:
     if not job.options.waypoints:
-        automatic = yield from job.table(AUTOMATIC, _place)
+        automatic = yield from job.table(_place)
         for cell in islice(automatic.cells(), MAX_KEPT):
             automatic.edges_of(job.graph, job.graph.index(cell))
             yield
@@ -99,7 +99,7 @@ def _placed_graph(query: Query, placed: tuple[Cell, ...]) -> PointGraph:
 
 def _automatic_graph(query: Query) -> Slices[PointGraph]:
     graph = query.graph
-    automatic = yield from query.table(AUTOMATIC, _place)
+    automatic = yield from query.table(_place)
     goal = graph.cell(query.goal)
     near_goal = [query.start, *automatic.near(graph, query.goal)]
     to_goal: dict[Point, float] = {
@@ -162,9 +162,6 @@ class _Automatic:
                     room[step] = free = clearance(origin, step, most)
                     if free < most and marks[end := origin + step * (free + 1)] == WAYPOINT:
                         yield end
-
-
-AUTOMATIC = Cache[_Automatic]()
 
 
 def _place(graph: GridGraph) -> Slices[_Automatic]:

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.algorithms.hpa.layout import Indices, Layout
-from pathcore.core.query import Slices
-from pathcore.world.graph import GridGraph
+from pathcore.algorithms.hpa.layout import Layout
+from pathcore.core.slices import Slices
+from pathcore.world.graph import GridGraph, Indices
 from pathcore.world.rules import DIAGONAL, DIRECTIONS
 
 NO_STEP = 8  # at the node itself, and wherever a wall cuts it off

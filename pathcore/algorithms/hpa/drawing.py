@@ -6,16 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.algorithms.hpa.hierarchy import Hierarchy, Level
-from pathcore.algorithms.hpa.layout import Indices, Layout
-from pathcore.core.query import Query, Slices
+from pathcore.algorithms.hpa.layout import Layout
+from pathcore.core.query import Query
+from pathcore.core.slices import Slices
+from pathcore.world.graph import Indices
 
 MAX_EDGES_DRAWN = 1_000_000  # each way; past this, only those of the clusters on the route
 
 
 def draw(query: Query, hierarchy: Hierarchy, route: list[int]) -> Slices[None]:
-    """The clusters of every level, the lowest level's graph, and what edits have rebuilt."""
+    """The clusters of every level and the lowest level's graph, if the search is traced."""
     trace, lowest = query.trace, hierarchy.levels[0]
-    assert trace
+    if not trace:
+        return
     layout = lowest.layout
     trace.draw("cluster lines", "lines", "structure", _borders(layout))
     for height, level in enumerate(hierarchy.levels[1:], 2):
@@ -31,14 +34,6 @@ def draw(query: Query, hierarchy: Hierarchy, route: list[int]) -> Slices[None]:
     trace.draw("edges", "lines", "graph", np.concatenate([lowest.drawn[n] for n in numbers]))
     nodes = np.fromiter(lowest.edges, np.intp, len(lowest.edges))
     trace.draw("transitions", "points", "graph", _points(layout, np.sort(nodes)))
-
-    if lowest.is_rebuilt.any():
-        left, top = layout.top_left(np.flatnonzero(lowest.is_rebuilt))
-        width = np.minimum(layout.side, layout.width - left)
-        height = np.minimum(layout.side, layout.height - top)
-        trace.draw(
-            "rebuilt clusters", "boxes", "changed", np.column_stack([left, top, width, height])
-        )
 
 
 def _points(layout: Layout, cells: Indices) -> NDArray[np.float32]:

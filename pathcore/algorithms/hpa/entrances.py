@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.algorithms.hpa.layout import Indices, Layout
-from pathcore.world.graph import GridGraph
+from pathcore.algorithms.hpa.layout import Layout
+from pathcore.world.graph import GridGraph, Indices
+from pathcore.world.moves import EAST, NORTH, SOUTH, WEST
 
 LONGEST_NARROW_ENTRANCE = 3
-NORTH, EAST, SOUTH, WEST = 0, 2, 4, 6  # in DIRECTIONS
 
 
 class Crossings(NamedTuple):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.algorithms.hpa.layout import Indices
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
+from pathcore.world.graph import Indices
 
 RELAXATIONS_AT_ONCE = 65_536  # bounds both the memory of a wave and the time between yields
 

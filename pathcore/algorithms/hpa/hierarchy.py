@@ -1,9 +1,14 @@
-"""The graph of nodes at every level, and keeping it true to the map."""
+"""The graph of nodes at every level.
+
+A hierarchy is valid for the graph that it was built from. That of a later graph is a new one, which
+shares each cluster that has no changed cell in it or beside it.
+"""
 
 import math
-import threading
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -15,9 +20,10 @@ from pathcore.algorithms.hpa.entrances import Crossings, crossings_out_of
 from pathcore.algorithms.hpa.graph_clusters import Edges, GraphCluster, build_graph_cluster
 from pathcore.algorithms.hpa.layout import Layout
 from pathcore.core.options import Options
-from pathcore.core.query import Slices
+from pathcore.core.query import Job
+from pathcore.core.slices import SharedWork, Slices
 from pathcore.errors import InputError
-from pathcore.world.graph import GridGraph
+from pathcore.world.graph import GridGraph, Indices
 from pathcore.world.rules import step_lengths
 
 GROWTH = 4  # a cluster is this many of the level below across
@@ -48,9 +54,14 @@ class Level:
         self.edges: dict[int, Edges] = {}
         self.node_counts = np.zeros(layout.count, np.int64)
         self.edge_counts = np.zeros(layout.count, np.int64)  # an edge has one direction
-        self.is_stale = np.ones(layout.count, np.bool_)
-        self.is_rebuilt = np.zeros(layout.count, np.bool_)  # since the last finished query
         self.drawn: dict[int, NDArray[np.float32]] = {}  # each cluster's edges, for traces
+
+    def copy(self) -> "Level":
+        level = Level(self.layout)
+        level.clusters, level.edges = self.clusters.copy(), self.edges.copy()
+        level.node_counts, level.edge_counts = self.node_counts.copy(), self.edge_counts.copy()
+        level.drawn = self.drawn.copy()
+        return level
 
     def install(
         self, outline: Outline, cluster: CellCluster | GraphCluster, costs: NDArray[np.float64]
@@ -72,84 +83,81 @@ class Level:
             self.edges[node] = Edges(tuple(exits[node]), peers, array("d", row))
             count += len(exits[node]) + len(peers) - 1
         self.edge_counts[number] = count
-        self.is_stale[number] = False
         self.drawn.pop(number, None)
 
 
+def hierarchy_for(job: Job) -> Slices["Hierarchy"]:
+    """The hierarchy of the job's graph. Searches that overlap take turns at one build."""
+    graph, work = job.own.get(hierarchy_for, (None, None))
+    if graph is not job.graph:
+        earlier = None
+        with suppress(InputError):  # that map was too large, but this one may not be
+            earlier = work and (yield from job.building(work.result()))
+        work = SharedWork(partial(_built, job.graph, job.options, earlier))
+        job.own[hierarchy_for] = job.graph, work
+    hierarchy: Hierarchy = yield from job.building(work.result())
+    return hierarchy
+
+
+def _built(graph: GridGraph, options: Options, earlier: "Hierarchy | None") -> Slices["Hierarchy"]:
+    if earlier:
+        levels, changed = (
+            [level.copy() for level in earlier.levels],
+            graph.changed_from(earlier.graph),
+        )
+        stale = [level.layout.touching(changed) for level in levels]
+    else:
+        sides = [options.cluster_size * GROWTH**height for height in range(options.levels)]
+        levels = [Level(Layout(graph, side)) for side in sides]
+        stale = [np.arange(level.layout.count) for level in levels]
+    hierarchy = Hierarchy(graph, options, levels)
+    yield from hierarchy.build(stale)
+    return hierarchy
+
+
 class Hierarchy:
-    """All the levels, lowest first. An update that is abandoned is carried on by the next."""
+    """All the levels, lowest first. No search sees it until it is built."""
 
-    def __init__(self, graph: GridGraph, options: Options) -> None:
-        self.graph, self.spacing = graph, options.spacing
-        self.cluster_size = options.cluster_size
-        self._sides = [options.cluster_size * GROWTH**height for height in range(options.levels)]
-        self._lock, self._is_changing = threading.RLock(), False
-        self._forget_everything()
+    def __init__(self, graph: GridGraph, options: Options, levels: list[Level]) -> None:
+        self.graph, self.levels = graph, levels
+        self.cluster_size, self.spacing = options.cluster_size, options.spacing
 
-    def _forget_everything(self) -> None:
-        self.levels = [Level(Layout(self.graph, side)) for side in self._sides]
+    def cluster_at(self, cell: int) -> CellCluster:
+        lowest = self.levels[0]
+        cluster = lowest.clusters[lowest.layout.cluster_of(cell)]
+        assert isinstance(cluster, CellCluster)
+        return cluster
+
+    def are_near(self, one: int, other: int) -> bool:
+        return self.levels[0].layout.are_near(one, other)
+
+    def rebuilt_since(self, earlier: "Hierarchy") -> list[list[int]]:
+        """For each level, the clusters that it does not share with an earlier hierarchy."""
+        return [
+            [n for n, cluster in level.clusters.items() if cluster is not old.clusters[n]]
+            if level is not old
+            else []
+            for level, old in zip(self.levels, earlier.levels, strict=True)
+        ]
+
+    def build(self, stale: list[Indices]) -> Slices[None]:
+        """Build these clusters of each level."""
         self._check_size()
-        self._was_built = False
-        self._build: Slices[None] | None = None  # under way
-        self._version = self.graph.version
-        self._costs_seen = self.graph.cost_array.ravel().copy()
-
-    def update(self) -> Slices[None]:
-        """Build every cluster that is missing, or that an edit has touched.
-
-        Searches that overlap take turns at one build, so that none repeats another's work.
-        """
-        while True:
-            with self._lock:
-                if self._is_changing:  # an exception cut the last change short
-                    self._forget_everything()
-                self._is_changing = True
-                if self._version != self.graph.version:
-                    self._note_edits()
-                    self._build = None
-                build = self._build or self._build_stale()
-                is_done = next(build, "done")
-                self._build = None if is_done else build
-                self._is_changing = False
-            if is_done:
-                return
-            yield
-
-    def _build_stale(self) -> Slices[None]:
-        if not any(level.is_stale.any() for level in self.levels):
-            return
-        surveys = []
-        for level in self.levels:  # all first, so that a refusal comes before the work
-            surveys.append((yield from self._survey(level)))
+        surveys = []  # all come first, so that a refusal comes before the work
+        for level, numbers in zip(self.levels, stale, strict=True):
+            surveys.append((yield from self._survey(level, numbers)))
         yield from self._build_lowest(surveys[0])
         for below, level, survey in zip(self.levels, self.levels[1:], surveys[1:], strict=False):
             for outline in self._outlines(survey):
-                numbers = level.layout.parts(outline.number, below.layout)
-                inside = [node for number in numbers for node in below.clusters[number].nodes]
+                parts = level.layout.parts(outline.number, below.layout)
+                inside = [node for number in parts for node in below.clusters[number].nodes]
                 built = yield from build_graph_cluster(tuple(outline.exits), inside, below.edges)
                 level.install(outline, *built)
                 yield
-        self._was_built = True
 
-    def _note_edits(self) -> None:
-        costs = self.graph.cost_array.ravel()
-        listed = self.graph.changed_since(self._version)
-        changed = (
-            np.flatnonzero(costs != self._costs_seen)
-            if listed is None
-            else np.array(listed, np.intp)
-        )
-        self._costs_seen[changed] = costs[changed]
-        self._version = self.graph.version
-        for level in self.levels:
-            touched = level.layout.touching(changed)
-            level.is_stale[touched] = True
-            level.is_rebuilt[touched] = self._was_built
-
-    def _survey(self, level: Level) -> Slices["_Survey"]:
+    def _survey(self, level: Level, stale: Indices) -> Slices["_Survey"]:
         """Find the transitions of the stale clusters."""
         layout, survey = level.layout, []
-        stale = np.flatnonzero(level.is_stale)
         level.node_counts[stale] = 0
         step = max(BORDER_CELLS_AT_ONCE // (4 * layout.side), 1)
         for first in range(0, stale.size, step):

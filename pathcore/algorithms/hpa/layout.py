@@ -3,11 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pathcore.world.graph import GridGraph
-
-Indices = NDArray[np.intp]
+from pathcore.world.graph import GridGraph, Indices
 
 
 class Layout:
@@ -28,6 +25,12 @@ class Layout:
     def top_left(self, cluster: Any) -> tuple[Any, Any]:
         return cluster % self.columns * self.side, cluster // self.columns * self.side
 
+    def boxes(self, clusters: list[int]) -> Indices:
+        """A row for each cluster: its left, top, width and height."""
+        left, top = self.top_left(np.array(clusters))
+        width, height = np.minimum(self.side, [self.width - left, self.height - top])
+        return np.column_stack([left, top, width, height])
+
     def place_of(self, cell: Any) -> Any:
         """A cell's number within its cluster, counted row by row over `shape`."""
         y, x = (cell // self.stride - 1) % self.side, (cell % self.stride - 1) % self.side
@@ -43,7 +46,7 @@ class Layout:
         other_row, other_column = divmod(int(self.cluster_of(other)), self.columns)
         return abs(row - other_row) <= 1 and abs(column - other_column) <= 1
 
-    def touching(self, cells: Indices) -> list[int]:
+    def touching(self, cells: Indices) -> Indices:
         """The clusters that hold these cells or a neighbour of one: at most four for each."""
         xs, ys = cells % self.stride - 1, cells // self.stride - 1
         columns = [(xs + dx).clip(0, self.width - 1) // self.side for dx in (-1, 1)]
@@ -52,7 +55,7 @@ class Layout:
         for row in rows:
             for column in columns:
                 touched[row, column] = True
-        return np.flatnonzero(touched).tolist()
+        return np.flatnonzero(touched)
 
     def parts(self, cluster: int, finer: "Layout") -> list[int]:
         """The clusters of a finer layout that make up this one."""

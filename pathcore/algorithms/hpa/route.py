@@ -1,4 +1,4 @@
-"""The three phases of a query: insert the ends, search the graph, refine the route into cells.
+"""One query on the hierarchy: its ends, its small graph, and the cells of a route on that graph.
 
 Nothing here changes the graph: the ends' edges are kept beside it.
 """
@@ -13,7 +13,8 @@ from pathcore.algorithms.hpa.graph_clusters import Edges
 from pathcore.algorithms.hpa.hierarchy import Hierarchy
 from pathcore.core.heuristics import heuristic_for
 from pathcore.core.problem import Problem, Steps
-from pathcore.core.query import Query, Slices
+from pathcore.core.query import Query
+from pathcore.core.slices import Slices
 
 
 class Insertion(NamedTuple):
@@ -31,8 +32,7 @@ class Insertion(NamedTuple):
 def insert(hierarchy: Hierarchy, cell: int, is_goal: bool) -> Slices[Insertion]:
     """Follow the kept paths from `cell` to its cluster's nodes. A goal's are walked in reverse."""
     graph, level = hierarchy.graph, hierarchy.levels[0]
-    cluster = level.clusters[level.layout.cluster_of(cell)]
-    assert isinstance(cluster, CellCluster)
+    cluster = hierarchy.cluster_at(cell)
     paths, costs = {}, {}
     for count, node in enumerate(cluster.nodes, 1):
         if path := cluster.path(graph, level.layout, cell, node):
@@ -54,7 +54,7 @@ class AbstractProblem(Problem[int]):
     """
 
     def __init__(self, query: Query, hierarchy: Hierarchy, start: Insertion, goal: Insertion):
-        self.query, self.levels = query, hierarchy.levels
+        self.query, self.hierarchy, self.levels = query, hierarchy, hierarchy.levels
         self.from_start, self.to_goal = start, goal
         self._start_edges = Edges((), tuple(start.costs), array("d", start.costs.values()))
         self._upper = [
@@ -63,11 +63,14 @@ class AbstractProblem(Problem[int]):
         ]
         self._cheapest_to = {query.start: 0.0}  # a step that cannot beat this is left out
         self._way_out: dict[tuple[int, int], int] = {}  # of each step
-        vars(self).update(cost_to_goal=heuristic_for(query).at)
+        self._heuristic = heuristic_for(query).at
         super().__init__(query.start, query.targets, query.stats, query.options, query.trace)
 
     def number(self, node: int) -> int:
         return node
+
+    def cost_to_goal(self, node: int) -> float:
+        return self._heuristic(node)
 
     def height_at(self, node: int) -> int:
         height = 0

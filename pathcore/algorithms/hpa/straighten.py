@@ -8,7 +8,8 @@ import math
 from functools import cache
 from itertools import accumulate, pairwise
 
-from pathcore.core.query import Query, Slices
+from pathcore.core.query import Query
+from pathcore.core.slices import Slices
 from pathcore.world.graph import GridGraph
 from pathcore.world.rules import DIAGONAL
 

@@ -12,6 +12,7 @@ from pathcore.formats.scene import Pane, Scene
 from pathcore.formats.stored.values import (
     AMOUNT,
     CELL,
+    COST,
     FLAG,
     SIGNED,
     TEXT,
@@ -42,8 +43,8 @@ _LIMIT = Codec(AMOUNT.read, lambda limit: AMOUNT.write(math.inf if limit is None
 _OWN_MOVEMENT = record(
     MovementType,
     name=TEXT,
-    costs=by_name(AMOUNT),
-    default=optional(AMOUNT),
+    costs=by_name(COST),
+    default=optional(COST),
     climb=_LIMIT,
     drop=_LIMIT,
     uphill_cost=AMOUNT,
@@ -159,13 +160,13 @@ SCENE_FIELDS = {
 
 _LEGEND_FIELDS = {
     "tiling": one_of(TILINGS),
-    "costs": by_name(AMOUNT),
+    "costs": by_name(COST),
     "terrains": list_of(
-        record(Terrain, name=TEXT, symbol=TEXT, cost=AMOUNT, solid=FLAG), MAX_TERRAINS
+        record(Terrain, name=TEXT, symbol=TEXT, cost=COST, solid=FLAG), MAX_TERRAINS
     ),
     "opaque": by_name(FLAG),
 }
-_PORTALS = list_of(record(Portal, a=CELL, b=CELL, cost=AMOUNT, one_way=FLAG))
+_PORTALS = list_of(record(Portal, a=CELL, b=CELL, cost=COST, one_way=FLAG))
 
 
 def check_version(version: Any, what: str) -> None:

@@ -14,7 +14,15 @@ from numpy.typing import NDArray
 
 from pathcore.errors import InputError
 from pathcore.formats.guarded import check_bytes, inflate
-from pathcore.formats.stored.values import AMOUNT, SIGNED, WHOLE, bad_value, list_of
+from pathcore.formats.stored.values import (
+    AMOUNT,
+    COST,
+    SIGNED,
+    WHOLE,
+    at_least_the_limit,
+    bad_value,
+    list_of,
+)
 from pathcore.limits import check_size
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import PLAIN
@@ -46,7 +54,7 @@ def unpack(layout: Any, packed: bytes, sample: Grid, max_side: int) -> Grid:
     width, height = list_of(WHOLE).read(layout[:2], sample)
     check_size(width, height, max_side)
     kinds = list_of(WHOLE, 256).read(layout[4], sample)
-    costs = list_of(AMOUNT, 256).read(layout[5], sample)
+    costs = list_of(COST, 256).read(layout[5], sample)
     if max(kinds, default=0) >= len(sample.terrains):
         raise InputError("unknown-terrain", "The map uses a terrain that it does not define.")
 
@@ -58,7 +66,7 @@ def unpack(layout: Any, packed: bytes, sample: Grid, max_side: int) -> Grid:
         plain_costs = np.array([1.0] * len(kinds) + costs)[digits]
         if PLAIN in kinds:
             loose = digits == kinds.index(PLAIN)
-            plain_costs[loose] = reader.floats(int(np.count_nonzero(loose)))
+            plain_costs[loose] = at_least_the_limit(reader.floats(int(np.count_nonzero(loose))))
     grid = Grid.from_kinds(cell_kinds, sample.terrains, plain_costs, sample.tiling)
     if layout[6:]:
         grid.set_heights(reader.layer(layout[6]))

@@ -10,7 +10,16 @@ from pathcore.formats.endpoints import scene_on
 from pathcore.formats.guarded import check_bytes, inside, parse_json
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored import fields
-from pathcore.formats.stored.values import AMOUNT, CELL, FLAG, SIGNED, bad_value, list_of, record
+from pathcore.formats.stored.values import (
+    AMOUNT,
+    CELL,
+    COST,
+    FLAG,
+    SIGNED,
+    bad_value,
+    list_of,
+    record,
+)
 from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE, check_size
 from pathcore.world import symbols
 from pathcore.world.grid import Grid
@@ -122,7 +131,7 @@ def _read_rows(rows: Any, sample: Grid, max_side: int) -> Grid:
             spelled = [isinstance(cell, str) and len(cell) == 1 for cell in row]
             with inside(f"Row {y + 1}"):
                 costs[y] = [
-                    np.nan if is_symbol else AMOUNT.read(cell, sample) or np.inf
+                    np.nan if is_symbol else COST.read(cell, sample) or np.inf
                     for cell, is_symbol in zip(row, spelled, strict=True)
                 ]
             row = "".join(

@@ -10,8 +10,11 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pathcore.errors import InputError
 from pathcore.formats.guarded import inside
+from pathcore.limits import MIN_COST
 from pathcore.world.grid import Grid
 from pathcore.world.terrain import BLOCKED
 
@@ -163,9 +166,15 @@ def _read_amount(value: Any, _: Grid) -> float:
     return float(value)
 
 
+def at_least_the_limit(costs: Any) -> Any:
+    """A stored cost, or an array of them, raised to the lower limit. Old releases had none."""
+    return np.where((costs > 0) & (costs < MIN_COST), MIN_COST, costs)
+
+
 TEXT = Codec(_read_text)
 FLAG = Codec(_read_flag, bool)
 WHOLE = Codec(_read_whole, operator.index)
 SIGNED = number(-1e300)
 AMOUNT = Codec(_read_amount, lambda value: "inf" if value == math.inf else plain_number(value))
+COST = Codec(lambda value, grid: float(at_least_the_limit(AMOUNT.read(value, grid))), AMOUNT.write)
 CELL = Codec(lambda value, grid: grid.cell(value), lambda cell: list(map(operator.index, cell)))

@@ -125,10 +125,10 @@ class Crowd:
     def _turn_back_from_walls(self, fields: Sequence[DistanceField | None]) -> None:
         """A unit whose next cell has been blocked is put back, and so is any that follows it."""
         graph = next((field.by_index()[0] for field in fields if field), None)
-        if graph is None or self._map_seen == (graph, graph.version):
+        if graph is None or self._map_seen is graph:
             return
         check_on_map(self.heading_for, graph.width, graph.height)
-        self._map_seen = graph, graph.version
+        self._map_seen = graph
         ahead, behind = (
             [(x, y) for x, y in rows.tolist()] for rows in (self.heading_for, self.came_from)
         )

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.tactics.many.corridors import Distances
 from pathcore.tactics.many.pibt import Tick, aged, highest_first
 from pathcore.world.graph import GridGraph

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any
 
 from pathcore.api.field import field_slices
-from pathcore.core.query import Slices
 from pathcore.core.result import Status
+from pathcore.core.slices import Slices
 from pathcore.errors import InputError, Message
 from pathcore.tactics.many import lacam
 from pathcore.tactics.many.checks import check_apart, check_one_cell_each

@@ -3,7 +3,7 @@
 from pathcore import InputError, Pathfinder
 from pathcore.checking.faults import Optimal
 from pathcore.checking.searches import checking
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.errors import Message
 from workbench.model.code.messages import Check, Checked
 from workbench.worker.host import Host

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from pathcore import Grid, InputError, Stats
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.formats.scene import Scene
 from workbench.model.search.messages import Animate, Done, Generate, Solve, Tabulate, Time
 from workbench.worker.host import Host

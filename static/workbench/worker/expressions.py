@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pathcore import InputError, Pathfinder
 from pathcore.api.field import field_slices
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.core.turning import ANY_WAY, headings_from
 from pathcore.world.cells import Cell
 from pathcore.world.graph import GridGraph

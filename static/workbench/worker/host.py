@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import TypeVar
 
 from pathcore import Stats
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 
 from pathcore import ALGORITHMS, InputError
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.world.cells import Cell
 from workbench.model.code.messages import OWN_FILE, Lines, Moment, Watch
 from workbench.model.code.sources import library_text

@@ -15,7 +15,7 @@ from typing import Any, NoReturn, TypeVar
 
 from pathcore import InputError
 from pathcore.checking.running import search_in
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from workbench.model.code.messages import OWN_FILE
 from workbench.model.search.messages import Program
 from workbench.worker.host import Host, each_slice_in

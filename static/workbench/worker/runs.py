@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from pathcore import OPTIONS, Grid, InputError, Pathfinder, Search
 from pathcore.api.catalogue import algorithm_named
 from pathcore.core.problem import SearchFunction
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.formats.scene import Pane, Scene
 from pathcore.world.movement import GRAPH_OPTIONS
 from workbench.model.search.messages import Setup

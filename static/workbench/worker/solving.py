@@ -5,7 +5,7 @@ from typing import Any
 
 from pathcore import Grid, InputError, Pathfinder, Result, Search, Stats, Status
 from pathcore.api.compatibility import refusals
-from pathcore.core.query import Slices
+from pathcore.core.slices import Slices
 from pathcore.formats.scene import Pane
 from workbench.model.search.messages import Assessment, Field, Refusals, Searched, Solve
 from workbench.model.search.recording import Recording

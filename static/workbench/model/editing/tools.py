@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pathcore import InputError
-from pathcore.limits import MAX_COST
+from pathcore.limits import MAX_COST, MIN_COST
 from pathcore.world.cells import Cell
 from workbench.model.editing.gestures import Shape
 from workbench.model.editing.sides import Side
@@ -53,7 +53,7 @@ class Tools:
 
     def set_portal(self, cost: float, is_one_way: bool) -> None:
         """For the portals that are placed from now on."""
-        if not 0 < cost <= MAX_COST:
+        if not MIN_COST <= cost <= MAX_COST:
             raise InputError(
                 "bad-portal-cost",
                 "A portal cannot cost {cost:g}. Give a positive number.",

@@ -124,6 +124,7 @@ class Searches:
             setups = [setups[0]._replace(options=scene.options)]
         # The Code view runs a search again to step through it, and a repair cannot be run again.
         repairs = self._stroke is not None and not session.code.is_open
+        repairs &= not any("max_expansions" in setup.options for setup in setups)
         self._asked = Solve(
             scene,
             setups,
