@@ -67,7 +67,7 @@ def source_of(algorithm):
         opening = f"This is what runs when the search is traced, from {link}."
         code = "\n".join(lines[last_import.end_lineno :]).strip()
     else:
-        shown = ("search", "_search_graph", "_by_best_method")
+        shown = ("search", "_methods")
         functions = [s for s in statements if getattr(s, "name", "") in shown]
         opening = f"This is the search itself. The rest is in {link}."
         code = "\n\n\n".join(ast.get_source_segment(text, function) for function in functions)

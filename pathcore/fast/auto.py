@@ -38,10 +38,8 @@ from pathcore.world.rules import steps_apart
 
 NOISY_FOR_SCANS = 0.15  # a share of jump points: past this, jumps are too short to scan for
 WORK_OF_A_GOAL = 5  # expansions, in the time that JPS+ takes to get ready for one goal
-SMALL_FOR_WAVES = 5_000  # passable cells
 WORK_OF_A_WAVE = 16  # expansions
 SHORT_SEARCH = 128  # expansions: no table would make so short a search quicker
-CELLS_SCANNED = 40  # in the time of one expansion
 
 CAPTIONS = {
     "components": "The start and the goal lie in parts of the map that no route joins.",
@@ -121,8 +119,6 @@ def _patience(query: Query, landmarks: Landmarks) -> float:
     graph = query.graph
     if query.options.max_expansions is not None:  # a wavefront cannot stop at a limit
         return math.inf
-    if graph.passable_count < SMALL_FOR_WAVES:
-        return math.inf
     if landmarks.costs_to:
         return 2 * flood_cost(graph)
     steps = steps_apart(graph.rule, *graph.cell(query.start), *graph.cell(query.goal))
@@ -156,9 +152,7 @@ def _work_done(query: Query, method: str) -> float:
     """So far, in the time of one of A*'s expansions."""
     if method == "wavefront":
         return flood_cost(query.graph)
-    return (
-        query.stats.expanded * (2 if "jps" in method else 1) + query.stats.scanned / CELLS_SCANNED
-    )
+    return query.stats.expanded * (2 if "jps" in method else 1)
 
 
 def _begin(query: Query, method: str, function: Callable[..., Any]) -> None:

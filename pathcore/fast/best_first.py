@@ -30,9 +30,7 @@ NO_HEURISTIC = Heuristic(lambda cell: 0.0)
 
 
 def best_first(
-    query: Query,
-    heuristic: Heuristic = NO_HEURISTIC,
-    pruning: Pruning | None = None,
+    query: Query, heuristic: Heuristic = NO_HEURISTIC, pruning: Pruning | None = None
 ) -> Slices[Result]:
     """Search in order of f = g + h. `pruning` narrows the moves tried from a cell."""
     graph, start, targets, stats = query.graph, query.start, query.targets, query.stats

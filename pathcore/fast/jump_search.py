@@ -21,7 +21,6 @@ from pathcore.world.graph import GridGraph
 from pathcore.world.overlay import Overlay
 
 JUMPS_A_SLICE = 48  # expansions
-MOST_TRIES = 8  # past this, JPS+ is not the quick way round the blocked cells
 STARTS_OVER = Message("jps+", "That route meets a blocked or costlier cell, so it starts over.")
 
 
@@ -39,10 +38,7 @@ def jump_search(query: Query, table: JumpTable, landmarks: Landmarks) -> Slices[
     watch = Watch(table, query.shared.setdefault(Watch, []))
     yield from watch.add(query.targets)
 
-    for _ in range(MOST_TRIES):
-        last_leg = yield from _cheapest_legs(query, graph, watch, h, lengths)
-        if last_leg is None:
-            break
+    while last_leg := (yield from _cheapest_legs(query, graph, watch, h, lengths)):
         met = overlay.raised and raised_cells_met(overlay, last_leg) - graph.raised.keys()
         if not met:
             watch.end()

@@ -12,9 +12,11 @@ from pathcore.core.heuristics import Heuristic, heuristic_for
 from pathcore.core.query import Query
 from pathcore.fast.landmarks import Landmarks
 
+ENOUGH = 6  # landmarks, to do without the distance formula
+
 
 def landmark_heuristic(query: Query, landmarks: Landmarks, weight: float = 1.0) -> Heuristic:
-    """The landmarks' bound as a cost, with the distance formula if that says more at the start."""
+    """The landmarks' bound as a cost, with the distance formula where they say too little."""
     if not landmarks.costs_to:
         return heuristic_for(query, weight=weight)
     in_units, cost_of_a_unit = heuristic_in_units(query, landmarks), weight / landmarks.scale
@@ -25,12 +27,12 @@ def landmark_heuristic(query: Query, landmarks: Landmarks, weight: float = 1.0) 
 
 def heuristic_in_units(query: Query, landmarks: Landmarks) -> Callable[[int], float]:
     """The same, where a cost of 1 counts as `landmarks.scale`."""
-    formula = heuristic_for(query, weight=landmarks.scale).at
     if not landmarks.costs_to:
-        return formula
+        return heuristic_for(query, weight=landmarks.scale).at
     bound = _highest_bound(query, landmarks)
-    if bound(query.start) >= formula(query.start):
+    if len(landmarks.costs_to) >= ENOUGH and bound(query.start):
         return bound
+    formula = heuristic_for(query, weight=landmarks.scale).at
     return lambda cell: max(bound(cell), formula(cell))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 from pathcore.core.slices import Slices
 from pathcore.fast.jump_table import IRREGULAR, WITH_MOVE, JumpTable, Move
-from pathcore.fast.pruning import NO_ARRIVAL, canonical_moves, has_canonical_moves
+from pathcore.fast.pruning import NO_ARRIVAL
 from pathcore.fast.routes import Leg
 from pathcore.world.graph import GridGraph
 from pathcore.world.moves import NORTH
@@ -54,7 +54,7 @@ class Watch:
         self, leg: Leg, graph: GridGraph, moves_for: list[tuple[Move, ...]], scale: float
     ) -> Sequence[Move]:
         """From a cell that is watched or irregular, or from a start that has all eight moves."""
-        cell, _, onward, last_offset, _ = leg
+        cell, _, onward, _, _ = leg
         table, rays = self.table, self.cells[cell]
         if rays != STOP and table.onward[NORTH][cell] != IRREGULAR:
             moves = moves_for[onward[cell] & ~rays]
@@ -66,15 +66,6 @@ class Watch:
             return moves
 
         # The table does not know this cell, so it takes single steps.
-        base = graph.base or graph
-        is_even = graph.is_uniform and graph.cheapest == base.cheapest and not graph.portals_from
-        if is_even and table.entering[NORTH] is base.cost and has_canonical_moves(graph):
-            arrival = table.offsets.index(last_offset) if last_offset else NO_ARRIVAL
-            mask = canonical_moves(graph, ()).kept.item(arrival, graph.moves_at(cell))
-            return [
-                (offset, length, None, onward, entering, NO_FURTHER)
-                for offset, length, _, onward, entering, _ in moves_for[mask]
-            ]
         rows = {} if cell in graph.portals_from else table.onward_by_offset
         anywhere = table.onward[NO_ARRIVAL]
         return [

@@ -183,10 +183,10 @@ def test_landmarks_outlive_a_new_wall_but_not_a_cheaper_cell():
         )
 
 
-@pytest.mark.parametrize("kind", ["blocks", "patches"])
+@pytest.mark.parametrize("kind", ["noise", "patches"])
 def test_no_path_is_instant_when_asked_again_until_a_gap_opens(kind):
     grid, _ = grid_and_options(kind, "clear")
-    first, _, again = (find_path(grid, START, ISLAND) for _ in range(3))
+    first, again = (find_path(grid, START, ISLAND) for _ in range(2))
     assert first.status == again.status == "unreachable"
     assert (again.method, again.stats.expanded) == ("components", 0)
     grid.paint([(x, ISLAND[1]) for x in range(grid.width)], "ground")
