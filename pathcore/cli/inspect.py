@@ -10,7 +10,7 @@ from pathcore.cli.drawing import draw
 from pathcore.cli.output import Exit, print_table
 from pathcore.cli.reading import open_map, reading_options, source_of
 from pathcore.formats.loading import STORED
-from pathcore.formats.mapping.parts import Thing
+from pathcore.formats.mapping.features import MappingRow
 from pathcore.formats.notes import Caution, printable
 
 
@@ -29,8 +29,8 @@ def add_parser(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     source = source_of(args)
     if source.kind not in STORED:  # first, as the list is most wanted when the map is undecided
-        things = source.survey(**reading_options(args)).things()
-        print_table(["key", "cells", "taken as", "why"], map(_row, things), "<><<")
+        rows = source.survey(**reading_options(args)).rows()
+        print_table(["key", "cells", "taken as", "why"], map(_row, rows), "<><<")
         print(flush=True)
     scene = open_map(args, source)
     grid = scene.grid
@@ -47,6 +47,6 @@ def run(args: argparse.Namespace) -> int:
     return Exit.DONE
 
 
-def _row(thing: Thing) -> list[str]:
-    taken_as = printable(str(thing.taken_as or "-")) + "?" * thing.is_undecided
-    return [thing.key, f"{thing.cells:,}", taken_as, thing.why]
+def _row(row: MappingRow) -> list[str]:
+    taken_as = printable(str(row.taken_as or "-")) + "?" * row.is_undecided
+    return [row.key, f"{row.cells:,}", taken_as, row.why]

@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any
@@ -14,9 +14,6 @@ from pathcore.limits import MAX_FILE_BYTES
 MAX_DEPTH = 100  # of JSON or XML
 MAX_NODES = 2_000_000  # JSON lists, objects and fields, or XML elements
 MAX_LINES = 500_000
-
-# Gives a file that the one being read refers to, or None if there is none.
-Neighbours = Callable[[str], bytes | None]
 
 
 @contextmanager
@@ -54,11 +51,6 @@ def check_shape(depth: int, nodes: int) -> None:
         )
     if nodes > MAX_NODES:
         raise past_limit("parts", MAX_NODES)
-
-
-def is_local(reference: str) -> bool:
-    """Whether one file's name for another is neither a URL nor a network share."""
-    return not re.match(r"\s*([a-z][a-z0-9+.-]+:|[\\/]{2})", reference, re.IGNORECASE)
 
 
 def as_text(data: bytes) -> str:

@@ -16,6 +16,8 @@ _NOT_READ = {  # by how a file begins
     rb"\x1f\x8b|BZh\d|\xfd7zXZ|7z\xbc": "compressed: unpack it first",
     rb"%PDF|%!PS": "a PDF or PostScript document: save the map as a PNG picture",
 }
+_PART_OF_TILED = "a Tiled tileset, template or project: open the map that uses it"
+_YAML = r"\A(#+ *[a-z]{2}.*\s+)*(%yaml|---\s+\w+:|(\w+:(\s.*)?\s*[\r\n]+\s*(- )?){2})"
 _NOT_READ_TEXT = {  # by suffix, or by what is near the beginning
     (".svg", r"<svg\b"): "an SVG drawing, which pathcore does not read: save it as a PNG picture",
     (".html .htm", r"<!doctype html|<html\b|<body\b|<table\b"): (
@@ -25,21 +27,21 @@ _NOT_READ_TEXT = {  # by suffix, or by what is near the beginning
     (".lua", r"\Areturn\s*\{"): "Lua, which pathcore does not read: open the map that Tiled saved",
     (".world", r"(?!)"): "a Tiled world: open one of its maps",
     (".oel .ogmo", r'"ogmoversion"'): "a level of Ogmo Editor, which pathcore does not read",
-    (
-        ".yaml .yml",
-        r"\A(#+ *[a-z]{2}.*\s+)*(%yaml|---\s+\w+:|(\w+:(\s.*)?\s*[\r\n]+\s*(- )?){2})",
-    ): ("YAML, which pathcore does not read: for a robot's map, open the picture that it names"),
+    (".yaml .yml", _YAML): "YAML, but not a robot's map, which has an image and a resolution",
     (".tscn .tres", r"\A\[gd_(scene|resource)"): "a Godot scene, which pathcore does not read",
     (".py", r"(?!)"): "a Python program, and not a map",
-    (".tsx .tsj .tx .tj", r"\A(<\?.*?\?>\s*)?<(tileset|template)\b"): (
-        "a Tiled tileset or template: open the map that uses it"
-    ),
+    (".tsx .tsj .tx .tj .tiled-project", r"\A(<\?.*?\?>\s*)?<(tileset|template)\b"): _PART_OF_TILED,
 }
+# As tutorials write a map, perhaps after comments, imports and "grid =".
+_LIST = re.compile(
+    r"""(?:\s|(?:#|//|```|import |from ).*+)*+(?:[\w .:<>,\[\]]*+=\s*)?(?:[\w.]+\(\s*)?"""
+    r"""(?=[\[({](?:\s|(?:#|//).*+)*+(?:[\[({]\s*[-\w"'.]|'|"[^"\n]*+"\s*,))"""
+)
 _JSON_SUFFIXES = (".json", ".tmj", ".ldtk", ".ldtkl")
 
 
 def kind_of(name: str, data: bytes) -> str:
-    """One of: link, scene, tiled, ldtk, movingai, scenarios, picture, array, table, text."""
+    """The format: "link", "scene", or one of those that `loading` has a reader for."""
     check_bytes(len(data))
     if data.startswith(b"\x93NUMPY"):
         return "array"
@@ -60,8 +62,12 @@ def kind_of(name: str, data: bytes) -> str:
         return "tiled"
     if re.search(r"(^|[\r\n])[ \t]*(type[ \t]+octile|height[ \t]+\d+\s+(width|map)\b)", head):
         return "movingai"
+    if {"image", "resolution"} <= set(re.findall(r"(?:^|[\r\n])[ \t]*(\w+)[ \t]*:", head)):
+        return "robot"
+    if start_of_list(text) is not None and suffix != ".py":
+        return "list"
     is_json = re.match(r'\{\s*("|\}|$)|\[\s*[\[{"0-9]', head) or suffix in _JSON_SUFFIXES
-    if is_json and suffix != ".world" and '"ogmoversion"' not in head:
+    if is_json and suffix not in (".world", ".tiled-project") and '"ogmoversion"' not in head:
         return _kind_of_json(text)
     if suffix != ".py" and holds_link(text):
         return "link"
@@ -78,6 +84,12 @@ def kind_of(name: str, data: bytes) -> str:
     return "table" if suffix in (".csv", ".tsv") or separator_in(text) is not None else "text"
 
 
+def start_of_list(text: str) -> int | None:
+    """Where a list of rows in Python, JSON or the like begins, if the text is one."""
+    found = _LIST.match(text[:4096])
+    return found.end() if found and not re.match(r'.\s*\{\s*"', text[found.end() :]) else None
+
+
 def holds_link(text: str) -> bool:
     """Whether this is an address or a link's code, or has a link somewhere in it."""
     if re.match(
@@ -90,12 +102,17 @@ def holds_link(text: str) -> bool:
 def _kind_of_json(text: str) -> str:
     if '"pathcore-scene"' in text:
         return "scene"
+    if '"uniqueIdentifer"' in text:  # spelled as LDtk spells it
+        raise _not_read(
+            "the data.json of LDtk's super simple export, which holds no map: "
+            "open the .ldtk project, or a layer's .csv from the same folder"
+        )
     if '"layerInstances"' in text or '"LDtk' in text[:1000]:
         return "ldtk"
     if '"layers"' in text:
         return "tiled"
     if '"tilewidth"' in text and '"map"' not in text:
-        raise _not_read(list(_NOT_READ_TEXT.values())[-1])
+        raise _not_read(_PART_OF_TILED)
     return "scene"
 
 

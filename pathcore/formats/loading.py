@@ -9,12 +9,14 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path, PureWindowsPath
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from pathcore.errors import InputError
-from pathcore.formats.guarded import Neighbours, as_text, check_bytes, inside
+from pathcore.formats.files import LDTK_PROJECT, TILED_PROJECT, File, among
+from pathcore.formats.guarded import check_bytes, inside
 from pathcore.formats.kinds import holds_link, kind_of
 from pathcore.formats.notes import Caution, MapWarning, printable
 from pathcore.formats.scene import Scene
@@ -24,14 +26,24 @@ if TYPE_CHECKING:
     from pathcore.formats.mapping.level import Level
 
 STORED = ("link", "scene")  # pathcore's own formats, which leave nothing to decide
-_OPTIONS = {  # the formats that each is for
-    "mapping": (
-        "maps from other programs",
-        "tiled ldtk movingai scenarios picture array table text",
-    ),
-    "zero_is": ("tables of numbers", "array table text"),
-    "cell_size": ("pictures", "picture array"),
-    "level": ("LDtk projects", "ldtk"),
+PICTURES = ("picture", "robot")
+_READERS = {  # by kind of file: a module under `readers`, and its function of a File and a Level
+    "tiled": ("tiled.laying", "survey"),
+    "ldtk": ("ldtk", "survey"),
+    "movingai": ("movingai", "survey"),
+    "scenarios": ("movingai", "survey_scenario"),
+    "picture": ("pictures.drawing", "survey"),
+    "robot": ("pictures.robot", "survey"),
+    "array": ("plain.arrays", "survey"),
+    "table": ("plain.table", "survey"),
+    "list": ("plain.lists", "survey"),
+    "text": ("plain.text", "survey"),
+}
+_OPTIONS = {  # what each is for, in words and as kinds of file
+    "mapping": ("maps from other programs", tuple(_READERS)),
+    "zero_is": ("tables of numbers", ("array", "table", "list", "text")),
+    "cell_size": ("pictures", (*PICTURES, "array")),
+    "level": ("LDtk projects", ("ldtk",)),
 }
 
 
@@ -71,23 +83,19 @@ def read(
     >>> read("", b"S.x\\n..G", mapping={"symbol:x": "wall"}).grid.terrain_at((2, 0))
     'wall'
     """
-    return Source(name, data, among(siblings), max_side).read(**options)
+    return Source(name, data, among(siblings), max_side=max_side).read(**options)
 
 
 @dataclass(frozen=True)
-class Source:
-    """A file's name and bytes, and the way to the files that it refers to."""
+class Source(File):
+    """A file or a link of any format."""
 
-    name: str
-    data: bytes
-    neighbours: Neighbours = lambda _: None
     max_side: int = MAX_SIDE
-    pixels: Any = None  # `rgba[y, x, 4]`, if it is a picture that has been decoded already
 
     @cached_property
     def kind(self) -> str:
         with inside(self._place):
-            return kind_of(self.name, self.data) if self.pixels is None else "picture"
+            return kind_of(self.name, self.data) if self.decoded(self.name) is None else "picture"
 
     @property
     def _place(self) -> str:
@@ -108,11 +116,11 @@ class Source:
             if self.kind == "link":
                 from pathcore.formats.link import decode
 
-                return decode(as_text(self.data), self.max_side)
+                return decode(self.text, self.max_side)
 
             from pathcore.formats.stored.scene_json import loads
 
-            scene = loads(as_text(self.data), self.max_side)
+            scene = loads(self.text, self.max_side)
         scene.title = scene.title or self._stem
         return scene
 
@@ -124,9 +132,15 @@ class Source:
         kind = self.kind
         with inside(self._place):
             options = self._checked(options)
-            level = Level(Answers(options.get("mapping", {})), self.max_side)
-            level.zero_is = options.get("zero_is")
-            self._survey_as(kind, options, level)
+            level = Level(
+                Answers(options.get("mapping", {})),
+                self.max_side,
+                options.get("zero_is"),
+                options.get("cell_size", 1),
+                options.get("level"),
+            )
+            module, function = _READERS[kind]
+            getattr(import_module(f"pathcore.formats.readers.{module}"), function)(self, level)
         level.title = printable(level.title) or self._stem
         return level
 
@@ -137,63 +151,10 @@ class Source:
             raise InputError("bad-zero-is", sentence, value=options["zero_is"])
         for name in options:
             what, kinds = _OPTIONS[name]
-            if self.kind not in kinds.split():
+            if self.kind not in kinds:
                 sentence = "{name} is for {what}, and this is not one. Leave it out."
                 raise InputError("option-not-for-format", sentence, name=name, what=what)
         return options
-
-    def _survey_as(self, kind: str, options: dict[str, Any], level: "Level") -> None:
-        pixels, cell_size = self.pixels, options.get("cell_size", 1)
-        match kind:
-            case "tiled":
-                from pathcore.formats.readers.tiled import laying
-
-                laying.survey(as_text(self.data), self.neighbours, level)
-            case "ldtk":
-                from pathcore.formats.readers import ldtk
-
-                ldtk.survey(as_text(self.data), self.neighbours, options.get("level"), level)
-            case "movingai":
-                from pathcore.formats.readers import movingai
-
-                movingai.survey(as_text(self.data), level)
-            case "scenarios":
-                from pathcore.formats.readers import movingai
-
-                movingai.survey_scenario(self.name, as_text(self.data), self.neighbours, level)
-            case "text":
-                from pathcore.formats.readers.plain import text
-
-                text.survey(as_text(self.data), level)
-            case "table":
-                from pathcore.formats.readers.plain import table
-
-                separator = table.separator_in(as_text(self.data))
-                usual = "\t" if self.name.lower().endswith(".tsv") else ","
-                table.survey(as_text(self.data), separator or usual, level)
-            case "array":
-                from pathcore.formats.readers.plain import arrays
-
-                array = arrays.read_array(self.data)
-                if array.ndim == 3:
-                    pixels = arrays.as_pixels(array)
-                elif cell_size == 1:
-                    arrays.survey(array, level)
-                else:
-                    sentence = "cell_size is for pictures, and this is a table. Leave it out."
-                    raise InputError("option-not-for-format", sentence)
-        if kind == "picture" or pixels is not None:
-            from pathcore.formats.readers import image
-
-            if pixels is None:
-                pixels = image.pixels_in(self.data, cell_size, self.max_side)
-            image.survey(pixels, cell_size, level)
-
-
-def among(siblings: Mapping[str, bytes]) -> Neighbours:
-    """Files dropped on a page come without their folders, so only the last name counts."""
-    by_name = {PureWindowsPath(name).name.lower(): data for name, data in siblings.items()}
-    return lambda reference: by_name.get(PureWindowsPath(reference).name.lower())
 
 
 def source_at(path_or_link: str | os.PathLike[str]) -> Source:
@@ -205,8 +166,12 @@ def source_at(path_or_link: str | os.PathLike[str]) -> Source:
     path = Path(path_or_link)
 
     def beside(reference: str) -> bytes | None:
-        reference = reference.replace("\\", "/").replace("{folder}", path.resolve().parent.name)
-        file = path.parent / reference
+        file, folders = path.parent / reference.replace("\\", "/"), path.resolve().parents
+        if reference == LDTK_PROJECT:  # LDtk names a level's folder after the project
+            file = Path(f"{folders[0]}.ldtk")
+        elif reference == TILED_PROJECT:
+            projects = (each for folder in folders for each in sorted(folder.glob(reference)))
+            file = next(projects, file)
         return read_file(file) if os.path.isfile(file) else None  # noqa: PTH113 (never raises)
 
     return Source(path.name, read_file(path), beside)

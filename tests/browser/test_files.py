@@ -124,12 +124,33 @@ def test_exports(bench, tmp_path):
     assert bench.text("cost") in run.stdout
 
 
+def test_a_robots_map_and_a_pasted_list(bench):
+    bench.open(file("room.yaml", "image: room.pgm\nresolution: 0.05\n"))
+    assert "together with its picture, room.pgm" in bench.message
+    bench.open(file("room.pgm", b"P5\n4 1\n255\n\xfe\xfe\x00\xcd", ""))
+    assert (bench.scene.title, bench.scene.grid.to_text()) == ("room", "..##")
+    send(bench, "paste", "[[1, 5, 2]]")
+    assert bench.cost == 7
+
+
+def test_scenarios_are_for_their_own_map_and_undo_takes_one_back(bench):
+    rows = "version 1\n0 {}.map 9 5 1 1 3 1 2"
+    bench.show(field(title="cave"))
+    bench.open(file("field.map.scen", rows.format("field")))
+    assert "are for field.map" in bench.message
+    assert bench.scene.start == (0, 2)
+    bench.open(file("cave.map.scen", rows.format("cave")))
+    assert (bench.scene.start, bench.cost) == ((1, 1), 2)
+    bench.click("#undo")
+    assert (bench.scene.start, bench.scene.goal) == ((0, 2), (8, 2))
+
+
 def test_an_array_opens_and_a_picture_that_no_browser_reads_is_told_so(bench):
     array = io.BytesIO()
     np.save(array, np.array([[1, 0, 3], [1, 2, 1]]))
     bench.open(file("costs.npy", array.getvalue(), ""))
     assert bench.scene.grid.to_text() == ".#3\n.2."
-    bench.open(file("robot.pgm", b"P5\n1 1\n255\n\xfe", ""))
+    bench.open(file("plan.ppm", b"P6\n1 1\n255\n\xfe\0\0", ""))
     assert "as PNG" in bench.message
 
 

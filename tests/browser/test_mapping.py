@@ -7,11 +7,12 @@ from PIL import Image
 
 from pathcore import load
 from tests.browser.test_files import file, send
-from tests.formats.fault_table import ASKS, FAULTS, OPENS, check
+from tests.formats.fault_table import ASKS, COMPANIONS, FAULTS, OPENS, REFUSED, check
 from tests.formats.test_ldtk import TWO, project
 from tests.formats.tiled_maps import layer, tile, tmx
 from tests.oracle import shared_file
 from tests.workbench.bench import field
+from tests.workbench.test_importing import SPLIT, STUBS
 
 
 def png(name, colours, side):
@@ -30,7 +31,7 @@ def undecided(bench):
 def test_every_fault_reads_as_its_table_says(bench):
     bench.show(field())
     for name in OPENS:
-        bench.open(FAULTS / name)
+        bench.open(*(FAULTS / each for each in [name, *COMPANIONS.get(name, [])]))
         check(name, bench.scene)
     for name, (answers, _) in ASKS.items():
         bench.open(FAULTS / name)
@@ -40,8 +41,9 @@ def test_every_fault_reads_as_its_table_says(bench):
         assert not undecided(bench)
         bench.click("#open-mapped")
         check(name, bench.scene)
-    bench.open(FAULTS / "cell_list.csv")
-    assert "list of cells" in bench.message
+    for name, cause in REFUSED.items():
+        bench.open(FAULTS / name)
+        assert cause in bench.message
 
 
 @pytest.mark.parametrize("name", ["hexagonal-mini.tmx", "desert.tmx"])
@@ -64,9 +66,12 @@ def test_choices_outlast_the_dialog_and_files_come_later_and_a_tile_is_corrected
     assert undecided(bench) == ["tile:land:0", "tile:land:1"]
 
     head = '<tileset tilewidth="16" tileheight="16" columns="3"><image source="land.png"/>'
+    bench.open(png("land.png", ["red", "lime", "blue"], 16))
+    assert "land.png is kept" in bench.text("mapping-preview")
+    send(bench, "drop", head, "land.tsx")
+    assert "land.tsx" in bench.text("dialog-error")
     send(bench, "drop", f"{head}{tile(1, solid='true')}</tileset>", "land.tsx")
     assert undecided(bench) == []
-    bench.open(png("land.png", ["red", "lime", "blue"], 16))
     swatch = "c => [...c.getContext('2d').getImageData(0, 0, 1, 1).data]"
     assert bench.page.eval_on_selector("[data-key='tile:land:2'] canvas", swatch) == [
         0,
@@ -105,3 +110,22 @@ def test_a_choice_of_level(bench):
     assert bench.scene.grid.to_text() == "#..."
     bench.choose("#card-level", "Cave")
     assert (bench.scene.title, bench.scene.grid.to_text()) == ("Cave", "..#.")
+    bench.page.go_back()
+    bench.wait()
+    assert bench.page.input_value("#card-level") == "Field"
+
+
+def test_a_level_in_a_file_of_its_own_opens_when_it_is_dropped(bench):
+    first, second = (file(name, data) for name, data in SPLIT.items())
+    bench.open(file("w.ldtk", STUBS), first)
+    bench.open(second)
+    assert (bench.scene.title, bench.page.input_value("#card-level")) == ("Cave", "Cave")
+
+
+def test_the_first_line_and_column_of_any_table_can_be_left_out(bench):
+    bench.open(file("labels.csv", "7,3,7\n3,2,2\n3,4,4"))
+    bench.click("#show-mapping")
+    for key in ("line:1", "column:1"):
+        bench.choose(f"select[name='{key}']", "ignore")
+    bench.click("#open-mapped")
+    assert bench.scene.grid.to_text() == "22\n44"

@@ -7,7 +7,8 @@ import pytest
 from pathcore import InputError
 from pathcore.formats.loading import load
 from pathcore.formats.notes import UndecidedError
-from tests.formats.fault_table import ASKS, FAULTS, OPENS, check
+from tests.formats.fault_table import ASKS, FAULTS, OPENS, REFUSED, check
+from tests.formats.tiled_maps import asked
 
 
 @pytest.mark.filterwarnings("error")
@@ -30,9 +31,20 @@ def test_it_asks_and_each_way_of_answering_opens_it(name):
         assert load(FAULTS / name, mapping=mapping).grid.width == len(ASKS[name][1].split()[0])
 
 
-def test_a_list_of_cells_is_told_so():
-    with pytest.raises(InputError, match="list of cells"):
-        load(FAULTS / "cell_list.csv")
+@pytest.mark.parametrize("name", REFUSED)
+def test_it_is_refused_as_what_it_is(name):
+    with pytest.raises(InputError, match=REFUSED[name]):
+        load(FAULTS / name)
+
+
+def test_a_class_is_asked_about_without_its_project():
+    assert asked((FAULTS / "class_default.tmx").read_bytes()) == ["class:Terrain@Tiles"]
+
+
+@pytest.mark.parametrize("key", ["o", "symbol:o"])
+def test_a_mapping_may_name_a_symbol_that_this_level_lacks(key):
+    scene = load(FAULTS / "no_capsule.lay", mapping={"%": "wall", "P": "start", key: "ground"})
+    assert scene.start == (1, 1)
 
 
 def test_a_route_goes_round_the_fences_of_a_line():

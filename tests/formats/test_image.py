@@ -5,7 +5,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from pathcore import Grid, InputError
-from pathcore.formats.loading import read
+from pathcore.formats.loading import load, read
+from pathcore.formats.readers.pictures.decoding import plain_tiff
 from tests.formats.tiled_maps import asked, drawn
 
 GREYS = np.array([[255, 0, 250], [10, 240, 255]], np.uint8)
@@ -50,6 +51,53 @@ def test_a_robots_pgm_in_plain_text():
 
 def test_16_bit_grey():
     assert drawn(saved(GREYS.astype(np.uint16) * 257)) == ".#.\n#.."
+
+
+@pytest.mark.parametrize(
+    ("values", "kind"),
+    [
+        (np.array([[1, 0]], np.uint8), "PNG"),
+        (np.array([[1000, 0]], np.uint16), "PNG"),
+        (np.array([[1000, 0]], np.uint16), "PPM"),
+        (np.array([[0.5, -2]], np.float32), "TIFF"),
+    ],
+)
+def test_a_mask_or_a_deep_picture_is_read_by_its_own_range(values, kind):
+    assert drawn(saved(values, kind)) == ".#"
+
+
+def test_what_lies_between_the_ends_of_the_range_or_is_no_number_is_asked_about():
+    assert asked(saved(np.array([[0, 1, 2]], np.uint8))) == ["colour:#808080"]
+    assert asked(saved(np.array([[0, np.nan, 2]], np.float32), "TIFF")) == ["colour:#808080"]
+
+
+@pytest.mark.parametrize("dtype", ["<f4", "<i4", "<u2", ">u2"])
+def test_a_plain_tiff_is_decoded_as_pillow_does_it(dtype):
+    values = np.random.default_rng(1).integers(60_000, size=(7, 5)).astype(dtype)
+    assert np.array_equal(plain_tiff(saved(values, "TIFF", tiffinfo={278: 3})), values)
+    with pytest.raises(InputError, match="as PNG"):
+        plain_tiff(saved(values, "TIFF", compression="tiff_lzw"))
+
+
+ROBOT = 'image: "/home/robot/room.pgm"  # saved\r\nresolution: 0.05\r\nfree_thresh: 0.25\r\n'
+
+
+@pytest.mark.parametrize(
+    ("more", "greys"),
+    [
+        ("negate: 0", [254, 0, 205, 128, 220]),
+        ("negate: 1", [1, 255, 205, 128, 35]),
+        ("mode: raw", [0, 100, 255, 50, 10]),
+    ],
+)
+def test_a_robots_map_opens_from_its_yaml(tmp_path, more, greys):
+    (tmp_path / "room.yaml").write_text(ROBOT + more)
+    with pytest.raises(InputError, match=r"together with its picture, room\.pgm"):
+        load(tmp_path / "room.yaml")
+    (tmp_path / "room.pgm").write_bytes(saved(np.array([greys], np.uint8), "PPM"))
+    assert load(tmp_path / "room.yaml").grid.to_text() == ".###."
+    mapped = load(tmp_path / "room.yaml", mapping={"space:unknown": "swamp"})
+    assert mapped.grid.to_text() == (".##~." if more == "negate: 1" else ".#~~.")
 
 
 def test_transparent_is_ground():
@@ -98,6 +146,12 @@ def test_a_maze_is_not_solved_round_its_margin(scale):
     assert read("", data, mapping={"margin": "ground"}).grid.cost_at((0, 0)) == 1
 
 
+@pytest.mark.parametrize("scale", [1, 6])
+def test_a_maze_without_a_margin_also_runs_between_its_openings(scale):
+    scene = read("", saved((Grid.from_text(MAZE).costs == 1).repeat(scale, 0).repeat(scale, 1)))
+    assert [(x // scale, y // scale) for x, y in (scene.start, scene.goal)] == [(1, 0), (7, 6)]
+
+
 def test_a_closed_shape_in_a_wide_field_is_asked_about_and_an_obstacle_is_not():
     assert asked(saved(np.pad(Grid.from_text(MAZE).costs == 1, 9, constant_values=True))) == [
         "margin"
@@ -120,7 +174,7 @@ def test_an_array_is_read_as_a_table_or_as_a_picture():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (npy(np.array([[{}]])), "This array is object"),
+        (npy(np.array([[{}]])), "more than numbers"),
         (npy(np.ones(3)), r"float64\[3\]"),
         (npy(np.ones((9, 9)))[:-5], "damaged"),
     ],

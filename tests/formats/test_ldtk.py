@@ -24,7 +24,7 @@ def level(name, values, layer_name="Collisions"):
     things = [entity("Mob", 0), entity("PlayerStart", 3), entity("Exit", 7)]
     layers = [
         layer("Things", "Entities", 8, 8, entityInstances=things),
-        layer("Walls", "Tiles", gridTiles=[{"px": [48, 0]}]),
+        layer("Tiles", "Tiles", gridTiles=[{"px": [48, 0]}]),
         layer(layer_name, intGridCsv=values),
     ]
     return {"identifier": name, "layerInstances": layers}
@@ -75,9 +75,11 @@ def test_a_layer_of_collisions_may_hold_a_ladder():
 
 
 def test_unnamed_values_and_the_space_beside_a_floor_are_asked_about():
-    assert asked(project(level("A", [1, 0, 0, 0], "IntGrid"), names=(None,))) == ["value:IntGrid:1"]
+    data = project(level("A", [1, 0, 0, 0], "IntGrid"), names=(None,))
+    assert asked(data) == ["layer:Tiles", "value:IntGrid:1"]
     data = project(level("A", [1, 1, 0, 0], "IntGrid"), names=("floor",))
-    assert asked(data) == ["empty", "value:IntGrid:floor"]
+    assert asked(data) == ["layer:Tiles", "value:IntGrid:floor"]
+    assert asked(data, mapping={"value:IntGrid:floor": "ground", "Tiles": "ignore"}) == ["empty"]
 
 
 def test_any_wrong_value_is_refused_or_gives_a_map():
@@ -94,5 +96,44 @@ def test_the_editors_own_sample():
     file = shared_file("data/ldtk/Typical_TopDown_example.ldtk")
     for index, entry in enumerate(json.loads(file.read_text())["levels"]):
         [values] = [each["intGridCsv"] for each in entry["layerInstances"] if each["intGridCsv"]]
-        assert (load(file, level=index).grid.costs.ravel() > 1).tolist() == [v == 1 for v in values]
-    assert load(file).start == (10, 10)
+        scene = load(file, level=index, mapping={"other": "ignore"})
+        assert (scene.grid.costs.ravel() > 1).tolist() == [value == 1 for value in values]
+    assert asked(file.read_bytes()) == ["object:Door", "object:Item"]
+    assert load(file, mapping={"other": "ignore"}).start == (10, 10)
+
+
+def beside_walls(*layers, tags=()):
+    """A level of four cells whose first is a wall, under these layers."""
+    data = json.loads(project(level("A", [1, 0, 0, 0])))
+    data["levels"][0]["layerInstances"][:2] = layers
+    tagged = [{"enumValueId": tag, "tileIds": [number]} for number, tag in enumerate(tags, 1)]
+    data["defs"]["tilesets"] = [{"uid": 9, "enumTags": tagged}]
+    return json.dumps(data).encode()
+
+
+def test_tiles_that_rules_paint_count_only_for_their_tags():
+    tiles = [{"px": [16 * number, 0], "t": number} for number in range(4)]
+    auto = layer("AutoLayer", "AutoLayer", autoLayerTiles=tiles, __tilesetDefUid=9)
+    assert drawn(beside_walls(auto, tags=["Solid", "Water"])) == "##w."
+    assert asked(beside_walls(auto, tags=["Solid", "Ice"])) == ["tag:Ice"]
+
+
+def test_an_entity_blocks_by_a_field_and_an_unknown_one_is_asked_about():
+    solid = entity("Crate", 2) | {"fieldInstances": [{"__identifier": "solid", "__value": True}]}
+    things = [solid, entity("Statue", 0), entity("Chest", 6)]
+    data = beside_walls(layer("Entities", "Entities", entityInstances=things))
+    assert asked(data) == ["object:Chest"]
+    assert drawn(data, mapping={"other": "ignore"}) == "##.."
+
+
+@pytest.mark.parametrize(
+    ("px", "pivot"), [([16, 0], [0, 0]), ([24, 16], [0.5, 1]), ([32, 16], [1, 1])]
+)
+def test_an_entity_stands_inside_its_box_wherever_its_pivot_is(px, pivot):
+    player = entity("Player", 0) | {"px": px, "__pivot": pivot, "width": 16, "height": 16}
+    assert read("", beside_walls(layer("E", "Entities", entityInstances=[player]))).start == (1, 0)
+
+
+def test_a_coarser_layer_takes_every_cell_under_it():
+    lake = layer("Water", side=32, width=2, intGridCsv=[0, 1], layerDefUid=2) | {"__cHei": 1}
+    assert drawn(beside_walls(lake)) == "#.ww"

@@ -16,6 +16,10 @@ from tests.oracle import shared_file
 REST = {"other": "ignore"}
 MAP = b"type octile\nheight 1\nwidth 3\nmap\n...\n"
 SCEN = b"version 1\n0\ta.map\t3\t1\t2\t0\t1\t0\t1\n"
+PLAIN = {
+    "list": b"grid = [  # costs\n  [1, 2.5, '#'],\n  [3, inf, 'G'],\n]",
+    "pgm": b"P2\n# robot\n3 2\n255\n254 205 0\n0 254 254\n",
+}
 
 
 def sample(kind):
@@ -23,6 +27,8 @@ def sample(kind):
         file = io.BytesIO()
         Image.linear_gradient("L").resize((6, 6)).save(file, "PNG")
         return file.getvalue()
+    if kind in PLAIN:
+        return PLAIN[kind]
     if kind == "link":
         return link.encode(full_scene()).encode()
     if kind in ("level.tmx", "level.tmj"):
@@ -30,7 +36,7 @@ def sample(kind):
     return EXPORTS["csv" if kind == "table" else kind].write(full_scene(), None).text.encode()
 
 
-KINDS = ["link", "scene", "tiled", "movingai", "picture", "table", "text"]
+KINDS = ["link", "scene", "tiled", "movingai", "picture", "table", "list", "text"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -38,7 +44,7 @@ def test_content_tells_the_format(kind):
     assert kind_of("", sample(kind)) == kind_of("wrong.map", sample(kind)) == kind
 
 
-@pytest.mark.parametrize("kind", [*KINDS, "level.tmx", "level.tmj"])
+@pytest.mark.parametrize("kind", [*KINDS, "pgm", "level.tmx", "level.tmj"])
 def test_a_damaged_file_is_refused_or_gives_a_scene_that_can_be_saved(kind):
     opened = []
     for data in damaged(sample(kind), 250):
@@ -120,8 +126,10 @@ def test_what_is_not_there(source, message):
     [
         ("a.xlsx", b"PK\x03\x04", "a.xlsx: .*spreadsheet"),
         ("a.tsx", b"<tileset/>", "open the map that uses it"),
-        ("map.yaml", b"image: map.pgm\nresolution: 0.05", "^map.yaml: This is YAML[^.]*.$"),
-        ("", b"image: map.pgm\r\nresolution: 0.05\r\n", "This is YAML"),
+        ("a.yaml", b"name: cave\nsize: 5", "^a.yaml: This is YAML[^.]*.$"),
+        ("", b"name: cave\r\nsize: 5\r\n", "This is YAML"),
+        ("data.json", b'{"uniqueIdentifer": "a", "layers": ["a.png"]}', "super simple export"),
+        ("a.tiled-project", b'{"folders": []}', "open the map that uses it"),
         ("", b'<?xml version="1.0"?>\n<svg><rect/></svg>', "This is an SVG"),
         ("level.tmx", b"\n<!DOCTYPE html><html><map name=a></map>", "This is an HTML page"),
         ("dem.txt", b"ncols 2\nnrows 1\ncellsize 5\n1 2", "This is an ESRI raster"),
@@ -130,7 +138,7 @@ def test_what_is_not_there(source, message):
         ("a.json", b'{"ogmoVersion": "3.4.0", "layers": []}', "Ogmo Editor"),
         ("a.world", b'{"maps": []}', "a Tiled world"),
         ("", b'<level width="3">\n<solids/></level>', "not a Tiled map"),
-        ("", b"[[0, 1]]", "neither a scene"),
+        ("", b'[{"a": 1}]', "neither a scene"),
         ("", bytes(range(7, -1, -1)), "not a map"),
     ],
 )

@@ -1,9 +1,10 @@
 import math
+from contextlib import nullcontext
 
 import pytest
 
-from pathcore import Grid, InputError, find_path
-from pathcore.formats.readers.movingai import Scenario, read_map, read_scenarios
+from pathcore import Grid, InputError, Scene, find_path
+from pathcore.formats.readers.movingai import Scenario, check_map, read_map, read_scenarios
 from tests.oracle import shared_file
 
 MAP = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"
@@ -82,3 +83,19 @@ def test_astar_gives_every_published_length(name):
     for scenario in scenarios:
         cost = find_path(grid, scenario.start, scenario.goal, "astar").cost
         assert cost == pytest.approx(scenario.length, abs=0.0051)
+
+
+@pytest.mark.parametrize(
+    ("title", "rows", "was_chosen", "fits"),
+    [
+        ("cave", "#..", False, True),
+        ("Cave (copy 2)", "...", False, True),
+        ("field", "...", False, False),
+        ("field", "...", True, True),
+        ("field", "#..", True, False),
+    ],
+)
+def test_scenarios_are_refused_on_another_map_of_the_same_size(title, rows, was_chosen, fits):
+    scenarios = read_scenarios("version 1\n0 maps/cave.map 3 1 0 0 2 0 2")
+    with nullcontext() if fits else pytest.raises(InputError, match=r"are for cave\.map"):
+        check_map("a.scen", scenarios, Scene(Grid.from_text(rows), title=title), was_chosen)

@@ -130,6 +130,61 @@ def test_other_takes_the_guess_at_how_to_read_a_table(other):
     assert costs.tolist() == [[1000, 12500, 3]]
 
 
+@pytest.mark.parametrize(
+    ("text", "mapping", "rows"),
+    [
+        ("7,3,7\n3,2,2\n3,4,4", {}, "737 322 344"),
+        ("7,3,7\n3,2,2\n3,4,4", {"line:1": "ignore"}, "322 344"),
+        ("7,3,7\n3,2,2\n3,4,4", {"column:1": "ignore"}, "37 22 44"),
+        ("Cave\n7,3,7\n3,2,2", {"line:2": "ignore", "column:1": "ignore"}, "22"),
+        (",5,9\n8,2,2\n3,4,4", {}, "22 44"),
+        (",5,9\n8,2,2\n3,4,4", {"column:1": "keep"}, "822 344"),
+        (",5,9\n8,2,2", {"line:1": "keep", "column:1": "keep", "empty": "road"}, "=59 822"),
+        ("[[7, 3], [3, 2]]", {"line:1": "ignore"}, "32"),
+    ],
+)
+def test_the_first_line_and_column_can_always_be_kept_or_ignored(text, mapping, rows):
+    assert drawn(text.encode(), mapping=mapping).split() == rows.split()
+
+
+def test_labels_in_even_steps_are_asked_about_wherever_they_begin():
+    text = b"pos,16,32,48\n10,3,3,4\n20,5,3,2\n30,5,3,2\n40,5,3,2"
+    assert asked(text) == ["column:1", "line:1"]
+    assert drawn(text, mapping={"other": "ignore"}).split() == ["334", "532", "532", "532"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[2, 3, 4, 5], [1, 0, 2, 2]]",
+        "[\r\n  [\r\n 2,\r\n 3, 4, 5],\r\n [1, 0, 2, 2]\r\n]",
+        "# (costs)\nmaze: list[list[int]] = [  # it's [y][x]\n [2,3,4,5], # top\n [1,0,2,2],\n]",
+        "import numpy as np\ngrid = np.array([[2, 3, 4, 5], [1, np.inf, 2, 2]])\nstart = (0, 0)",
+        "```python\ngrid = ((2, 3, 4, 5), (1, float('inf'), 2, 2))\n```",
+        "[[2. 3. 4. 5.]\n [1. 0. 2. 2.]]",
+        "const grid = [['2', '3', '4', '5'], [\".\", '#', 2, 2]];",
+        "int[][] grid = {{2, 3, 4, 5}, {1, 0, 2, 2}};",
+        'maze = ["2345",\n ".#22"]',
+    ],
+)
+def test_a_list_of_lists_is_a_table(text):
+    assert drawn(text.encode()).split() == ["2345", ".#22"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("grid = [[0] * 5 for _ in range(5)]", "Line 1 has '\\*'"),
+        ("[[1, 2],\n [1]]", "Line 2 has 1 cells"),
+        ("[[1, 2], [1, 2]", "closing bracket"),
+        ("a = [[1, 2]]\nb = [[2, 1]]", "one map to a file"),
+    ],
+)
+def test_a_list_that_is_no_table_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        read("", text.encode())
+
+
 def test_a_short_row_does_not_make_a_text_map_of_spaced_numbers():
     with pytest.raises(InputError, match="Line 2 has 2 cells"):
         read("a.txt", b"5 2 3\n4 2")

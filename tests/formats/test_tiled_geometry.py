@@ -113,6 +113,15 @@ def test_a_line_on_a_tiles_edge_is_a_fence_wherever_the_tile_is():
     assert [(*fence.a, *fence.b) for fence in grid.fences] == [(0, 0, 0, 1), (2, 0, 2, 1)]
 
 
+@pytest.mark.parametrize(("fill", "rows"), [("stretch", "###"), ("preserve-aspect-fit", ".#.")])
+def test_a_resized_tile_keeps_its_aspect_if_its_tileset_says_so(fill, rows):
+    solid = '<tile id="0"><objectgroup><object width="16" height="16"/></objectgroup></tile>'
+    body = f'<tileset firstgid="1" fillmode="{fill}">{solid}</tileset>'
+    assert (
+        drawn(tmx(body + objects("O", '<object gid="1" y="16" width="48" height="16"/>'))) == rows
+    )
+
+
 def test_a_collision_layer_is_where_its_offset_draws_it():
     body = '<group offsetx="16">' + layer("Collision", [1, 0, 0]) + "</group>"
     assert drawn(tmx(body)) == ".#."

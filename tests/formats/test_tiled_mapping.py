@@ -3,18 +3,21 @@
 from math import inf
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pathcore import InputError
 from pathcore.cli.main import main
-from pathcore.formats.loading import load, read, source_at
+from pathcore.formats.loading import Source, load, read, source_at
 from pathcore.formats.notes import Caution
-from pathcore.formats.readers.tiled.reading import parse
+from pathcore.formats.readers.tiled.reading import TiledMap
 from tests.formats.scenes import SAMPLES
 from tests.formats.tiled_maps import asked, drawn, gids_of, layer, objects, properties, tile, tmx
 from tests.oracle import shared_file
 
 LEVEL = SAMPLES / "level.tmx"
 FLOOR = layer("Ground", [1, 1, 1])
+COLLISION = layer("Collision", [0, 1, 0])
 REST = {"other": "ignore"}
 
 
@@ -22,7 +25,7 @@ def box(x, attributes="", inner=""):
     return f'<object x="{16 * x}" y="0" width="16" height="16" {attributes}>{inner}</object>'
 
 
-def test_collision_data_counts_alone():
+def test_a_level_that_is_accounted_for_opens():
     scene = load(LEVEL)
     assert scene.grid.costs.tolist() == [
         [1, 1, 1, 2.5, inf],  # the lake is only a picture; a cost; a hidden group blocks
@@ -32,27 +35,27 @@ def test_collision_data_counts_alone():
     assert (scene.start, scene.goal) == ((0, 1), (3, 2))
 
 
-def test_things_say_what_and_why():
+def test_rows_say_what_and_why():
     level = source_at(LEVEL).survey(mapping={"layer:things": "ignore"})
-    things = {thing.key: thing for thing in level.things()}
+    rows = {row.key: row for row in level.rows()}
     expected = {
         "layer:East": (1, "wall", '"Collision"'),
         "layer:Ground": (14, None, "one by one"),
         "layer:Things": (4, "ignore", "your mapping"),
-        "empty": (1, "ground", "collision data"),
+        "empty": (1, "ground", "nothing on them"),
         "wang:Deep Water": (3, "ignore", "collision data"),
         "property:Move_Cost=2.5": (1, 2.5, "Move_Cost = 2.5"),
         "tile:land:3": (1, "wall", "collision shape"),
     }
     for key, (cells, taken_as, why) in expected.items():
-        assert (things[key].cells, things[key].taken_as) == (cells, taken_as), key
-        assert why in things[key].why
-        assert level.cells_of(key).sum() == cells
-    assert things["layer:East"].label == "Layer Collision/East (hidden)"
+        assert (rows[key].cells, rows[key].taken_as) == (cells, taken_as), key
+        assert why in rows[key].why
+        assert level.cells_with(lambda feature, key=key: key in feature.keys).sum() == cells
+    assert rows["layer:East"].label == "Layer Collision/East (hidden)"
 
 
 def test_every_key_can_be_mapped():
-    mapping = {thing.key: 7 for thing in source_at(LEVEL).survey().things()}
+    mapping = {row.key: 7 for row in source_at(LEVEL).survey().rows()}
     assert set(load(LEVEL, mapping=mapping).grid.costs.flat) == {7}
 
 
@@ -157,21 +160,18 @@ def test_layer_names_that_do_not(name):
 @pytest.mark.parametrize(
     ("body", "tiles", "rows"),
     [
-        # Pictures are left alone, whichever way the game records collision.
         (
-            layer("Water", [1, 0, 0]) + layer("Trees", [0, 0, 1]) + layer("Collision", [0, 1, 0]),
+            FLOOR + layer("Fringe", [2, 0, 0]) + layer("Over", [0, 0, 3]) + COLLISION,
             "",
             ".#.",
         ),
-        (layer("Walls", [1, 1, 0]) + objects("Walls", box(1)), "", ".#."),
-        (layer("Walls", [1, 2, 0]), tile(1, collides="true"), ".#."),
+        (layer("Tile Layer 1", [1, 2, 3]) + layer("Background", [4, 0, 0]) + COLLISION, "", ".#."),
+        # Nothing is asked about what lies only on walls.
+        (layer("Trees", [0, 1, 0]) + COLLISION, tile(0, height=3), ".#."),
+        (layer("Ground", [1, 2, 1]), tile(1, collides="true", material="stone"), ".#."),
+        (objects("Collisions", box(1, 'name="house"')), "", ".#."),
         (
-            objects("Collisions", box(1, 'name="house"')) + objects("Doors", box(0, 'name="Lake"')),
-            "",
-            ".#.",
-        ),
-        (
-            objects("Events", box(0, 'name="Wall" type="event"'), box(1, 'type="collision"')),
+            objects("O", box(0, 'name="Wall" type="event"', properties(says="hi"))) + COLLISION,
             "",
             ".#.",
         ),
@@ -205,15 +205,40 @@ LEDGE = properties(enter_from="up", exit_to="down")
     ("body", "tiles", "keys"),
     [
         (layer("Ground", [1, 2, 1]), "", ["tile:t:0", "tile:t:1"]),
-        (layer("Ground", [1, 1, 0]) + layer("Water", [1, 0, 0]), "", ["empty", "layer:Ground"]),
-        (layer("Sky", [1, 1, 1]) + layer("Ground", [0, 1, 1]), "", ["layer:Ground", "layer:Sky"]),
-        (layer("L", [1, 2, 0]), tile(0, walkable="true") + tile(1, walkable="false"), ["empty"]),
+        (layer("Ground", [1, 1, 0]) + layer("Water", [1, 0, 0]), "", ["empty"]),
+        (layer("Sky", [1, 1, 1]) + layer("Ground", [0, 1, 1]), "", ["layer:Sky"]),
+        (layer("L", [2, 1, 0]), tile(0, walkable="true") + tile(1, walkable="false"), ["empty"]),
+        (
+            layer("Water", [1, 0, 0]) + layer("Trees", [0, 0, 1]) + COLLISION,
+            "",
+            ["layer:Trees", "layer:Water"],
+        ),
+        (layer("Walls", [1, 1, 0]) + objects("Walls", box(1)), "", ["layer:Walls"]),
+        (layer("Walls", [1, 2, 0]), tile(1, collides="true"), ["other@Walls"]),
+        (layer("Забор", [1, 0, 0]) + COLLISION, "", ["layer:Забор"]),
+        (
+            f'<group name="Ground">{layer("Fence", [1, 0, 0])}</group>' + COLLISION,
+            "",
+            ["layer:Fence"],
+        ),
+        (objects("Doors", box(0, 'name="Lake"')) + COLLISION, "", ["object:Lake"]),
+        (objects("Object Layer 1", box(0)) + COLLISION, "", ["layer:Object Layer 1"]),
+        (objects("O", '<object name="Statue"/>') + COLLISION, "", ["object:Statue"]),
+        (layer("Ground", [1, 1, 2]) + COLLISION, '<tile id="1" type="Pit"/>', ["class:Pit"]),
+        (layer("Ground", [1, 1, 1], properties(deep=1)) + COLLISION, "", ["property:deep"]),
+        (
+            layer("Draft", [1, 0, 0]).replace(">", ' visible="0">', 1),
+            tile(0, solid=1),
+            ["layer:Draft"],
+        ),
+        # Something over water may be a pier.
+        (FLOOR + layer("Water", [0, 1, 0]) + layer("Planks", [0, 1, 0]), "", ["layer:Planks"]),
         (layer("Collision", [1, 2, 2]), "", ["tile:t:0", "tile:t:1"]),
         (MARKS + layer("Collision", [1, 2, 0]), "", ["tile:collision:0", "tile:collision:1"]),
-        (layer("Collision", [1, 2, 0]), tile(0, collides="false"), ["tile:t:0"]),
-        (objects("Collisions", box(0), box(1, inner=LEDGE)), "", ["property:enter_from"]),
-        (objects("Ground", box(0)) + objects("Coins", box(1)), "", ["layer:Coins", "layer:Ground"]),
-        (objects("Things", box(0), box(1, 'name="wall"')), "", ["object:Things/unnamed"]),
+        (layer("Collision", [1, 2, 0]), tile(0, collides="false"), ["other@Collision"]),
+        (objects("Collisions", box(0), box(1, inner=LEDGE)), "", ["property:enter_from=up"]),
+        (objects("Ground", box(0)) + objects("Coins", box(1)), "", ["layer:Ground"]),
+        (objects("Things", box(0), box(1, 'name="wall"')), "", ["other@Things"]),
         (
             layer("Ground", [1, 2, 1]) + layer("Trees", [0, 0, 3]),
             "",
@@ -222,7 +247,7 @@ LEDGE = properties(enter_from="up", exit_to="down")
         (layer("Walls", [1, 0, 0]) + layer("Trees", [0, 0, 2]), tile(1, solid=1), ["layer:Walls"]),
         (FLOOR + layer("Above Player", [0, 0, 2]), tile(1, solid=1), ["layer:Above Player"]),
         (objects("Collision", '<object template="rock.tx"/>'), "", ["object:rock"]),
-        (layer("Platforms", [1, 2, 1]), SLOPE, ["tile:t:0"]),
+        (layer("Platforms", [1, 2, 1]), SLOPE, ["other@Platforms"]),
         (layer("Back", [1, 2, 3]) + layer("Walls", [0, 4, 0]), "", ["layer:Back"]),
         (layer("L", [1, 1, 1]), tile(0, cost="high"), ["property:cost=high"]),
     ],
@@ -246,10 +271,34 @@ def test_a_command_suggests_flags_in_which_a_name_stays_text(tmp_path, capsys):
     assert "mapping=" not in said
 
 
-def test_a_tile_that_is_settled_on_one_layer_is_asked_about_only_on_the_other():
-    data = tmx(layer("L", [1, 2, 3]) + layer("Water", [0, 0, 1]))
-    assert asked(data) == ["tile:t:0@L", "tile:t:1", "tile:t:2"]
-    assert drawn(data, mapping={"tile:t:0@L": "road"} | REST) == "=.w"
+def test_a_class_that_is_settled_on_one_layer_is_asked_about_only_on_the_other():
+    data = tmx(layer("A", [1, 0, 0]) + layer("Walls", [0, 0, 1]), tiles='<tile id="0" type="Pot"/>')
+    assert asked(data) == ["class:Pot@A"]
+    assert drawn(data, mapping={"class:Pot@A": "road", "empty": "."}) == "=.#"
+    assert drawn(data, mapping={"tile:t:0@A": "road", "empty": "."}) == "=.#"
+
+
+@pytest.mark.parametrize("mapping", [REST, {"property:sound=soft": "ignore"}])
+def test_ignoring_an_unknown_property_keeps_what_else_the_tile_says(mapping):
+    tiles = tile(0, cost=3, sound="soft") + tile(1, solid="true", sound="soft")
+    data = tmx(layer("Ground", [1, 2, 3]), tiles=tiles)
+    assert asked(data) == ["property:sound=soft"]
+    assert drawn(data, mapping=mapping) == "3#."
+
+
+NAMES = st.sampled_from(["Ground", "Collision", "Walls", "Water", "Trees", "Over", "Tile Layer 1"])
+TILES = tile(1, solid=1) + tile(2, cost=3) + tile(3, deep=1) + '<tile id="4" type="Pot"/>'
+
+
+@given(st.dictionaries(NAMES, st.lists(st.integers(0, 5), min_size=4, max_size=4), max_size=4))
+def test_an_unknown_layer_is_asked_about_just_if_it_lies_on_an_open_cell(layers):
+    body = "".join(layer(*each) for each in layers.items()) + layer("Blocked", [0, 0, 0, 1])
+    for x, symbol in enumerate(drawn(tmx(body, 4, tiles=TILES), mapping=REST)):
+        data = tmx(body + layer("Zork", [int(x == each) for each in range(4)]), 4, tiles=TILES)
+        questions = Source("", data).survey().questions
+        assert ("layer:Zork" in questions) == (symbol != "#")
+        if questions:
+            asked(data)  # which checks that the suggested mapping leaves no question
 
 
 def test_other_opens_nothing_that_the_file_says_is_impassable():
@@ -280,6 +329,13 @@ def test_where_monsters_spawn_is_no_start(said):
     assert read("", tmx(spawn + layer("Collision", [0, 0, 1]))).start == (0, 0)
 
 
+def test_one_mapping_serves_levels_that_lack_some_of_its_keys():
+    absent = dict.fromkeys(["object:Chest", "class:Pot", "tile:cave:3", "other@Trees"], "wall")
+    assert drawn(tmx(FLOOR + COLLISION), mapping=absent) == ".#."
+    with pytest.raises(InputError, match="'Trees', which is not in this map"):
+        drawn(tmx(FLOOR + COLLISION), mapping={"Trees": "wall"})
+
+
 def test_a_goal_off_the_map_is_a_caution():
     notes = read("", tmx(objects("O", '<object name="goal" x="999"/>'))).notes
     assert [note.code for note in notes if isinstance(note, Caution)] == ["marker-off-map"]
@@ -287,7 +343,7 @@ def test_a_goal_off_the_map_is_a_caution():
 
 def test_the_lake_is_water_with_no_mapping():
     file = shared_file("data/tiled/isometric_grass_and_water.tmx")
-    gids = gids_of(parse(file.read_text()).layers[0])
+    gids = gids_of(TiledMap(file.read_text()).layers[0])
     water = load(file).grid.kinds == load(file).grid.kind_of("water")
     assert water[gids >= 23].all()  # the two tiles of open water
     assert not water[gids <= 4].any()  # the four of grass

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from pathcore import InputError
 from pathcore.formats.loading import load, read
 from pathcore.formats.notes import Caution, MapWarning
-from pathcore.formats.readers.tiled.model import TileLayer
-from pathcore.formats.readers.tiled.reading import parse
+from pathcore.formats.readers.tiled.reading import TiledMap, TileLayer
 from tests.formats.scenes import SAMPLES, contents, with_each_value_wrong
 from tests.formats.tiled_maps import (
     asked,
@@ -64,7 +63,7 @@ def test_every_encoding_gives_the_same_tiles_without_their_flags(seed):
     flagged = gids | random.integers(16, size=gids.shape) << 28
     for text in spellings(flagged):
         assert (
-            gids_of(parse(text if isinstance(text, str) else text.decode()).layers[0]).tolist()
+            gids_of(TiledMap(text if isinstance(text, str) else text.decode()).layers[0]).tolist()
             == gids.tolist()
         )
 
@@ -88,8 +87,8 @@ def test_layers_agree_with_pytmx():
             for each in theirs.layers
             if isinstance(each, pytmx.TiledTileLayer)
         }
-        ours = [each for each in parse(file.read_text()).layers if isinstance(each, TileLayer)]
-        assert {each.label: gids_of(each).tolist() for each in ours} == expected
+        ours = [each for each in TiledMap(file.read_text()).layers if isinstance(each, TileLayer)]
+        assert {each.path: gids_of(each).tolist() for each in ours} == expected
         compared += 1
     assert compared >= 6
 
@@ -165,9 +164,56 @@ def test_a_missing_tileset_is_a_doubt_unless_there_is_a_collision_layer():
     ],
 )
 def test_only_a_local_tileset_file_is_asked_for(source):
-    level = parse(with_tileset(source).decode(), neighbours=pytest.fail)
-    assert isinstance(level.notes[0], Caution)
-    assert "not a local tileset file" in level.notes[0]
+    level = TiledMap(with_tileset(source).decode(), neighbours=pytest.fail)
+    assert isinstance(level.references.notes[0], Caution)
+    assert "not a local tileset file" in level.references.notes[0]
+
+
+PROJECT = {
+    "propertyTypes": [
+        {"name": "Kind", "type": "enum", "values": ["Solid", "None"]},
+        {"name": "Bits", "type": "enum", "values": ["Solid", "None"], "valuesAsFlags": True},
+        {"name": "Body", "members": [{"name": "solid", "type": "bool", "value": True}]},
+        {"name": "Rock", "members": [{"name": "body", "propertyType": "Body", "value": {}}]},
+        {"name": "Loop", "members": [{"name": "next", "propertyType": "Loop", "value": {}}]},
+    ]
+}
+IN_PROJECT = {"siblings": {"game.tiled-project": json.dumps(PROJECT).encode()}}
+
+
+def typed(attributes):
+    tiles = f'<tile id="0"><properties><property {attributes}/></properties></tile>'
+    return tmx(layer("Ground", [2, 1, 2]) + layer("Collision", [2, 0, 0]), tiles=tiles)
+
+
+@pytest.mark.parametrize(
+    ("attributes", "rows"),
+    [
+        ('name="collision" type="int" propertytype="Kind" value="0"', "##."),
+        ('name="collision" type="int" propertytype="Kind" value="1"', "#.."),
+        ('name="physics" type="class" propertytype="Rock"', "##."),
+    ],
+)
+def test_a_typed_property_is_read_by_the_project_and_asked_about_without_it(attributes, rows):
+    assert drawn(typed(attributes), **IN_PROJECT) == rows
+    assert len(asked(typed(attributes))) == 1
+
+
+def test_typed_properties_that_the_project_does_not_settle():
+    assert drawn(typed('name="solid" type="bool"')) == "#.."
+    assert asked(typed('name="solid" type="int" propertytype="Bits" value="1"'), **IN_PROJECT)
+    with pytest.raises(InputError, match="nested deeper"):
+        drawn(typed('name="a" type="class" propertytype="Loop"'), **IN_PROJECT)
+
+
+def test_objects_and_layers_take_their_classes_defaults_from_a_project_further_up(tmp_path):
+    (tmp_path / "game.tiled-project").write_text(json.dumps(PROJECT))
+    (tmp_path / "maps").mkdir()
+    rock = '<object type="Rock" x="{}" width="16" height="16">{}</object>'
+    body = objects("O", rock.format(0, ""), rock.format(16, properties(solid="false")))
+    body += layer("A", [0, 0, 1]).replace(">", ' class="Body">', 1)
+    (tmp_path / "maps/a.tmx").write_bytes(tmx(body))
+    assert load(tmp_path / "maps/a.tmx").grid.to_text() == "#.#"
 
 
 def test_objects_inherit_from_their_template():

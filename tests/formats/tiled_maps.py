@@ -36,7 +36,7 @@ def objects(name, *items):
 
 
 def gids_of(layer):
-    return layer.palette[layer.places] & 0x0FFFFFFF
+    return layer.palette[layer.indices] & 0x0FFFFFFF
 
 
 def drawn(data, **options):

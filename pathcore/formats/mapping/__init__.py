@@ -1,1 +1,1 @@
-"""What a reader found in a file, and how the file and its user settle what each thing is."""
+"""What a reader found in a file, and how the file and the user's mapping settle each cell."""

@@ -1,6 +1,8 @@
-"""The user's mapping, which says what the things in a file are, and the error that asks for one."""
+"""The user's mapping, which says what a file's features are, and the error that asks for one."""
 
 import json
+import math
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -16,6 +18,9 @@ IGNORE, START, GOAL = "ignore", "start", "goal"
 OTHER = "other"  # the key for whatever is still undecided
 EMPTY = "empty"  # the key for cells that hold nothing
 MOST_NAMED = 6  # keys on a line of the error
+_MAY_BE_ABSENT = re.compile(
+    "(?i)(symbol|number|colour|tile|class|wang|property|object|value|group|tag):|other@|empty$"
+)
 
 
 class Answers:
@@ -64,11 +69,13 @@ class Answers:
                 )
             return priced(checked_cost(value, "it"), legend)
 
-    def check_keys(self, keys: Collection[str], families: Collection[str]) -> None:
-        """Refuse a key that is not in the file, unless it is of a family that might have been."""
+    def check_keys(self, keys: Collection[str]) -> None:
+        """Refuse a key that is not in the file, unless another level of the game might have it."""
         used = {self._spelling(key) for key in (*keys, OTHER)}
+        has_layers = any(key.startswith("layer:") for key in keys)
         for key in self._values:
-            if key not in used and not key.lower().startswith(tuple(map(str.lower, families))):
+            is_bare = ":" not in key[1:]  # as "x" is for "symbol:x", and "Trees" for a layer
+            if key not in used and not _MAY_BE_ABSENT.match(key) and (has_layers or not is_bare):
                 raise InputError(
                     "unknown-key",
                     "The mapping names {key:short}, which is not in this map. "
@@ -81,6 +88,13 @@ class Answers:
 def meaning_of(terrain: Terrain) -> str:
     """Its name, or its symbol if a user has called it "goal" or the like."""
     return terrain.symbol if terrain.name in (IGNORE, START, GOAL) else terrain.name
+
+
+def cost_of(meaning: Meaning, legend: Grid) -> float:
+    """NaN for a meaning that paints nothing."""
+    if isinstance(meaning, str):
+        return next((t.cost for t in legend.terrains if meaning_of(t) == meaning), math.nan)
+    return meaning
 
 
 def priced(cost: float, legend: Grid) -> Meaning:

@@ -1,23 +1,20 @@
-"""Projects of the LDtk editor. IntGrid layers say what each cell is, and entities mark places."""
+"""Projects of the LDtk editor: IntGrid values, tiles with their tags, and entities."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.errors import InputError, Message
-from pathcore.formats.guarded import Neighbours, as_text, check_bytes, inside, is_local, parse_json
-from pathcore.formats.mapping.answers import EMPTY, GOAL, IGNORE, START
-from pathcore.formats.mapping.clues import (
-    COLLISION,
-    OBSTACLE,
-    best_markers,
-    from_name,
-    marker_of,
-    sense_of,
-)
+from pathcore.formats.files import LDTK_PROJECT, File, Neighbours, is_local, last_name
+from pathcore.formats.guarded import as_text, check_bytes, inside, parse_json, past_limit
+from pathcore.formats.mapping.labels import CLASS, DATA, NAME, Item, Layer, name_label
 from pathcore.formats.mapping.level import Level
-from pathcore.formats.mapping.parts import NO_CLUE, PICTURE, Clue, Part, Sheet
+from pathcore.formats.mapping.rule import Rule
+from pathcore.formats.mapping.vocabulary import DEFAULT, Opaque, marker_of
 from pathcore.formats.notes import printable
 from pathcore.formats.placement import Placement
 from pathcore.formats.readers.nodes import Node
@@ -25,33 +22,44 @@ from pathcore.formats.readers.shapes import Rasterizer, Shape
 from pathcore.limits import check_size
 from pathcore.world.cells import Box
 
-PROJECT = "../{folder}.ldtk"  # how a level's own file asks for its project
+MAX_VALUES = 1000  # different ones in an IntGrid layer
 
 
-def survey(text: str, neighbours: Neighbours, wanted: str | int | None, level: Level) -> None:
-    """Read the level of this name or index, or the first. `text` is a project or one level."""
-    root = Node(parse_json(text))
+class _Content(NamedTuple):
+    """One layer of the file, or the tiles that its rules have painted."""
+
+    node: Node
+    layer: Layer
+    cells: list[NDArray[Any]]  # for each item but an entity: its (x, y) in the layer's own cells
+
+
+def survey(file: File, level: Level) -> None:
+    """Read the level that is wanted, or else the first. The file is a project or one level."""
+    project = root = Node(parse_json(file.text))
     if "layerInstances" in root:
-        project = Node(parse_json(as_text(neighbours(PROJECT) or b"{}")))
-        levels = [root]
+        project, entries = Node(parse_json(as_text(file.neighbours(LDTK_PROJECT) or b"{}"))), [root]
     else:
-        project = root
-        levels = [
-            each for world in [root, *root.children("worlds")] for each in world.children("levels")
-        ]
-    level.level_names = [printable(each.text("identifier")) for each in levels]
-    index = _index_of(wanted, level.level_names)
+        worlds = [root, *root.children("worlds")]
+        entries = [entry for world in worlds for entry in world.children("levels")]
+    level.level_names = [printable(entry.text("identifier")) for entry in entries]
+    index = _index_of(level.wanted_level, level.level_names, entries)
     level.title = level.level_names[index]
-    if wanted is None and len(levels) > 1:
+    if level.wanted_level is None and len(entries) > 1:
         sentence = "This is the first of the levels {names:list}."
         level.notes.append(Message("first-level", sentence, names=level.level_names))
     with inside(f"Level {level.title}"):
-        _Laying(_with_layers(levels[index], neighbours), project, level).lay()
+        nodes = _with_layers(entries[index], file.neighbours).children("layerInstances")[::-1]
+        if not nodes:
+            raise InputError("empty-file", "It has no layers.")
+        check_bytes(sum(4 * n.whole("__cWid") * n.whole("__cHei") for n in nodes), "Unpacked, it")
+        _lay([each for n in nodes for each in _contents(n, project.child("defs"), level)], level)
 
 
-def _index_of(wanted: str | int | None, names: list[str]) -> int:
+def _index_of(wanted: str | int | None, names: list[str], entries: list[Node]) -> int:
+    """A level goes by its name, its index or the name of its own file."""
     spelled = str(0 if wanted is None else wanted)
-    for spellings in (names, [name.lower() for name in names], list(map(str, range(len(names))))):
+    files = [last_name(entry.text("externalRelPath")) for entry in entries]
+    for spellings in (names, map(str.lower, names), map(str, range(len(names))), files):
         if found := [i for i, name in enumerate(spellings) if name in (spelled, spelled.lower())]:
             return found[0]
     raise InputError(
@@ -68,161 +76,165 @@ def _with_layers(entry: Node, neighbours: Neighbours) -> Node:
         return entry
     data = neighbours(reference) if is_local(reference) and reference.endswith(".ldtkl") else None
     if data is None:
-        raise InputError(
-            "missing-level",
-            "It is in a file of its own, {name}. Open that together with the project.",
-            name=printable(reference),
-        )
+        sentence = "It is in a file of its own, {name}. Open that together with the project."
+        raise InputError("missing-level", sentence, name=printable(reference))
     return Node(parse_json(as_text(data)))
 
 
-class _Laying:
-    def __init__(self, node: Node, project: Node, level: Level) -> None:
-        self._level = level
-        self._definitions = {d.whole("uid"): d for d in project.child("defs").children("layers")}
-        self._layers = node.children("layerInstances")[::-1]  # from the bottom up
-        check_bytes(
-            sum(4 * n.whole("__cWid") * n.whole("__cHei") for n in self._layers), "Unpacked, it"
-        )
-        self._values = [_values_of(layer) for layer in self._layers]
-        grids = [
-            n
-            for n, v in zip(self._layers, self._values, strict=True)
-            if _is_int_grid(n) and v.any()
-        ]
-        colliders = [n for n in grids if sense_of(_name(n)) in (COLLISION, OBSTACLE, "wall")]
-        self._has_grids, self._has_collision_layer = bool(grids), bool(colliders)
-        if not self._layers:
-            raise InputError("empty-file", "It has no layers.")
-        finest = min(colliders or grids or self._layers, key=_side)
-        check_size(finest.whole("__cWid"), finest.whole("__cHei"), level.max_side)
-        level.shape = finest.whole("__cHei"), finest.whole("__cWid")
-        level.placement = _placement(finest)
-        level.families += ["value:", "object:"]
-        self._rasterizer = Rasterizer(level.placement)
+# What the layers hold
 
-    def lay(self) -> None:
-        level = self._level
-        for layer, values in zip(self._layers, self._values, strict=True):
-            level.describe(f"layer:{_name(layer)}")
-            used, places = np.unique(self._resampled(values, layer), return_inverse=True)
-            if used.any():
-                parts = [
-                    self._part(layer, value, used) if value else None for value in used.tolist()
-                ]
-                level.sheets.append(Sheet(parts, places.reshape(level.shape)))
-        clue = Clue("ground", "0 is empty space")
-        has_floor = any(level.decide(part).meaning == "ground" for part in level.parts)
-        if has_floor and not self._has_collision_layer:
-            clue = Clue("wall", "they may be off the floor, or open air", EMPTY)
-        level.add_empty(np.ones(level.shape, bool), clue)
-        self._lay_entities()
 
-    def _resampled(self, values: NDArray[Any], layer: Node) -> Any:
-        """What a layer holds under the centre of each cell. Its own cells may differ in size."""
-        ys, xs = np.indices(self._level.shape, sparse=True)
-        xs, ys = _placement(layer).cells(*self._level.placement.centres(xs, ys))
-        height, width = values.shape
-        framed = np.pad(values, 1)
-        return framed[
-            ys.clip(-1, height).astype(np.intp) + 1, xs.clip(-1, width).astype(np.intp) + 1
-        ]
+def _contents(node: Node, definitions: Node, level: Level) -> Iterator[_Content]:
+    name, kind = _name(node), node.text("__type")
+    level.describe(f"layer:{name}")
+    is_drawn = kind not in ("IntGrid", "Entities")
+    label = name_label(f"layer:{name}", name, "the name", NAME if is_drawn else DATA, is_drawn)
+    layer = Layer(name=name, names=[label])
+    if kind == "Entities":
+        yield _Content(node, replace(layer, items=list(map(_entity, _entities(node)))), [])
+    elif kind == "IntGrid":
+        yield _values(node, _defined(definitions, "layers", node, "layerDefUid"), layer, level)
+        layer = replace(layer, names=[label._replace(sense=DEFAULT)])  # for its rules' tiles
+    if kind != "Entities":
+        yield _tiles(node, _defined(definitions, "tilesets", node, "__tilesetDefUid"), layer)
 
-    def _part(self, layer: Node, value: int, used: NDArray[Any]) -> Part:
-        layer_key, of_layer = f"layer:{_name(layer)}", from_name(_name(layer), "the name")
-        if not _is_int_grid(layer):
-            clue = Clue("ground" if used.all() else "wall", NO_CLUE, layer_key)
-            if self._has_grids:
-                clue = Clue(IGNORE, "it is a picture, and the level has an IntGrid")
-            elif of_layer and of_layer.meaning != "ground":
-                clue = of_layer
-            return Part((layer_key,), clue)
 
-        definition = self._definitions.get(layer.whole("layerDefUid", 0), Node({}))
-        entries = {entry.whole("value", 0): entry for entry in definition.children("intGridValues")}
+def _defined(definitions: Node, kind: str, node: Node, uid: str) -> Node:
+    fitting = (d for d in definitions.children(kind) if d.fields.get("uid") == node.fields.get(uid))
+    return next(fitting, Node({}))
+
+
+def _values(node: Node, definition: Node, layer: Layer, level: Level) -> _Content:
+    width, height = node.whole("__cWid", low=1), node.whole("__cHei", low=1)
+    given = node.fields.get("intGridCsv")
+    is_whole = isinstance(given, list) and all(type(v) is int and 0 <= v < 2**31 for v in given)
+    if not is_whole or len(given or ()) != width * height:
+        raise node.error("intGridCsv", f"{width * height:,} whole numbers")
+    values = np.array(given, np.int32).reshape(height, width)
+    used = np.unique(values[values > 0]).tolist()
+    if len(used) > MAX_VALUES:
+        raise past_limit("different values in a layer", MAX_VALUES)
+
+    entries = {entry.whole("value", 0): entry for entry in definition.children("intGridValues")}
+    groups = {each.whole("uid"): each for each in definition.children("intGridValuesGroups")}
+    items = []
+    for value in used:
         entry = entries.get(value, Node({}))
         name = printable(entry.text("identifier"))
-        key = f"value:{_name(layer)}:{name or value}"
-        self._level.describe(key, f"{name or value} on {_name(layer)}", colour=entry.text("color"))
+        key = f"value:{layer.name}:{name or value}"
+        level.describe(key, f"{name or value} on {layer.name}", colour=entry.text("color"))
+        label = name_label(key, name, "its name", DATA, is_drawn=False)
+        items.append(item := Item(keys=[key], names=[label], is_tile=False))
+        group = groups.get(entry.whole("groupUid", 0), Node({})).text("identifier")
+        item.add_name("group", printable(group), DATA, is_drawn=False)
+    layer = replace(layer, items=items, has_codes=max(len(entries), len(used)) > 1)
+    return _Content(node, layer, [np.argwhere(value == values.T) for value in used])
 
-        # "Dirt" and "stone" are solid in a platformer, and a layer of collisions may hold a ladder.
-        own = from_name(name, "its name")
-        blocks = of_layer is not None and of_layer.meaning == "wall"
-        is_alone = max(len(entries), np.count_nonzero(used)) == 1
-        if own and (own.meaning in ("wall", "water") or (own.meaning != "ground" and not blocks)):
-            clue = own
-        elif of_layer and of_layer.meaning != "ground" and is_alone:
-            clue = of_layer
-        elif self._has_collision_layer and not blocks:
-            clue = PICTURE
-        else:
-            is_open = "ladder" in name.lower() or (own is not None and not blocks)
-            clue = Clue("ground" if is_open else "wall", NO_CLUE, key)
-        return Part((key, layer_key), clue)
 
-    def _lay_entities(self) -> None:
-        entities = [(e, layer) for layer in self._layers for e in layer.children("entityInstances")]
-        best = best_markers({marker_of(_name(entity)) for entity, _ in entities})
-        limits = Box(0, 0, *self._level.shape[::-1])
-        for entity, layer in entities:
-            name, mark = _name(entity), marker_of(_name(entity))
-            clue = Clue(IGNORE, "it is an entity")
-            if mark and mark in best:
-                clue = Clue(mark[1], "its name")
-            elif sense_of(name) in (COLLISION, OBSTACLE, "wall"):
-                clue = Clue("wall", "its name")
-            part = Part((f"object:{name}", *[f"layer:{_name(layer)}"] * (not mark)), clue)
-            is_spot = self._level.decide(part).meaning in (IGNORE, START, GOAL)
-            footprint = self._rasterizer.footprint([_shape(entity, layer, is_spot)], limits)
-            self._level.add_cells(part, *footprint)
+def _tiles(node: Node, tileset: Node, layer: Layer) -> _Content:
+    """Tiles with the same tags are one item. Those that rules paint count only for their tags."""
+    tags: dict[str, list[str]] = defaultdict(list)
+    for tag in tileset.children("enumTags"):
+        for tile_id in tag.values("tileIds"):
+            tags[str(tile_id)].append(tag.text("enumValueId"))
+    data = {each.whole("tileId"): each.text("data") for each in tileset.children("customData")}
+    pixels = defaultdict(list)
+    for field in ("gridTiles", "autoLayerTiles"):
+        for tile in node.children(field):
+            said = tuple(tags[str(tile_id := tile.whole("t", 0))]), data.get(tile_id, "")
+            if any(said) or field == "gridTiles":
+                pixels[said].append(_pair(tile, "px"))
+    items = [
+        _tagged(Item(properties={"custom data": own_data} if own_data else {}), own_tags)
+        for own_tags, own_data in pixels
+    ]
+    cells = [np.array(each) // _side(node) for each in pixels.values()]
+    is_full = sum(map(len, cells)) >= node.whole("__cWid") * node.whole("__cHei")
+    return _Content(node, replace(layer, items=items, is_full=is_full), cells)
+
+
+def _entity(node: Node) -> Item:
+    item = Item(is_tile=False, marker=marker_of(_name(node)))
+    item.add_name("object", _name(node), CLASS, is_drawn=False)
+    for field in node.children("fieldInstances"):
+        if (value := field.fields.get("__value")) is not None:
+            is_plain = not isinstance(value, list | dict)
+            item.properties[_name(field)] = value if is_plain else Opaque("a list")
+    return item if item.marker else _tagged(item, node.values("__tags"))
+
+
+def _tagged(item: Item, tags: Any) -> Item:
+    for tag in tags:
+        item.add_name("tag", printable(str(tag)), DATA, is_drawn=False)
+    return item
+
+
+# Where they lie
+
+
+def _lay(contents: list[_Content], level: Level) -> None:
+    """The grid is that of the finest IntGrid of walls, or failing that of any IntGrid or layer."""
+    rule = Rule([content.layer for content in contents], level.legend)
+    grids = [c for c in contents if c.cells and not c.layer.items[0].is_tile]
+    walls = [content for content in grids if rule.is_walls(content.layer)]
+    finest = min((content.node for content in walls or grids or contents), key=_side)
+    width, height = finest.whole("__cWid"), finest.whole("__cHei")
+    check_size(width, height, level.max_side)
+    level.shape, level.placement = (height, width), _placement(finest)
+    rasterizer, limits = Rasterizer(level.placement), Box(0, 0, width, height)
+
+    for node, layer, cells in contents:
+        features = list(rule.features[layer].values())
+        for feature, own in zip(features, cells, strict=False):
+            level.add_cells(feature, _resampled(own, node, level))
+        for feature, entity in zip(features, _entities(node), strict=False):
+            shape = _shape(entity, node, level.placement.cell_width, level.may_paint(feature))
+            level.add_cells(feature, *rasterizer.footprint([shape], limits))
+    floor = level.cells_taken_as(lambda meaning: meaning == "ground")
+    level.add_empty(np.ones(level.shape, bool), floor & (not rule.has_collision_layer))
+
+
+def _resampled(cells: NDArray[Any], node: Node, level: Level) -> NDArray[np.intp]:
+    """The grid's cells under a layer's own. One that is finer takes the whole cell it is in."""
+    count = min(-int(-_side(node) // level.placement.cell_width), max(level.shape))
+    check_bytes(4 * len(cells) * count**2, "Unpacked, it")
+    steps = (np.indices((count, count)).reshape(2, 1, -1) + 0.5) / count - 0.5
+    xs, ys = level.placement.cells(*_placement(node).centres(*(cells.T[..., None] + steps)))
+    is_inside = (xs >= 0) & (xs < level.shape[1]) & (ys >= 0) & (ys < level.shape[0])
+    taken = np.zeros(level.shape, bool)
+    taken[ys[is_inside].astype(np.intp), xs[is_inside].astype(np.intp)] = True
+    return np.argwhere(taken.T)
+
+
+def _shape(entity: Node, node: Node, side: float, is_area: bool) -> Shape:
+    """An entity's box, or else the middle of the part of it, a cell large, that is at its pivot."""
+    size = np.array([entity.number("width"), entity.number("height")])
+    pivot, placement = _pair(entity, "__pivot"), _placement(node)
+    corner = _pair(entity, "px") - size * pivot + (placement.origin_x, placement.origin_y)
+    if is_area:
+        return Shape(corner + size * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]), True)
+    part = np.minimum(size, side)
+    return Shape(np.array([corner + (size - part) * pivot + part / 2]), False)
 
 
 def _name(node: Node) -> str:
     return printable(node.text("__identifier"))
 
 
-def _is_int_grid(layer: Node) -> bool:
-    return layer.text("__type") == "IntGrid"
+def _entities(node: Node) -> list[Node]:
+    return node.children("entityInstances")
 
 
-def _side(layer: Node) -> float:
-    return layer.number("__gridSize", low=1)
+def _side(node: Node) -> float:
+    return node.number("__gridSize", low=1)
 
 
-def _placement(layer: Node) -> Placement:
-    x, y = (layer.number(f"__pxTotalOffset{axis}", 0) for axis in "XY")
-    return Placement("square", _side(layer), _side(layer), x, y)
+def _placement(node: Node) -> Placement:
+    x, y = (node.number(f"__pxTotalOffset{axis}", 0) for axis in "XY")
+    return Placement("square", _side(node), _side(node), x, y)
 
 
 def _pair(node: Node, name: str) -> NDArray[np.float64]:
-    given = node.fields.get(name)
-    if not isinstance(given, list) or len(given) != 2:
+    if len(given := node.values(name)) != 2:
         raise node.error(name, "two numbers")
     return np.array([Node({name: each}).number(name) for each in given])
-
-
-def _values_of(layer: Node) -> NDArray[Any]:
-    """An IntGrid layer's values. For any other, 1 where a tile was painted."""
-    width, height = layer.whole("__cWid", low=1), layer.whole("__cHei", low=1)
-    if _is_int_grid(layer):
-        given = layer.fields.get("intGridCsv")
-        is_whole = isinstance(given, list) and all(type(v) is int and 0 <= v < 2**31 for v in given)
-        if not is_whole or len(given or ()) != width * height:
-            raise layer.error("intGridCsv", f"{width * height:,} whole numbers")
-        return np.array(given, np.int32).reshape(height, width)
-    values = np.zeros((height, width), np.uint8)
-    for tile in layer.children("gridTiles"):
-        x, y = (int(pixel // _side(layer)) for pixel in _pair(tile, "px"))
-        if 0 <= x < width and 0 <= y < height:
-            values[y, x] = 1
-    return values
-
-
-def _shape(entity: Node, layer: Node, is_spot: bool) -> Shape:
-    placement = _placement(layer)
-    if is_spot:
-        return Shape(np.array([placement.centres(*_pair(entity, "__grid"))]), False)
-    size = np.array([entity.number("width"), entity.number("height")])
-    corner = _pair(entity, "px") - size * _pair(entity, "__pivot")
-    corner += (placement.origin_x, placement.origin_y)
-    return Shape(corner + size * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]), True)

@@ -8,10 +8,12 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from pathcore.errors import InputError, Message
-from pathcore.formats.guarded import Neighbours, as_text, filled_lines, inside
+from pathcore.formats.files import File
+from pathcore.formats.guarded import as_text, filled_lines, inside
+from pathcore.formats.mapping.features import Feature, Raster, Reading
 from pathcore.formats.mapping.level import Level
-from pathcore.formats.mapping.parts import Clue, Part, Sheet
 from pathcore.formats.notes import printable
+from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_SIDE, check_size
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
@@ -65,11 +67,15 @@ def read_map(text: str, max_side: int = MAX_SIDE) -> Grid:
     .w#
     """
     level = Level(max_side=max_side)
-    survey(text, level)
+    lay_map(text, level)
     return level.grid()
 
 
-def survey(text: str, level: Level) -> None:
+def survey(file: File, level: Level) -> None:
+    lay_map(file.text, level)
+
+
+def lay_map(text: str, level: Level) -> None:
     lines = [(n, line.strip()) for n, line in filled_lines(text)]
     header_end = next((i for i, (_, line) in enumerate(lines) if line.lower() == "map"), None)
     if header_end is None:
@@ -90,17 +96,16 @@ def survey(text: str, level: Level) -> None:
         )
 
     cells = "".join(row for _, row in rows).encode("ascii", "replace").upper()
-    parts: list[Part | None] = [None] * 128
+    features: list[Feature | None] = [None] * 128
     for code in (code for code in range(128) if code in cells):
         key = f"symbol:{printable(chr(code)) or ascii(chr(code))}"
         y, x = divmod(cells.index(code), width)
-        clue = Clue("wall", f"line {rows[y][0]}, cell {x + 1} is no Moving AI terrain", key)
+        reading = Reading("wall", f"line {rows[y][0]}, cell {x + 1} is no Moving AI terrain", key)
         if chr(code) in _TERRAINS:
-            clue = Clue(_TERRAINS[chr(code)], "the format says so")
-        parts[code] = Part((key,), clue)
+            reading = Reading(_TERRAINS[chr(code)], "the format says so")
+        features[code] = Feature((key,), reading)
     level.shape = height, width
-    level.sheets.append(Sheet(parts, np.frombuffer(cells, np.uint8).reshape(height, width)))
-    level.families.append("symbol:")
+    level.rasters.append(Raster(features, np.frombuffer(cells, np.uint8).reshape(height, width)))
 
 
 def map_names(name: str, scenario: Scenario) -> list[str]:
@@ -110,12 +115,29 @@ def map_names(name: str, scenario: Scenario) -> list[str]:
     return list(dict.fromkeys([own, named if named.lower().endswith(".map") else f"{named}.map"]))
 
 
-def survey_scenario(name: str, text: str, neighbours: Neighbours, level: Level) -> None:
+def check_map(name: str, scenarios: list[Scenario], scene: Scene, was_chosen: bool) -> None:
+    """Refuse a map that a scenario file is not for. Many have one size, so its name must fit too.
+
+    If the user chose the two together, it is enough that no scenario begins or ends in a wall.
+    """
+    for scenario in scenarios:
+        scenario.check(scene.grid)
+    names = map_names(name, scenarios[0])
+    title = re.sub(r" \(.*\)$", "", scene.title)  # as a copy is named
+    costs = (scene.grid.cost_at(end) for each in scenarios for end in (each.start, each.goal))
+    if f"{title}.map".lower() not in map(str.lower, names) and (
+        not was_chosen or math.inf in costs
+    ):
+        sentence = "These scenarios are for {name}, and not this map. Open them together with it."
+        raise InputError("wrong-map", sentence, name=printable(names[-1]))
+
+
+def survey_scenario(file: File, level: Level) -> None:
     """The map that a scenario file is for, with its first query."""
-    first, error = read_scenarios(text)[0], None
-    names = map_names(name, first)
+    first, error = read_scenarios(file.text)[0], None
+    names = map_names(file.name, first)
     for map_name in names:
-        if (data := neighbours(map_name)) is not None:
+        if (data := file.neighbours(map_name)) is not None:
             with inside(printable(map_name)):
                 grid = read_map(as_text(data), level.max_side)
             try:
@@ -126,7 +148,7 @@ def survey_scenario(name: str, text: str, neighbours: Neighbours, level: Level) 
     else:
         sentence = "This is a list of scenarios. Open it together with its .map file, {name}."
         raise error or InputError("missing-map", sentence, name=printable(names[-1]))
-    survey(as_text(data), level)
+    lay_map(as_text(data), level)
     level.title, level.likely_ends = map_name[:-4], [first.start, first.goal]
     sentence = "The start and goal are the first scenario's. Its length is {length:g}."
     level.notes.append(Message("first-scenario", sentence, length=first.length))

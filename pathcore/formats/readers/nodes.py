@@ -65,10 +65,13 @@ class Node:
     def child(self, name: str) -> "Node":
         return Node(self.fields.get(name) or {})
 
-    def children(self, name: str) -> list["Node"]:
+    def values(self, name: str) -> list[Any]:
         items = self.fields.get(name) or []
-        if isinstance(items, dict):  # before Tiled 1.2, tiles were keyed by id
-            return [Node({"id": key} | Node(item).fields) for key, item in items.items()]
         if not isinstance(items, list):
             raise self.error(name, "a list")
-        return [Node(item) for item in items]
+        return items
+
+    def children(self, name: str) -> list["Node"]:
+        if isinstance(items := self.fields.get(name), dict):  # before Tiled 1.2, tiles by their id
+            return [Node({"id": key} | Node(item).fields) for key, item in items.items()]
+        return [Node(item) for item in self.values(name)]

@@ -43,8 +43,8 @@ class Rasterizer:
             self._spend(20_000 * len(points))
             if is_closed:
                 cells.append(inner := self._inside(points, limits))
-                cells.append(self._stepping_stones(points, limits))
-                line = self._spine(points) or ([] if len(inner) else [points.mean(axis=0)])
+                cells.append(self._along_slanted_bar(points, limits))
+                line = self._centre_line(points) or ([] if len(inner) else [points.mean(axis=0)])
             else:
                 line = list(points)
             if len(line) == 1:
@@ -87,7 +87,7 @@ class Rasterizer:
                 is_inside ^= ((y <= ys) != (to_y <= ys)) & (xs < crossing)
         return np.argwhere(is_inside.T) + np.array([left, top])
 
-    def _stepping_stones(self, points: Points, limits: Box) -> NDArray[np.intp]:
+    def _along_slanted_bar(self, points: Points, limits: Box) -> NDArray[np.intp]:
         """A cell in each row or column along a slanted bar, so that no gap is left in it."""
         if (
             len(points) != 4
@@ -101,10 +101,10 @@ class Rasterizer:
         samples = self._samples(here, there, limits, inset)
         cells = self.cells_under(samples)
         centres = np.column_stack(self._placement.centres(*cells.T))
-        stones: NDArray[np.intp] = cells[abs(samples - centres)[:, axis] <= self._side / 8]
-        return stones
+        nearest: NDArray[np.intp] = cells[abs(samples - centres)[:, axis] <= self._side / 8]
+        return nearest
 
-    def _spine(self, points: Points) -> list[Points]:
+    def _centre_line(self, points: Points) -> list[Points]:
         """A line along an area so thin that it may pass between the centres of cells."""
         following = np.roll(points, -1, axis=0)
         if len(points) == 4:

@@ -5,22 +5,23 @@ import json
 import re
 from collections.abc import MutableMapping
 from contextlib import suppress
-from dataclasses import replace
-from pathlib import PureWindowsPath
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore import InputError
+from pathcore import InputError, Scene
+from pathcore.formats.files import LDTK_PROJECT, TILED_PROJECT, among, is_named_by, last_name
 from pathcore.formats.kinds import kind_of
-from pathcore.formats.loading import Source, among
-from pathcore.formats.mapping.answers import EMPTY, GOAL, OTHER, START
+from pathcore.formats.loading import PICTURES, Source
+from pathcore.formats.mapping.answers import EMPTY, OTHER
+from pathcore.formats.mapping.features import Feature, MappingRow
 from pathcore.formats.mapping.level import Level
-from pathcore.formats.mapping.parts import Part, Thing
 from pathcore.formats.notes import Caution
 from pathcore.limits import MAX_PAGE_SIDE
 from pathcore.world.cells import Cell
+from workbench.model.correcting import corrected, differences, with_terrains_of
 from workbench.model.session import Session
 from workbench.model.storage.store import StorageError
 
@@ -29,20 +30,41 @@ Pixels = NDArray[np.uint8]  # [y, x, 4]
 STORAGE_PREFIX = "pathcore.mapping."
 PREVIEW_SIDE = 640  # pixels
 SWATCH_SIDE = 32
-COMPANIONS = (".tsx", ".tsj", ".tx", ".tj", ".ldtkl")  # files that serve another
+_MAIN_FIRST = [
+    "ldtk",
+    "tiled",
+    "scene",
+    "link",
+    "movingai",
+    "robot",
+    "array",
+    "table",
+    "list",
+    "text",
+    "scenarios",
+    "picture",
+]
 
 
 def main_file(files: dict[str, bytes], pictures: list[str]) -> str:
     """Of files that came together, the one that is the map."""
-    order = ("ldtk", "tiled", "scene", "link", "movingai", "array", "table", "text", "scenarios")
 
     def priority(name: str) -> tuple[int, bool]:
         with suppress(InputError):  # reading it gives the same complaint, with the file's name
             kind = "picture" if name in pictures else kind_of(name, files[name])
-            return (*order, "picture").index(kind), name.lower().endswith(COMPANIONS)
-        return len(order) + 1, False
+            return _MAIN_FIRST.index(kind), _is_ldtk_level(name)
+        return len(_MAIN_FIRST), False
 
     return min([*files, *pictures], key=priority)
+
+
+@dataclass
+class _MadeMap:
+    """A map that was made from the file, or from one of its levels."""
+
+    id: str
+    readings: list[Scene]  # the latest, and the one before it, to which Undo may have gone back
+    untouched_link: str  # empty once the user has worked on it
 
 
 class Import:
@@ -55,115 +77,141 @@ class Import:
         pictures: dict[str, Pixels],
         storage: MutableMapping[str, str],
     ) -> None:
-        self.name, self.files, self._storage = name, dict(files), storage
-        self._pictures = {_last_name(name): pixels for name, pixels in pictures.items()}
-        self._own_pixels = pictures.get(name)
-        self._missing: set[str] = set()
-        self.options: dict[str, Any] = {}
-        if self._own_pixels is not None:
-            self.options["cell_size"] = -(-max(self._own_pixels.shape[:2]) // MAX_PAGE_SIDE)
+        self.name, self.files, self.pictures, self._storage = name, files, pictures, storage
+        self.references: set[str] = set()  # the other files that the reader has asked for
+        self.options: dict[str, Any] = self._level_among(files)
         self.mapping = self._remembered()
         self.level = Level()
         self.guessed = Level()  # the same, with a mapping of the guesses for what is undecided
-        self.things: dict[str, Thing] = {}
+        self.rows: dict[str, MappingRow] = {}
         self._numbers: dict[str, int] = {}  # by key, for its colour
-        self.map_id: str | None = None  # of the map that was made from it
-        self._title = self._link = ""  # that map's, as it was made
+        self._made: dict[str, _MadeMap] = {}  # by the name of the level
 
     @property
     def source(self) -> Source:
-        find = among(self.files)
-
         def neighbours(reference: str) -> bytes | None:
-            if (data := find(reference)) is None:
-                self._missing.add(_last_name(reference))
+            self.references.add(reference)
+            data: bytes | None = among(self.files)(reference)
             return data
 
         data = self.files.get(self.name, b"")
-        return Source(self.name, data, neighbours, MAX_PAGE_SIDE, self._own_pixels)
+        return Source(self.name, data, neighbours, among(self.pictures), MAX_PAGE_SIDE)
 
     def begin(self) -> None:
         """Read the file, without the remembered answers if they were for a different one."""
+        if self.source.kind in PICTURES:
+            self.options["cell_size"] = 1
         try:
             self.read()
-        except InputError:
-            if not self.mapping:
+        except InputError as error:
+            if error.code == "picture-too-large":
+                self.set_option("cell_size", error.fields["least"])
+            elif self.mapping:
+                self._try(mapping={})
+            else:
                 raise
-            self.mapping = {}
-            self.read()
 
     def read(self) -> None:
         """Read the file again. Rows keep their places, so that none moves under the pointer."""
-        options = self.options
-        try:
-            level = self.source.survey(mapping=self.mapping, **options)
-        except InputError as error:
-            at_hand = [name for name in self.files if name.lower().endswith(".ldtkl")]
-            if error.code != "missing-level" or "level" in self.options or not at_hand:
-                raise
-            options = {"level": PureWindowsPath(at_hand[0]).stem}
-            level = self.source.survey(mapping=self.mapping, **options)
-        guessed, mapping = level, dict[str, Any](self.mapping)
+        guessed = level = self.source.survey(mapping=self.mapping, **self.options)
+        mapping = dict[str, Any](self.mapping)
         while guesses := {k: v for k, v in guessed.guesses().items() if k not in mapping}:
             mapping |= guesses
-            guessed = self.source.survey(mapping=mapping, **options)
-        found = {thing.key: thing for thing in sorted(level.things(), key=_place_in_list)}
+            guessed = self.source.survey(mapping=mapping, **self.options)
+        found = {row.key: row for row in sorted(level.rows(), key=_place_in_list)}
         self.level, self.guessed = level, guessed
-        self.things = {key: found[key] for key in self.things | found if key in found}
-        for key in self.things:
+        self.rows = {key: found[key] for key in self.rows | found if key in found}
+        for key in self.rows:
             self._numbers.setdefault(key, len(self._numbers))
 
     @property
-    def undecided(self) -> list[Thing]:
-        return [thing for thing in self.things.values() if thing.is_undecided]
+    def undecided(self) -> list[MappingRow]:
+        return [row for row in self.rows.values() if row.is_undecided]
 
     @property
     def needs_asking(self) -> bool:
         """Earlier answers are shown again, as this may be another file of the same name."""
         is_scaled = self.options.get("cell_size", 1) > 1
-        is_mapped = any(key in self.things or key == OTHER for key in self.mapping)
+        is_mapped = any(key in self.rows or key == OTHER for key in self.mapping)
         return bool(self.undecided) or is_scaled or is_mapped
 
+    # The maps that are made from it
+
+    @property
+    def _level_name(self) -> str:
+        return self.level.title if self.level.level_names else ""
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the level that is being read has not been opened yet."""
+        return self._level_name not in self._made
+
+    def has_made(self, map_id: str) -> bool:
+        return any(made.id == map_id for made in self._made.values())
+
+    def follow(self, map_id: str) -> None:
+        """Turn to the level that this map was made from, as after Back."""
+        for name, made in self._made.items():
+            if made.id == map_id and name != self._level_name:
+                self.set_option("level", name)
+
     def open_in(self, session: Session, has_seen_notes: bool = False) -> None:
-        """Open the map as the mapping step shows it. A correction takes the place of the first."""
-        scene, old, document = self.guessed.scene(), session.scene, session.document
+        """Open the map as the mapping step shows it. A level that is open again is corrected."""
+        scene, document = self.guessed.scene(), session.document
         if has_seen_notes:
             scene.notes = [note for note in scene.notes if isinstance(note, Caution)]
-        is_correction = (self.map_id, self._title) == (document.id, scene.title)
-        is_worked_on, self._title = document.link != self._link, scene.title
-        if is_correction and (scene.grid.bounds == old.grid.bounds or not is_worked_on):
-            # Whatever was set up on the map stays, and what was painted is kept in a copy.
-            is_marked = not {START, GOAL}.isdisjoint(self.mapping.values())
-            taken = ["grid", "placement", "notes"]
-            taken += ["start", "goal", "more_goals"] * (is_marked or not is_worked_on)
-            corrected = replace(old, **{name: getattr(scene, name) for name in taken})
-            session.reshape(corrected, keep_old=is_worked_on)
-        elif self.level.has_settings:
+        as_read = replace(scene, grid=scene.grid.copy(), more_goals=list(scene.more_goals))
+        made = self._made.get(self._level_name)
+        if made and made.id != document.id and document.maps.get(made.id):
+            session.open_saved(made.id)
+        if made and made.id == document.id:
+            self._correct(session, made, scene)
+            made.readings.insert(0, as_read)
+            return
+        if self.level.has_settings:
             session.open(scene, keep=True)
         else:
             session.adopt(scene)
-        self.map_id, self._link = document.id, document.link
+        self._made[self._level_name] = _MadeMap(document.id, [as_read], document.link)
+
+    def _correct(self, session: Session, made: _MadeMap, new: Scene) -> None:
+        """Keep the user's work on the map. If the size changes, keep it in a copy."""
+        scene, is_worked_on = session.scene, session.document.link != made.untouched_link
+        sizes = {(each.grid.bounds, each.grid.tiling) for each in (scene, new)}
+        fitting = [
+            each for each in made.readings if {(each.grid.bounds, each.grid.tiling)} == sizes
+        ]
+        if fitting:
+            made.readings = [min(fitting, key=lambda r: differences(scene.grid, r.grid).sum())]
+            new = corrected(scene, made.readings[0], new, set(self.mapping.values()))
+        else:
+            made.readings = made.readings[:1]
+            new = replace(new, grid=with_terrains_of(scene.grid, new.grid))
+        session.reshape(new, keep_old=is_worked_on and not fitting)
+        made.id = session.document.id
+        made.untouched_link = "" if is_worked_on and fitting else session.document.link
 
     # What the user says
 
     def choose(self, key: str, meaning: str) -> None:
         """An empty meaning takes the choice back."""
         mapping = {k: v for k, v in (self.mapping | {key: meaning}).items() if v}
-        self._try(mapping, self.options)
+        self._try(mapping=mapping)
         with suppress(StorageError):  # the map itself is saved, or warned of, when it is opened
             if self.name:
                 self._storage[STORAGE_PREFIX + self.name] = json.dumps(mapping)
 
     def set_option(self, name: str, value: Any) -> None:
-        self._try(self.mapping, self.options | {name: value})
+        self._try(options=self.options | {name: value})
 
-    def _try(self, mapping: dict[str, str], options: dict[str, Any]) -> None:
-        before = self.mapping, self.options
-        self.mapping, self.options = mapping, options
+    def _try(self, **changes: Any) -> None:
+        """Change these attributes, unless the file cannot be read with them."""
+        before = {name: getattr(self, name) for name in changes}
+        vars(self).update(changes)
         try:
             self.read()
         except InputError:
-            self.mapping, self.options = before
+            vars(self).update(before)
             raise
 
     def _remembered(self) -> dict[str, str]:
@@ -174,85 +222,110 @@ class Import:
     # Files that come later
 
     @property
-    def missing_images(self) -> list[str]:
-        sprites = (thing.sprite for thing in self.things.values() if thing.sprite)
-        return sorted({_last_name(sprite.image) for sprite in sprites} - self._pictures.keys())
+    def _images(self) -> set[str]:
+        return {last_name(row.sprite.image) for row in self.rows.values() if row.sprite}
 
     @property
-    def is_incomplete(self) -> bool:
-        return bool(self._missing or self.missing_images)
+    def missing_images(self) -> list[str]:
+        return sorted(self._images - set(map(last_name, self.pictures)))
 
-    def wants(self, name: str) -> bool:
-        return _last_name(name) in {*self._missing, *self.missing_images} or (
-            name.lower().endswith(".ldtkl") and self.name.lower().endswith(".ldtk")
-        )
+    @property
+    def missing_files(self) -> set[str]:
+        find = among(self.files | self.pictures)
+        return {each for each in self.references if find(each) is None}
+
+    @property
+    def unclaimed_pictures(self) -> list[str]:
+        """Those that are kept in case a missing tileset names them."""
+        names = [name for name in self.pictures if last_name(name) not in self._images]
+        return names if self._lacks_tileset else []
+
+    @property
+    def _lacks_tileset(self) -> bool:
+        return bool(self.missing_files - {TILED_PROJECT}) and self.source.kind == "tiled"
+
+    def wants(self, name: str, is_picture: bool) -> bool:
+        """Whether a file belongs with this one, perhaps in place of one that came before."""
+        if _is_ldtk_level(name):
+            return bool(self._level_among({name: b""}))
+        named = (self.references | self._images) - {LDTK_PROJECT}
+        is_named = any(is_named_by(reference, name) for reference in named)
+        return is_named or (is_picture and self._lacks_tileset)
 
     def add(self, files: dict[str, bytes], pictures: dict[str, Pixels]) -> None:
-        self.files |= files
-        self._pictures |= {_last_name(name): pixels for name, pixels in pictures.items()}
-        self._missing.clear()
-        self.things = {}
-        self.read()
+        """A file that breaks a readable level is refused, and nothing changes."""
+        options = self.options | self._level_among(files)
+        files, pictures = self.files | files, self.pictures | pictures
+        if self.rows:
+            self._try(files=files, pictures=pictures, options=options, rows={})
+        else:
+            self.files, self.pictures, self.options = files, pictures, options
+            self.begin()
+
+    def _level_among(self, files: dict[str, bytes]) -> dict[str, Any]:
+        """The option that picks the first of an LDtk project's levels whose file is here."""
+        project = self.files[self.name].lower() if self.name.lower().endswith(".ldtk") else b""
+        places = {n: project.find(f'/{last_name(n)}"'.encode()) for n in files if _is_ldtk_level(n)}
+        listed = [name for name, place in places.items() if place >= 0]
+        return {"level": min(listed, key=places.__getitem__)} if listed else {}
 
     # The preview
 
     def keys_at(self, cell: Cell) -> list[str]:
-        """The things in a cell: the undecided first, then from the top down."""
+        """The keys of what is in a cell: the undecided first, then from the top down."""
         keys: list[str] = []
         spot = np.zeros(self.level.shape, bool)
         spot[cell[::-1]] = True
-        for sheet in reversed(self.level.sheets):
-            for place in sheet.places[spot[sheet.where]].tolist():
-                keys += part.keys if (part := sheet.parts[place]) else ()
-        return sorted(dict.fromkeys(keys), key=lambda key: not self.things[key].is_undecided)
+        for raster in reversed(self.level.rasters):
+            keys += [key for each, n in raster.counts(spot).items() if n for key in each.keys]
+        return sorted(dict.fromkeys(keys), key=lambda key: not self.rows[key].is_undecided)
 
     def picture(self) -> Pixels:
         """The file as it is: each tile's picture if its image is at hand, or else a colour each."""
         height, width = self.level.shape
-        side = min(max(PREVIEW_SIDE // max(height, width), 1), SWATCH_SIDE) if self._pictures else 1
+        side = min(max(PREVIEW_SIDE // max(height, width), 1), SWATCH_SIDE)
+        side = side if len(self.missing_images) < len(self._images) else 1
         cells = np.zeros((height, width, side, side, 4), np.uint8)
-        for sheet in self.level.sheets:
-            looks = np.array([self._look(part, side) for part in sheet.parts])
-            if sheet.places.ndim == 1:  # objects, through which the tiles show
+        for raster in self.level.rasters:
+            looks = np.array([self._look(feature, side) for feature in raster.features])
+            if raster.indices.ndim == 1 and side > 1:  # objects, through which the tiles show
                 looks[..., 3] //= 2
-            over, under = looks[sheet.places], cells[sheet.where]
+            over, under = looks[raster.indices], cells[raster.where]
             share = np.where(under[..., 3:] > 0, over[..., 3:] / np.float32(255), np.float32(1))
             mixed = (over * share + under * (1 - share)).astype(np.uint8)
             mixed[..., 3] = np.maximum(over[..., 3], under[..., 3])
-            cells[sheet.where] = mixed
+            cells[raster.where] = mixed
         return cells.swapaxes(1, 2).reshape(height * side, width * side, 4)
 
     def swatch(self, key: str, side: int = SWATCH_SIDE) -> Any:
-        thing = self.things[key]
-        if (
-            thing.sprite
-            and (image := self._pictures.get(_last_name(thing.sprite.image))) is not None
-        ):
-            part = image[thing.sprite.box.slices] if thing.sprite.box else image
+        row = self.rows[key]
+        if row.sprite and (image := among(self.pictures)(row.sprite.image)) is not None:
+            part = image[row.sprite.box.slices] if row.sprite.box else image
             if part.size:
                 ys, xs = ((np.arange(side) * 2 + 1) * size // (2 * side) for size in part.shape[:2])
                 return part[ys[:, None], xs]
-        return np.full((side, side, 4), [*_colour_of(thing, self._numbers[key]), 255], np.uint8)
+        return np.full((side, side, 4), [*_colour_of(row, self._numbers[key]), 255], np.uint8)
 
-    def _look(self, part: Part | None, side: int) -> Any:
-        if part is None or not part.keys or part.keys[0] == EMPTY:
+    def _look(self, feature: Feature | None, side: int) -> Any:
+        if feature is None or not feature.keys or feature.keys[0] == EMPTY:
             return np.zeros((side, side, 4), np.uint8)
-        pictured = [key for key in part.keys if self._pictures and self.things[key].sprite]
-        return self.swatch([*pictured, *filter(None, [part.clue.doubt]), part.keys[0]][0], side)
+        pictured = [key for key in feature.keys if side > 1 and self.rows[key].sprite]
+        asked = [key for key in feature.keys if self.rows[key].is_undecided]
+        return self.swatch([*pictured, *asked, *feature.keys][0], side)
 
 
-def _place_in_list(thing: Thing) -> tuple[bool, bool, int]:
-    is_tile = thing.key.startswith("tile:")
-    return not thing.is_undecided, is_tile, -thing.cells * is_tile
+def _is_ldtk_level(name: str) -> bool:
+    return name.lower().endswith(".ldtkl")
 
 
-def _colour_of(thing: Thing, number: int) -> tuple[int, ...]:
-    """The file's own, or else a hue a golden angle on from the row before."""
-    if re.fullmatch("#[0-9a-fA-F]{6}", thing.colour):
-        return tuple(bytes.fromhex(thing.colour[1:]))
+def _place_in_list(row: MappingRow) -> tuple[bool, bool, int]:
+    is_tile = row.key.startswith("tile:")
+    return not row.is_undecided, is_tile, -row.cells * is_tile
+
+
+def _colour_of(row: MappingRow, number: int) -> tuple[int, ...]:
+    """The file's own, or else a hue that is far from those of the rows before."""
+    if re.fullmatch("#[0-9a-fA-F]{6}", row.colour):
+        return tuple(bytes.fromhex(row.colour[1:]))
     rgb = colorsys.hls_to_rgb(0.6 + number * 0.382, (0.7, 0.4, 0.55)[number % 3], 0.5)
     return tuple(round(255 * channel) for channel in rgb)
-
-
-def _last_name(path: str) -> str:
-    return PureWindowsPath(path).name.lower()

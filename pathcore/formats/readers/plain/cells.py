@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pathcore.errors import InputError
 from pathcore.formats.guarded import past_limit
 from pathcore.formats.mapping.answers import EMPTY, GOAL, START, Meaning, priced
+from pathcore.formats.mapping.features import Feature, Raster, Reading
 from pathcore.formats.mapping.level import OWN_COST, Level
-from pathcore.formats.mapping.parts import Clue, Part, Sheet
 from pathcore.formats.notes import printable
 from pathcore.limits import MAX_COST
 from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, PLAIN
@@ -47,36 +47,36 @@ def lay(
     table: NDArray[Any],
     symbols: Symbols,
     lines: Sequence[int] = (),
-    clue_for: Callable[[str], Clue | None] = lambda _: None,
+    reading_for: Callable[[str], Reading | None] = lambda _: None,
 ) -> None:
     """Make a level of `table[y, x]`, whose rows are on these lines of the file.
 
-    `clue_for` may know more of a symbol than its spelling tells.
+    `reading_for` may know more of a symbol than its spelling tells.
     """
     values, counts = np.unique(table, return_counts=True)
     if np.count_nonzero(values > 0) > MAX_SYMBOLS:
         level.plain_costs, table = table, np.where(table > 0, 1.0, table)
         values, counts = np.unique(table, return_counts=True)
-    places = values.searchsorted(table).astype(np.uint16)
+    indices = values.searchsorted(table).astype(np.uint16)
     spellings = [symbols.spelling_of(value) for value in values[values < 0].tolist()]
     numbers = dict(zip(values[values >= 0].tolist(), counts[values >= 0].tolist(), strict=True))
 
     def place_of(index: int, skipped: int = 0) -> str:
-        y, x = divmod(int(np.flatnonzero(places == index)[skipped]), table.shape[1])
+        y, x = divmod(int(np.flatnonzero(indices == index)[skipped]), table.shape[1])
         return f"line {lines[y]}, cell {x + 1}" if lines else f"cell ({x}, {y})"
 
-    parts = []
+    features = []
     for index, symbol in enumerate(spellings):
         key = _key_of(symbol)
-        clue = clue_for(symbol) or _known(symbol)
-        if clue is None:
+        reading = reading_for(symbol) or _known(symbol)
+        if reading is None:
             is_mark = counts[index] == 1 and table.size > 30  # such as a player or a key
             is_blank = _is_negative(symbol) and 0 not in numbers
             guess = "ground" if is_mark or is_blank or _LOOKS_OPEN.fullmatch(symbol) else "wall"
             why = "not a cost or a terrain" if symbol else "it may be any terrain"
-            clue = Clue(guess, f"{why} ({place_of(index)})", key)
-        parts.append(Part((key,), clue._replace(doubt=clue.doubt and key)))
-    starts = [i for i, part in enumerate(parts) if level.decide(part) == _known("s")]
+            reading = Reading(guess, f"{why} ({place_of(index)})", key)
+        features.append(Feature((key,), reading._replace(question=reading.question and key)))
+    starts = [i for i, feature in enumerate(features) if level.decide(feature) == _known("s")]
     if counts[starts].sum() > 1:
         raise InputError(
             "second-start",
@@ -89,16 +89,15 @@ def lay(
         has_floor = "." in spellings or SPACE in spellings
         if list(numbers) == [1] and has_floor and table.size > 12 and (table[-1] == 1).all():
             why = "it fills the last row as a wall would, and the floor already costs 1"
-        parts += _number_parts(numbers, why, level)
+        features += _number_features(numbers, why, level)
     else:
-        parts += _number_parts({0: 1}, "", level) * (0 in numbers)
-        parts.append(Part(("number:any",), Clue(OWN_COST, "a number is a cost")))
+        features += _number_features({0: 1}, "", level) * (0 in numbers)
+        features.append(Feature(("number:any",), Reading(OWN_COST, "a number is a cost")))
         level.describe("number:any", "Any positive number")
     if "" in spellings:
         level.describe(EMPTY, "Empty cells")
     level.shape = table.shape[0], table.shape[1]
-    level.sheets.append(Sheet(parts, places))
-    level.families += ["symbol:", "number:", EMPTY]
+    level.rasters.append(Raster(features, indices))
 
 
 def _key_of(symbol: str) -> str:
@@ -113,12 +112,12 @@ def _is_negative(symbol: str) -> bool:
     return symbol[:1] == "-" and symbol[1:2].isdigit()
 
 
-def _known(symbol: str) -> Clue | None:
+def _known(symbol: str) -> Reading | None:
     meaning = KNOWN.get(symbol.lower())
-    return Clue(meaning, "it is one of pathcore's own symbols") if meaning else None
+    return Reading(meaning, "it is one of pathcore's own symbols") if meaning else None
 
 
-def _number_parts(counts: dict[float, int], why: str, level: Level) -> list[Part]:
+def _number_features(counts: dict[float, int], why: str, level: Level) -> list[Feature]:
     """A number is a cost and 0 is a wall, unless there is a reason `why` they may be codes."""
     if max(counts.keys() - {BLOCKED}, default=0) > MAX_COST:
         raise InputError("cost-too-large", "A cost is past the limit of {limit:g}.", limit=MAX_COST)
@@ -128,18 +127,18 @@ def _number_parts(counts: dict[float, int], why: str, level: Level) -> list[Part
             "zero_is='open' is only for a table of just 0 and one other number. "
             "Give a mapping that says what each number is.",
         )
-    parts = []
+    features = []
     for number in counts:
         key, meaning = f"number:{number:.15g}", priced(number or BLOCKED, level.legend)
-        clue = Clue(meaning, "a number is a cost" if number else "0 is a wall among costs")
+        reading = Reading(meaning, "a number is a cost" if number else "0 is a wall among costs")
         if level.zero_is == "open":
-            clue = Clue("wall" if number else "ground", "zero_is")
+            reading = Reading("wall" if number else "ground", "zero_is")
         elif why and not level.zero_is:
-            clue = Clue(_guess(number, counts), why, key)
+            reading = Reading(_guess(number, counts), why, key)
         elif why and number in FULL_OCCUPANCY and len(counts) == 2:
-            clue = Clue("ground", "zero_is")
-        parts.append(Part((key,), clue))
-    return parts
+            reading = Reading("ground", "zero_is")
+        features.append(Feature((key,), reading))
+    return features
 
 
 def _doubt_about(counts: dict[float, int], spellings: list[str]) -> str:

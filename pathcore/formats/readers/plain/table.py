@@ -2,17 +2,22 @@
 
 import csv
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
 from pathcore.errors import InputError
+from pathcore.formats.files import File
 from pathcore.formats.guarded import filled_lines
+from pathcore.formats.mapping.features import Reading
 from pathcore.formats.mapping.level import Level
-from pathcore.formats.mapping.parts import Clue
 from pathcore.formats.readers.plain import cells
 from pathcore.formats.readers.plain.cells import Symbols
-from pathcore.formats.readers.plain.headings import Row, without_headings
+from pathcore.formats.readers.plain.headings import (
+    Row,
+    without_labels,
+    without_margins,
+    without_titles,
+)
 from pathcore.formats.readers.plain.text import MAX_TITLE_LINES, check_row
 from pathcore.limits import MAX_SIDE, check_size
 
@@ -25,9 +30,14 @@ _GROUPED = re.compile(  # 1 200, or 1,200.5 and 1.200,5
 _MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
-def survey(text: str, separator: str, level: Level) -> None:
+def survey(file: File, level: Level) -> None:
+    separator = separator_in(file.text) or ("\t" if file.name.lower().endswith(".tsv") else ",")
+    rows = without_margins(without_titles(_rows(file.text, separator, level.max_side), level))
+    lay_rows(without_labels(rows, level), separator, level)
+
+
+def lay_rows(rows: list[Row], separator: str, level: Level) -> None:
     """A number is a cell's cost, and among costs 0 is a wall, as in `Grid.from_costs`."""
-    rows = without_headings(_rows(text, separator, level.max_side), level)
     check_size(len(rows[0].cells), len(rows), level.max_side)
     values, table = _Values(), np.empty((len(rows), len(rows[0].cells)))
     lines = [row.line for row in rows]
@@ -41,11 +51,13 @@ def survey(text: str, separator: str, level: Level) -> None:
         if mark in marks and len(values.doubtful) == 1:
             continue
         key, as_fraction = f"mark:{mark}", float(word.replace(mark, "."))
-        guess = Clue("thousands", f"{word} may be {word.replace(mark, '')} or {as_fraction:g}", key)
+        guess = Reading(
+            "thousands", f"{word} may be {word.replace(mark, '')} or {as_fraction:g}", key
+        )
         answer = level.choose(key, f"The {mark} in {word}", ("decimal", "thousands"), guess)
         for y, row in enumerate(rows) if answer == "thousands" else ():
             for x, cell in enumerate(row.cells):
-                if mark in cell and _MAYBE_THOUSANDS.fullmatch(cell.strip()):
+                if mark in cell and _MAYBE_THOUSANDS.fullmatch(cell):
                     table[y, x] = int(cell.replace(mark, ""))
     cells.lay(level, table, values.symbols, lines)
 
@@ -59,11 +71,11 @@ class _Values(dict[str, float]):
         self.doubtful: dict[str, str] = {}  # by mark: the first such as 1,234
 
     def __missing__(self, cell: str) -> float:
-        word = cell.strip().lower().replace("\N{MINUS SIGN}", "-")
+        word = cell.lower().replace("\N{MINUS SIGN}", "-")
         if grouped := _GROUPED.fullmatch(word):
             word = word.replace(grouped[1] or grouped[2], "")
         if not _NUMBER.fullmatch(word):
-            value = self.symbols.code_of(word if word in cells.KNOWN else cell.strip())
+            value = self.symbols.code_of(word if word in cells.KNOWN else cell)
         elif (value := float(word.replace(",", ".")) + 0.0) < 0:
             value = self.symbols.code_of(f"{value:.15g}")
         elif mark := "," * ("," in word) or "." * ("." in word):
@@ -77,7 +89,7 @@ class _Values(dict[str, float]):
 
 
 def separator_in(text: str) -> str | None:
-    """What parts the cells of this table, or None if it is a text map."""
+    """What separates the cells of this table, or None if it is a text map."""
     lines = [line[:100_000].strip(" ") for _, line in filled_lines(text)]
     rows = [line for line in lines[-20:] if line.strip(",;\t|")]
     if not rows:
@@ -99,16 +111,8 @@ def separator_in(text: str) -> str | None:
 
 
 def _rows(text: str, separator: str, max_side: int) -> list[Row]:
-    rows = []
-    for row in _split(filled_lines(text), separator):
-        rows.append(row)
-        if len(rows) > 2 * max_side:
-            check_size(len(row.cells), len(rows), max_side)
-    return rows
-
-
-def _split(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:
-    for number, line in lines:
+    rows: list[Row] = []
+    for number, line in filled_lines(text):
         if len(line) > 40 * SPREADSHEET_COLUMNS or line.count(separator) > 2 * SPREADSHEET_COLUMNS:
             sentence = "Line {line} is too long: the limit is {limit} cells a row."
             raise InputError("map-too-large", sentence, line=number, limit=MAX_SIDE)
@@ -117,7 +121,11 @@ def _split(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:
         line = " ".join(line.split()) if separator == " " else line
         try:
             found = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            yield Row(number, found, line.count('"') // 2 * line.lstrip().startswith('"'))
         except csv.Error as error:
             sentence = "Line {line} is not a row of a table: {cause}."
             raise InputError("bad-row", sentence, line=number, cause=str(error)) from None
+        quoted = line.count('"') // 2 * line.lstrip().startswith('"')
+        rows.append(Row(number, list(map(str.strip, found)), quoted))
+        if len(rows) > 2 * max_side:
+            check_size(len(found), len(rows), max_side)
+    return rows

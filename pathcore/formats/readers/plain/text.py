@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from pathcore.errors import InputError, Message
+from pathcore.formats.files import File
 from pathcore.formats.guarded import numbered_lines
 from pathcore.formats.mapping.answers import IGNORE
+from pathcore.formats.mapping.features import Reading
 from pathcore.formats.mapping.level import Level
-from pathcore.formats.mapping.parts import Clue
 from pathcore.formats.readers.plain import cells
 from pathcore.formats.readers.plain.cells import SPACE, Symbols
 from pathcore.limits import MAX_SIDE, check_size
@@ -17,19 +18,22 @@ from pathcore.limits import MAX_SIDE, check_size
 MAX_TITLE_LINES = 5
 MOST_LETTERS = 16  # different ones, in a text with spaces. With more it is prose.
 KEEP = "keep"
-_REMARK = re.compile(r"\s*((;|//)\s+\w|[A-Z][a-z]{2,}[\w -]{0,30}:\s+\w)")  # "; 1", or "Author: …"
+_REMARK = re.compile(  # such as "; 1", "Author: Kim" and "Level 2"
+    r"\s*((;|//)\s+\w|[A-Z][a-z]{2,}[\w -]{0,30}:\s+\w|([A-Z][a-z]{2,}|level|LEVEL) #?\d+\s*$)"
+)
 
 Lines = list[tuple[int, str]]
 
 
-def survey(text: str, level: Level) -> None:
+def survey(file: File, level: Level) -> None:
     """`S` is the start, each `G` is a goal, and a space is floor."""
-    lines = _without_title(_without_remarks(numbered_lines(text), level), level)
+    lines = _without_title(_without_remarks(numbered_lines(file.text), level), level)
     filled = [(number, line) for number, line in lines if line.strip()]
     check_size(max(len(line.strip()) for _, line in filled), len(filled), level.max_side)
     is_ragged = len({len(line.strip()) for _, line in filled}) > 1
     has_spaces = any(
-        SPACE in (line if is_ragged and "." not in text else line.strip()) for _, line in filled
+        SPACE in (line if is_ragged and "." not in file.text else line.strip())
+        for _, line in filled
     )
     rows = _padded(lines, level) if has_spaces else [(n, line.strip()) for n, line in filled]
     for number, row in rows:
@@ -48,9 +52,9 @@ def survey(text: str, level: Level) -> None:
     values = [int(c) if c in "0123456789" else symbols.code_of(c) for c in present]
     value_of = np.zeros(ord(present[-1]) + 1, np.int16)
     value_of[list(map(ord, present))] = values
-    space = Clue("ground", "a space is floor")
+    space = Reading("ground", "a space is floor")
     if "." in present:
-        space = Clue("ground", "beside dots, a space may be floor or solid rock", doubt=SPACE)
+        space = Reading("ground", "beside dots, a space may be floor or solid rock", question=SPACE)
     cells.lay(level, value_of[codes], symbols, [n for n, _ in rows], {SPACE: space}.get)
 
 
@@ -67,16 +71,14 @@ def check_row(line: int, width: int, first_line: int, first_width: int) -> None:
         )
 
 
-def is_left_out(
-    level: Level, key: str, label: str, why: str, is_sure: bool, guess: str = IGNORE
-) -> bool:
+def is_left_out(level: Level, key: str, reading: Reading) -> bool:
     """Whether a line or a column is no part of the map. The mapping may always say otherwise."""
-    answer = level.choose(key, label, (IGNORE, KEEP), Clue(guess, why, "" if is_sure else key))
-    if answer == IGNORE:
-        level.notes.append(
-            Message("not-in-map", "{label} was left out: {why}.", label=label, why=why)
-        )
-    return answer == IGNORE
+    label = key.replace(":", " ").capitalize()
+    is_ignored = level.choose(key, label, (IGNORE, KEEP), reading) == IGNORE
+    if is_ignored and reading.meaning == IGNORE:
+        sentence = "{label} was left out: {why}."
+        level.notes.append(Message("not-in-map", sentence, label=label, why=reading.why))
+    return is_ignored
 
 
 def _without_remarks(lines: Lines, level: Level) -> Lines:
@@ -87,9 +89,9 @@ def _without_remarks(lines: Lines, level: Level) -> Lines:
     for number in remarks if rows else ():
         key = f"line:{number}"
         if rows[0] < number < rows[-1] and key not in level.answers:
-            sentence = "Line {line} is a remark among the rows. Keep one map to a file."
+            sentence = "Line {line} is a remark among the rows. Split a collection into its maps."
             raise InputError("several-maps", sentence, line=number)
-        if is_left_out(level, key, f"Line {number}", "it reads as a remark", is_sure=True):
+        if is_left_out(level, key, Reading(IGNORE, "it reads as a remark")):
             left_out.add(number)
             level.title = level.title or lines[number - 1][1].strip(";/ ")
     return [(number, line) for number, line in lines if number not in left_out]
@@ -114,9 +116,7 @@ def _without_title(lines: Lines, level: Level) -> Lines:
         stands_apart = following > index + 1 or len(words) != len(body[-1])
         is_title = len(set(words)) > 2 and (stands_apart or (SPACE in words and not has_spaces))
         why = "it reads as a title" if is_title else "it is as wide as the map"
-        if not is_left_out(
-            level, f"line:{number}", f"Line {number}", why, True, IGNORE if is_title else KEEP
-        ):
+        if not is_left_out(level, f"line:{number}", Reading(IGNORE if is_title else KEEP, why)):
             break
         level.title, first = level.title or words.strip("#=/ "), following
     return lines[first : filled[-1] + 1]
@@ -132,7 +132,8 @@ def _padded(lines: Lines, level: Level) -> Lines:
         return sum(text[column : column + 1].strip() == "" for text in texts) <= len(texts) / 2
 
     why = "every line has spaces there, which may be floor"
-    if indent and not is_left_out(level, "indent", "The indent", why, is_walled(indent)):
+    reading = Reading(IGNORE, why, "" if is_walled(indent) else "indent")
+    if indent and not is_left_out(level, "indent", reading):
         indent = 0
     if longest > width and not is_walled(width - 1):
         width = longest

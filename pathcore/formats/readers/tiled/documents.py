@@ -112,22 +112,3 @@ def _from_xml(text: str) -> dict[str, Any]:
             cause=expat.ErrorString(error.code),
         ) from None
     return builder.root
-
-
-def properties_of(node: Node) -> dict[str, Any]:
-    """By name, with the members of a custom class beside the rest."""
-    given = node.fields.get("properties")
-    if isinstance(given, dict):  # before Tiled 1.2, and the members of a class
-        items = [Node({"name": name, "value": value}) for name, value in given.items()]
-    else:
-        items = node.children("properties")
-    found: dict[str, Any] = {}
-    for item in items:
-        value = item.fields.get("value")
-        if isinstance(value, dict) or "properties" in item:
-            members = Node({"properties": value}) if isinstance(value, dict) else item
-            for name, member in properties_of(members).items():
-                found.setdefault(name, member)
-        else:
-            found[item.text("name")] = value
-    return found

@@ -20,11 +20,7 @@ def read_gids(layer: Node, holder: Node, width: int, height: int) -> NDArray[np.
     """`gids[y, x]` with their flags, from `holder`, which is the layer or one of its chunks."""
     data, count = holder.fields.get("data"), width * height
     if isinstance(data, list):
-        if not set(map(type, data)) <= {int, float} or not all(map(_is_gid, set(data))):
-            raise InputError(
-                "bad-layer-data", "Its data must be tile numbers, from 0 to 4294967295."
-            )
-        gids = np.array(data, np.uint32)
+        gids = _from_csv(re.sub(r"\.0\b", "", ",".join(map(repr, data))))
     elif not isinstance(data, str):
         raise InputError("bad-layer-data", "It has no data.")
     elif layer.word("encoding", ("csv", "base64")) == "csv":
@@ -41,10 +37,6 @@ def read_gids(layer: Node, holder: Node, width: int, height: int) -> NDArray[np.
             needed=count,
         )
     return gids.reshape(height, width)
-
-
-def _is_gid(number: float) -> bool:
-    return 0 <= number < 2**32 and number == int(number)
 
 
 def _from_csv(text: str) -> NDArray[np.uint32]:

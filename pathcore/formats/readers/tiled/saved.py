@@ -8,18 +8,14 @@ from pathcore.errors import InputError
 from pathcore.formats.guarded import inside, parse_json
 from pathcore.formats.notes import Caution
 from pathcore.formats.readers.nodes import Node
-from pathcore.formats.readers.tiled.model import (
-    SCENE_PROPERTY,
-    MapObject,
-    ObjectLayer,
-    Properties,
-    TiledMap,
-)
+from pathcore.formats.readers.tiled.properties import Properties
+from pathcore.formats.readers.tiled.reading import MapObject, ObjectLayer, TiledMap
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored import fields
 from pathcore.formats.stored.values import as_object, plain_number
 from pathcore.world.grid import Grid
 
+SCENE_PROPERTY = "pathcore"  # of a map that pathcore wrote: what Tiled has no way to say, as JSON
 PLACE = f"The map's property {SCENE_PROPERTY}"
 PORTAL, ONE_WAY_FENCE = "portal", "one-way fence"  # the classes of their lines
 _IN_TILEDS_OWN_WAY = ("start", "goal", "more_goals", "tiling")
@@ -52,10 +48,8 @@ def take_lines(tiled: TiledMap) -> list[MapObject]:
     lines: list[MapObject] = []
     for layer in tiled.layers if SCENE_PROPERTY in tiled.properties else ():
         if isinstance(layer, ObjectLayer):
-            lines += [o for o in layer.objects if o.class_name in (PORTAL, ONE_WAY_FENCE)]
-            layer.objects = [
-                o for o in layer.objects if o.class_name not in (PORTAL, ONE_WAY_FENCE)
-            ]
+            lines += [o for o in layer.items if o.class_name in (PORTAL, ONE_WAY_FENCE)]
+            layer.items = [o for o in layer.items if o.class_name not in (PORTAL, ONE_WAY_FENCE)]
     return lines
 
 

@@ -15,8 +15,7 @@ from pathcore.errors import InputError
 from pathcore.formats.notes import printable
 from pathcore.formats.readers.tiled import saved
 from pathcore.formats.readers.tiled.geometry import Layout
-from pathcore.formats.readers.tiled.model import SCENE_PROPERTY
-from pathcore.formats.readers.tiled.tilesets import MAX_TILES
+from pathcore.formats.readers.tiled.reading import LIMITS
 from pathcore.formats.scene import Scene
 from pathcore.world.grid import Grid
 from pathcore.world.step_rules import Fence
@@ -24,6 +23,7 @@ from pathcore.world.terrain import BLOCKED, PLAIN
 
 TILE = 16  # pixels to the side of a square or a hexagon
 HEXAGON = 28, 32  # across its sides, and across its corners
+MAX_TILES = LIMITS["different tiles"]
 MOST_LINES = 10_000
 _COLOURS = ("e8e2d0", "c9a66b", "8d8174", "6b8f5a", "5b9bd5", "33373d", "d9b48f")  # by kind
 _OTHER_COLOUR = "a67fb5"
@@ -41,10 +41,10 @@ def write_tmx(scene: Scene) -> str:
 
     fences, portals = grid.fences, grid.portals
     has_lines = len(fences) + len(portals) <= MOST_LINES
-    _properties(root, {SCENE_PROPERTY: saved.write(scene, has_lines)})
+    _properties(root, {saved.SCENE_PROPERTY: saved.write(scene, has_lines)})
 
     plain = grid.kinds == PLAIN
-    costs, places = np.unique(grid.costs[plain], return_inverse=True)
+    costs, indices = np.unique(grid.costs[plain], return_inverse=True)
     if len(grid.terrains) + costs.size > MAX_TILES:
         raise InputError(
             "too-many-costs",
@@ -54,7 +54,7 @@ def write_tmx(scene: Scene) -> str:
             limit=MAX_TILES,
         )
     gids = grid.kinds.astype("<u4") + 1
-    gids[plain] = len(grid.terrains) + 1 + places
+    gids[plain] = len(grid.terrains) + 1 + indices
     tiles = [(kind, terrain.cost) for kind, terrain in enumerate(grid.terrains)]
     _tileset(root, grid, layout, tiles + [(PLAIN, cost) for cost in costs.tolist()])
 

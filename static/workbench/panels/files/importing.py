@@ -1,4 +1,4 @@
-"""Files that have arrived: open them or ask about them, and keep a card for changing one's mind."""
+"""Files that have arrived: open them or ask about them, and offer to read them differently."""
 
 from typing import Any
 
@@ -19,12 +19,23 @@ class Importing(Panel):
         by_id("scenarios").before(self._card)
         events.on("change", reading_option=self._set_option)
         events.on("click", show_mapping=self._ask, open_mapped=self._open, leave_file=self._leave)
+        events.on("click", open_picture=self._open_picture)
 
     def receive(self, files: dict[str, bytes], pictures: dict[str, Pixels]) -> None:
-        name = main_file(files, list(pictures))
-        if self._import.wants(name):
-            self._import.add(files, pictures)
-            return self._ask()
+        name, current = main_file(files, list(pictures)), self._import
+        is_in_hand = current.is_waiting or current.has_made(self.session.document.id)
+        if is_in_hand and current.wants(name, name in pictures):
+            current.add(files, pictures)
+            is_plain = not (self.dialog.is_open or current.undecided or pictures)
+            return self._open() if is_plain else self._ask()
+        if name.lower().endswith(".ldtk") and current.name.lower().endswith(".ldtkl"):
+            files = current.files | files  # the project of a level that came first
+        return self._begin(name, files, pictures)
+
+    def _open_picture(self, control: Any) -> None:
+        self._begin(control.value, {}, {control.value: self._import.pictures[control.value]})
+
+    def _begin(self, name: str, files: dict[str, bytes], pictures: dict[str, Pixels]) -> None:
         self.dialog.close()
         storage = {} if browser.is_embedded() else browser.LocalStorage()
         arrival = Import(name, files, pictures, storage)
@@ -37,8 +48,8 @@ class Importing(Panel):
             return self.panels.get(Scenarios).receive(files)
         try:
             arrival.begin()
-        except InputError as error:
-            if error.code == "missing-level":  # its file may be dropped next
+        except InputError:
+            if arrival.references:  # a file that is missing or damaged may be dropped next
                 self._import = arrival
                 self._fill_card()
             raise
@@ -52,6 +63,7 @@ class Importing(Panel):
     def _open(self, _: Any = None) -> None:
         self._import.open_in(self.session, has_seen_notes=self.dialog.is_open)
         self.dialog.close()
+        self._fill_card()
 
     def _leave(self, _: Any) -> None:
         self._import = Import("", {}, {}, {})
@@ -64,18 +76,20 @@ class Importing(Panel):
             self._import.set_option(control.name, value)
         finally:
             self._fill_card()
-        return self._ask() if self.dialog.is_open or self._import.undecided else self._open()
+        is_new = self._import.undecided and (self._import.is_waiting or not is_level)
+        return self._ask() if self.dialog.is_open or is_new else self._open()
 
     def refresh(self, changed: set[Topic]) -> None:
         if "opened" in changed:
+            self._import.follow(self.session.document.id)
             self._fill_card()
 
     def _fill_card(self) -> None:
         current, children = self._import, []
-        if current.map_id == self.session.document.id:
+        if current.has_made(self.session.document.id):
             label, children = "Change how it is read…", reading_options(current, "card")
             children.append(button("show_mapping", label, id="show-mapping", class_="outlined"))
-        elif current.things and current.map_id is None:
+        elif current.rows and current.is_waiting:
             children = [
                 f"{current.name or 'The pasted map'} is not open yet.",
                 button("show_mapping", "Continue…", id="show-mapping", class_="outlined"),

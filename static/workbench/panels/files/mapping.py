@@ -1,10 +1,10 @@
-"""The mapping step, for every format: what each thing in a file is taken as, why, and a preview."""
+"""The mapping step, for every format: what each key of a file is taken as, why, and a preview."""
 
 from typing import Any
 
 from pathcore.formats.mapping.answers import GOAL, IGNORE, OTHER, START
+from pathcore.formats.mapping.features import MappingRow
 from pathcore.formats.mapping.level import OWN_COST
-from pathcore.formats.mapping.parts import Thing
 from pathcore.formats.notes import Caution
 from workbench.dom import Events, button, by_id, choices, element, fill, hint, row, set_text
 from workbench.model.importing import Import
@@ -66,39 +66,39 @@ class MappingStep(Panel):
         if count > 1 or OTHER in self._import.mapping:
             picker = self._picker(_menu(PLAIN_MEANINGS), OTHER, "mapping-other", "Each as guessed")
             controls.append(element("label", "Everything undecided", picker, class_="row"))
-        if self._import.is_incomplete:
+        if self._import.missing_files or self._import.missing_images:
             controls.append(button("add_files", "Add files…", class_="outlined"))
         fill("mapping-options", controls)
 
     # The rows
 
     def _fill_rows(self) -> None:
-        things, mapping, rows = self._import.things, self._import.mapping, {}
-        for index, (key, thing) in enumerate(things.items()):
+        found, mapping, rows = self._import.rows, self._import.mapping, {}
+        for index, (key, entry) in enumerate(found.items()):
             if index < MAX_ROWS or key == self._picked or key in mapping:
-                state = index, thing, mapping.get(key), key == self._picked
-                rows[state] = self._rows.get(state) or self._row(index, thing)
+                state = index, entry, mapping.get(key), key == self._picked
+                rows[state] = self._rows.get(state) or self._row(index, entry)
         self._rows = dict(rows.items())
-        more = hint(f"There are {len(things) - len(rows):,} more. Click one in the picture.")
-        last = [element("tr", element("td", more, colspan=2))] * (len(rows) < len(things))
+        more = hint(f"There are {len(found) - len(rows):,} more. Click one in the picture.")
+        last = [element("tr", element("td", more, colspan=2))] * (len(rows) < len(found))
         fill("mapping-rows", [*rows.values(), *last])
 
-    def _row(self, index: int, thing: Thing) -> Any:
-        unchosen = "Each its own" if thing.taken_as is None else _label(thing.taken_as)
-        unchosen = "Undo my choice" if thing.key in self._import.mapping else unchosen
-        menu = _menu(thing.choices) if thing.choices else self._usual_menu.cloneNode(True)
+    def _row(self, index: int, entry: MappingRow) -> Any:
+        unchosen = "Each its own" if entry.taken_as is None else _label(entry.taken_as)
+        unchosen = "Undo my choice" if entry.key in self._import.mapping else unchosen
+        menu = _menu(entry.choices) if entry.choices else self._usual_menu.cloneNode(True)
         picker = self._picker(
-            menu, thing.key, f"meaning-{index}", unchosen + "?" * thing.is_undecided
+            menu, entry.key, f"meaning-{index}", unchosen + "?" * entry.is_undecided
         )
-        picker.setAttribute("aria-label", thing.label)
-        count = f"{thing.cells:,} cell{'s' * (thing.cells != 1)}" * bool(thing.cells)
-        about = [element("div", thing.label, hint(": ".join(filter(None, [count, thing.why]))))]
-        if not thing.choices:
-            about.insert(0, canvas_of(self._import.swatch(thing.key)))
-        marks = ["undecided"] * thing.is_undecided + ["picked"] * (thing.key == self._picked)
-        name = element("th", element("div", *about, class_="thing"), scope="row")
+        picker.setAttribute("aria-label", entry.label)
+        count = f"{entry.cells:,} cell{'s' * (entry.cells != 1)}" * bool(entry.cells)
+        about = [element("div", entry.label, hint(": ".join(filter(None, [count, entry.why]))))]
+        if not entry.choices:
+            about.insert(0, canvas_of(self._import.swatch(entry.key)))
+        marks = ["undecided"] * entry.is_undecided + ["picked"] * (entry.key == self._picked)
+        name = element("th", element("div", *about, class_="named"), scope="row")
         return element(
-            "tr", name, element("td", picker), data_key=thing.key, class_=" ".join(marks)
+            "tr", name, element("td", picker), data_key=entry.key, class_=" ".join(marks)
         )
 
     def _picker(self, menu: Any, key: str, id: str, unchosen: str) -> Any:
@@ -114,6 +114,9 @@ class MappingStep(Panel):
         notes = [hint(note) for note in current.level.notes if isinstance(note, Caution)]
         if images := current.missing_images:
             notes.append(hint(f"Add {', '.join(images[:3])} to see the tiles' pictures."))
+        for name in current.unclaimed_pictures[-1:]:
+            notes.append(hint(f"{name} is kept, in case that tileset uses it."))
+            notes.append(button("open_picture", "Open it as a map", value=name, class_="outlined"))
         pictures = {
             "The file: click a cell": canvas_of(current.picture()),
             "The map it gives": element("div", id="mapping-result"),
@@ -126,18 +129,18 @@ class MappingStep(Panel):
 
     def _show_result(self, lit_key: str) -> None:
         self._lit = lit_key
-        lit = self._import.level.cells_of(lit_key) if lit_key else None
+        lit = self._import.level.cells_with(lambda each: lit_key in each.keys) if lit_key else None
         fill("mapping-result", [thumbnail(self._grid, self.stage.theme, lit)])
 
     def _light_up(self, event: Any) -> None:
-        """Pointing at a thing's name shows its cells."""
+        """Pointing at a row's name shows its cells."""
         name = event.target.closest("#mapping-rows th")
         key = name.parentElement.dataset.key if name else ""
         if by_id("mapping-result") and key != self._lit:
             self._show_result(key)
 
     def _pick(self, event: Any) -> None:
-        """Another click on the same cell goes on to the next thing in it."""
+        """Another click on the same cell goes on to the next row that has it."""
         if not event.target.matches("#mapping-preview canvas"):
             return
         (height, width), box = self._import.level.shape, event.target.getBoundingClientRect()

@@ -42,7 +42,9 @@ class Opening(Panel):
             from pathcore.formats.kinds import holds_link
             from workbench.panels.files.importing import Importing
 
-            if not (holds_link(text) or re.search(r"\S\s*[\n\t]\s*\S|#|^[{<]", text.strip())):
+            if not (
+                holds_link(text) or re.search(r"\S\s*[\n\t]\s*\S|#|^[{<\[]|=\s*\S*\[", text.strip())
+            ):
                 sentence = "What was pasted is neither a link nor the rows of a map."
                 raise InputError("not-a-map", sentence)
             self.panels.get(Importing).receive({"": text.encode(errors="replace")}, {})

@@ -1,11 +1,12 @@
 """A Moving AI scenario file's queries on the open map, each beside its published length."""
 
+from dataclasses import replace
 from typing import Any
 
 from pathcore.formats.guarded import as_text
 from pathcore.formats.kinds import kind_of
 from pathcore.formats.loading import read
-from pathcore.formats.readers.movingai import Scenario, read_scenarios
+from pathcore.formats.readers.movingai import Scenario, check_map, read_scenarios
 from pathcore.limits import MAX_PAGE_SIDE
 from workbench.dom import Events, by_id, element, fill, number_in, set_text
 from workbench.model.search import wording
@@ -26,13 +27,12 @@ class Scenarios(Panel):
         """They are for the map that came with them, or else for the open one."""
         kinds = {name: kind_of(name, data) for name, data in files.items()}
         name = min(kinds, key=lambda name: kinds[name] != "scenarios")
-        rows, scene = read_scenarios(as_text(files[name])), self.session.scene
+        rows, scene, file_name = read_scenarios(as_text(files[name])), self.session.scene, name
         if maps := [other for other in kinds if kinds[other] != "scenarios"]:
             name = maps[0] if len(maps) == 1 else name  # of several, the rows say which
             scene = read(name, files[name], siblings=files, max_side=MAX_PAGE_SIDE)
             scene.notes = []
-        for scenario in rows:
-            scenario.check(scene.grid)
+        check_map(file_name, rows, scene, was_chosen=bool(maps))
         if maps:
             self.session.adopt(scene)
         self._rows, self._map_id = rows, self.session.document.id
@@ -53,8 +53,12 @@ class Scenarios(Panel):
         self._row = min(max(number_in("scenario-row", "The row"), 1), len(self._rows)) - 1
         by_id("scenario-row").value = self._row + 1
         scenario = self._rows[self._row]
-        scenario.check(self.session.scene.grid)
-        self.session.configure(start=scenario.start, goal=scenario.goal)
+        scene = self.session.scene
+        scenario.check(scene.grid)
+        # An edit, so that Undo brings back the user's own start and goal.
+        self.session.reshape(
+            replace(scene, start=scenario.start, goal=scenario.goal), keep_old=False
+        )
         self.session.start_over()
 
     def refresh(self, changed: set[Topic]) -> None:

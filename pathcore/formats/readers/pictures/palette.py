@@ -39,10 +39,10 @@ def palette_of(rgba: NDArray[Any]) -> tuple[Colours, NDArray[np.uint8]]:
         strips = (colours[first : first + 50_000] for first in range(0, len(colours), 50_000))
         nearest, colours = np.concatenate([_nearest(strip, palette) for strip in strips]), palette
     used, nearest = np.unique(nearest, return_inverse=True)
-    places = np.empty(packed.shape, np.uint8)
+    indices = np.empty(packed.shape, np.uint8)
     for top in range(0, len(rgba), STRIP):
-        places[top : top + STRIP] = nearest[distinct.searchsorted(packed[top : top + STRIP])]
-    return colours[used], places
+        indices[top : top + STRIP] = nearest[distinct.searchsorted(packed[top : top + STRIP])]
+    return colours[used], indices
 
 
 def _unpacked(packed: NDArray[Any]) -> Any:

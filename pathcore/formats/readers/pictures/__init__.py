@@ -1,0 +1,1 @@
+"""Pictures as maps: drawings, masks and the occupancy maps of robots."""
