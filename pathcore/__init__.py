@@ -9,6 +9,7 @@
 from importlib import import_module
 
 from pathcore.world.grid import Grid
+from pathcore.world.network import Graph
 
 __version__ = "0.2.0"
 
@@ -23,14 +24,16 @@ _NAMES_IN = {
     "api.pathfinder": "Pathfinder find_path",
     "api.polygons": "PolygonMap find_polygon_path",
     "api.slicing": "Search",
+    "checking.heuristics": "HeuristicReport check_heuristic",
     "checking.routes": "check_path",
     "checking.searches": "Report check_search",
     "core.algorithm": "Algorithm",
+    "core.events": "Event",
     "core.grid_problem": "GridProblem",
     "core.options": "OPTIONS",
     "core.problem": "Problem route_to",
     "core.result": "Result Stats Status",
-    "core.trace": "Event Trace",
+    "core.trace": "Trace",
     "errors": "InputError Message UnsupportedError",
     "formats.loading": "load",
     "formats.notes": "MapWarning UndecidedError",
@@ -46,8 +49,8 @@ _NAMES_IN = {
     "tactics.units": "Guard Unit",
     "tactics.walking": "Walk",
     "world.generators": "generate",
-    "world.grid": "Grid",
-    "world.step_rules": "Fence Portal",
+    "world.grid": "Fence Grid Portal",
+    "world.network": "Graph",
     "world.terrain": "MovementType Terrain",
 }
 _HOME_OF = {name: module for module, names in _NAMES_IN.items() for name in names.split()}
@@ -66,11 +69,11 @@ def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
 
 
-def _picture_of(grid: Grid) -> str:
+def _picture_of(world: Grid | Graph) -> str:
     from pathcore.api.drawing.picture import draw
 
-    return draw(grid).to_svg()
+    return draw(world).to_svg()
 
 
-# A notebook shows a grid as its picture. Drawing is built on Grid, so the two meet only here.
-Grid._repr_svg_ = _picture_of  # type: ignore[attr-defined]
+# A notebook shows a world as its picture. Drawing is built on worlds, so the two meet only here.
+Grid._repr_svg_ = Graph._repr_svg_ = _picture_of  # type: ignore[attr-defined]

@@ -11,10 +11,13 @@ from pathcore.api.pathfinder import find_path as find_path
 from pathcore.api.polygons import PolygonMap as PolygonMap
 from pathcore.api.polygons import find_polygon_path as find_polygon_path
 from pathcore.api.slicing import Search as Search
+from pathcore.checking.heuristics import HeuristicReport as HeuristicReport
+from pathcore.checking.heuristics import check_heuristic as check_heuristic
 from pathcore.checking.routes import check_path as check_path
 from pathcore.checking.searches import Report as Report
 from pathcore.checking.searches import check_search as check_search
 from pathcore.core.algorithm import Algorithm as Algorithm
+from pathcore.core.events import Event as Event
 from pathcore.core.grid_problem import GridProblem as GridProblem
 from pathcore.core.options import OPTIONS as OPTIONS
 from pathcore.core.problem import Problem as Problem
@@ -22,7 +25,6 @@ from pathcore.core.problem import route_to as route_to
 from pathcore.core.result import Result as Result
 from pathcore.core.result import Stats as Stats
 from pathcore.core.result import Status as Status
-from pathcore.core.trace import Event as Event
 from pathcore.core.trace import Trace as Trace
 from pathcore.errors import InputError as InputError
 from pathcore.errors import Message as Message
@@ -48,9 +50,10 @@ from pathcore.tactics.units import Guard as Guard
 from pathcore.tactics.units import Unit as Unit
 from pathcore.tactics.walking import Walk as Walk
 from pathcore.world.generators import generate as generate
+from pathcore.world.grid import Fence as Fence
 from pathcore.world.grid import Grid as Grid
-from pathcore.world.step_rules import Fence as Fence
-from pathcore.world.step_rules import Portal as Portal
+from pathcore.world.grid import Portal as Portal
+from pathcore.world.network import Graph as Graph
 from pathcore.world.terrain import MovementType as MovementType
 from pathcore.world.terrain import Terrain as Terrain
 

@@ -5,6 +5,7 @@ from pathcore.errors import InputError
 MAX_SIDE = 4096
 MAX_PAGE_SIDE = 2048
 MAX_FILE_BYTES = 64 * 1024 * 1024
+MAX_GRAPH_LINES = 200_000  # of a graph's text or table
 MAX_TERRAINS = 256
 MAX_COST = 1e300  # so that a route over every cell of the largest map still has a finite cost
 MIN_COST = 1e-300  # smaller floats lose their precision, so that √2 times one may equal it

@@ -54,7 +54,7 @@ class Planner:
         self.rhs = defaultdict(lambda: inf, {self.goal: 0.0})
         self.next_step: dict[Cell, Cell] = {}  # the neighbour that gives each rhs
         self.changed: list[Cell] = []  # whose rhs may be out of date
-        self.queue = problem.backward.priority_queue()
+        self.queue = problem.backward.priority_queue(self.next_step.get, self.least)
         self.update_vertex(self.goal)
 
     def take_in(self, problem: GridProblem, memory: Memory) -> None:
@@ -62,8 +62,8 @@ class Planner:
         memory.count_as_a_repair("costs raised", "costs lowered")
         self.changed += memory.changed
         last_start = self.problem.start
+        problem.backward.carry_on_with(self.queue, self.problem.backward)
         self.problem, self.h = problem, problem.backward.heuristic
-        problem.backward.carry_on_with(self.queue)
         # No h has fallen by more than the distance moved. Adding that
         # to new keys keeps the old ones lower bounds, to be put right
         # only if they come to the top.
@@ -72,16 +72,18 @@ class Planner:
             self.k_m = 0.0
             self.changed += self.queue
 
+    def least(self, s: Cell) -> float:
+        return min(self.g[s], self.rhs[s])
+
     def calculate_key(self, s: Cell) -> tuple[float, float]:
         """As in A*, f. Of two cells with the same f, the one with the lower g goes first."""
-        least = min(self.g[s], self.rhs[s])
+        least = self.least(s)
         return least + self.h(s) + self.k_m, least
 
     def update_vertex(self, u: Cell) -> None:
         """Have a cell in the queue just if it is inconsistent."""
         if self.g[u] != self.rhs[u]:
-            key = self.calculate_key(u)
-            self.queue.push(u, key, parent=self.next_step.get(u, u), g=key[1])
+            self.queue.push(u, self.calculate_key(u))
         else:
             self.queue.discard(u)
 
@@ -89,6 +91,7 @@ class Planner:
         """rhs(u) = the least, over its successors s, of c(u, s) + g(s)."""
         if u != self.goal:
             self.rhs[u] = inf
+            self.next_step.pop(u, None)
             for s, step_cost in self.problem.steps_from(u):
                 if (offer := plus_step(self.g[s], step_cost)) < self.rhs[u]:
                     self.rhs[u], self.next_step[u] = offer, s

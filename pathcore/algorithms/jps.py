@@ -21,10 +21,10 @@ from pathcore.core.problem import Route, route_to
 
 
 def search(problem: GridProblem) -> Route[Cell]:
-    frontier = problem.priority_queue()  # the open list
-    frontier.push(problem.start, problem.heuristic(problem.start))
     came_from: dict[Cell, Cell] = {}
     cost_so_far = {problem.start: 0.0}
+    frontier = problem.priority_queue(came_from.get, cost_so_far.get)
+    frontier.push(problem.start, problem.heuristic(problem.start))
     closed: set[Cell] = set()
 
     while frontier:
@@ -42,7 +42,7 @@ def search(problem: GridProblem) -> Route[Cell]:
             if new_cost < cost_so_far.get(point, inf):
                 cost_so_far[point] = new_cost
                 came_from[point] = current
-                frontier.push(point, new_cost + problem.heuristic(point), g=new_cost)
+                frontier.push(point, new_cost + problem.heuristic(point))
     return None
 
 

@@ -4,35 +4,13 @@ Between terrains a route may bend, as light does. So a cell on a border is a jum
 neighbours are pruned by comparing the ways to them one by one.
 """
 
-from math import inf
-
 from pathcore.core.grid_problem import Cell, Direction, GridProblem
-from pathcore.world.graph import GridGraph
-
-SURELY_CHEAPER = 1 - 2**-20  # times a cost: less by more than rounding could explain
-LONGEST_ROUTE = 2**32  # in cheapest steps: past this, rounding could mislead the pruning
-
-
-def can_add_precisely(graph: GridGraph) -> bool:
-    """Whether no route is so costly that a step could be lost in rounding.
-
-    If one may be, every cell counts as a border and nothing is pruned.
-    """
-    return graph.fact(_total_cost) < LONGEST_ROUTE * graph.cheapest
-
-
-def _total_cost(graph: GridGraph) -> float:
-    return float(graph.cost_array.sum(where=graph.cost_array < inf))
+from pathcore.core.rounding import SURELY_CHEAPER
 
 
 def is_on_a_border(problem: GridProblem, cell: Cell) -> bool:
-    """Whether a passable neighbour costs more or less than this cell."""
-    graph = problem.graph
-    if graph.is_uniform:
-        return False
-    index, cost = problem.number(cell), graph.cost
-    other_costs = {cost[index + offset] for offset in graph.offsets} - {cost[index], inf}
-    return bool(other_costs) or not can_add_precisely(graph)
+    """Where rounding could mislead the pruning, every cell counts as one, and none is pruned."""
+    return problem.is_on_a_border(cell) or not problem.adds_precisely
 
 
 def neighbours_on_a_border(problem: GridProblem, cell: Cell, arrival: Direction) -> list[Direction]:
@@ -48,7 +26,7 @@ def neighbours_on_a_border(problem: GridProblem, cell: Cell, arrival: Direction)
             other_ways += [(between, end, so_far + c) for end, c in problem.steps_from(between)]
 
     through = {end: first_steps[cell] + c for end, c in problem.steps_from(cell) if end != behind}
-    for last_but_one, end, cost in other_ways if can_add_precisely(problem.graph) else ():
+    for last_but_one, end, cost in other_ways if problem.adds_precisely else ():
         if end in through:
             is_straighter = bend(last_but_one, end) < bend(cell, end)
             if cost <= through[end] * (1 if is_straighter else SURELY_CHEAPER):

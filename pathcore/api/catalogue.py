@@ -20,6 +20,7 @@ WITHOUT_PORTALS = ("fences", "cliffs", "slopes")
 ONE_QUERY = ("blocked", "extra_costs")
 ANY_STEPS = (*ONE_QUERY, "diagonal_cost")
 ANY_GOAL = (*ANY_STEPS, "within", "in_sight", "closest")
+BY_HAND = ("ties", "revisit")  # the rules that an exam states
 
 # fmt: off
 ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({entry.name: entry for entry in (
@@ -27,26 +28,30 @@ ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({entry.name: entry for en
               "Always the cheapest route, by the fastest exact method for this map.",
               (*ANY_GOAL, "turn_cost"), ANY_RULE,
               phased="fast.auto:search", builder="fast.auto:prepare",
-              step_rules=STEP_RULES, optimal=True, repeatable=False),
+              any_graph=True, step_rules=STEP_RULES, optimal=True, repeatable=False),
     Algorithm("astar", "A*", "Optimal",
               "Dijkstra's answer for far less work, by estimating the distance left.",
-              (*ANY_GOAL, "turn_cost", "heuristic", "weight"), ANY_RULE,
+              (*ANY_GOAL, *BY_HAND, "turn_cost", "heuristic", "weight"), ANY_RULE,
               textbook="algorithms.astar:search", tuned="fast.twins:astar",
+              tuned_on_graphs="fast.graph_twins:astar", also_called=("a*",),
               any_graph=True, step_rules=STEP_RULES, optimal=True),
     Algorithm("dijkstra", "Dijkstra", "Optimal",
               "Always the cheapest route, found by looking in every direction.",
-              (*ANY_GOAL, "turn_cost"), ANY_RULE,
+              (*ANY_GOAL, *BY_HAND, "turn_cost"), ANY_RULE,
               textbook="algorithms.dijkstra:search", tuned="fast.twins:dijkstra",
+              tuned_on_graphs="fast.graph_twins:dijkstra",
+              also_called=("uniform-cost search", "uniform-cost", "ucs"),
               any_graph=True, step_rules=STEP_RULES, optimal=True),
     Algorithm("bidirectional", "Bidirectional A*", "Optimal",
               "The cheapest route, searched from both ends until neither can do better.",
               ANY_STEPS, ANY_RULE,
               textbook="algorithms.bidirectional:search",
+              tuned_on_graphs="fast.graph_twins:bidirectional",
               any_graph=True, step_rules=STEP_RULES, optimal=True,
               overlay="the search from the goal"),
     Algorithm("ida", "IDA*", "Optimal",
               "The cheapest route with no queue, at the price of starting over and over.",
-              (*ANY_STEPS, "heuristic"), ANY_RULE,
+              (*ANY_GOAL, "heuristic"), ANY_RULE,
               textbook="algorithms.ida:search",
               any_graph=True, step_rules=STEP_RULES, optimal=True, complete=False,
               queue="none", overlay="each pass and its bound"),
@@ -59,18 +64,25 @@ ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({entry.name: entry for en
 
     Algorithm("bfs", "Breadth-first", "Blind to costs",
               "The fewest steps, whatever they cost.",
-              (*ANY_GOAL, "order"), ANY_RULE,
+              (*ANY_GOAL, *BY_HAND, "order"), ANY_RULE,
               textbook="algorithms.bfs:search", tuned="fast.breadth_first:search",
+              tuned_on_graphs="fast.graph_twins:bfs",
               any_graph=True, step_rules=STEP_RULES,
               defaults={"order": "straight-first"}, queue="oldest"),
     Algorithm("dfs", "Depth-first", "Blind to costs",
               "Finds a route if there is one, however absurd.",
-              (*ANY_GOAL, "order"), ANY_RULE,
+              (*ANY_GOAL, *BY_HAND, "order"), ANY_RULE,
               textbook="algorithms.dfs:search",
               any_graph=True, step_rules=STEP_RULES, queue="newest"),
+    Algorithm("iterative-deepening", "Iterative deepening", "Blind to costs",
+              "The fewest steps, by depth-first passes that go one step deeper each time.",
+              (*ANY_GOAL, *BY_HAND, "order", "depth_limit"), ANY_RULE,
+              textbook="algorithms.iterative_deepening:search", also_called=("iddfs", "ids"),
+              any_graph=True, step_rules=STEP_RULES, complete=False, queue="newest",
+              overlay="each pass and its depth"),
     Algorithm("greedy", "Greedy best-first", "Blind to costs",
-              "Always tries the cell nearest the goal: quick, and fooled by a pocket.",
-              (*ANY_GOAL, "heuristic"), ANY_RULE,
+              "Always tries the node nearest the goal: quick, and fooled by a pocket.",
+              (*ANY_GOAL, *BY_HAND, "heuristic"), ANY_RULE,
               textbook="algorithms.greedy:search",
               any_graph=True, step_rules=STEP_RULES, defaults={"heuristic": euclidean}),
     Algorithm("greedy-step", "Greedy by step", "Blind to costs",
@@ -137,14 +149,25 @@ ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({entry.name: entry for en
 # fmt: on
 
 
+def _plain(name: str) -> str:
+    return name.lower().replace("_", " ").replace("-", " ")
+
+
+_BY_NAME = {
+    _plain(name): entry
+    for entry in ALGORITHMS.values()
+    for name in (entry.name, *entry.also_called)
+}
+
+
 def algorithm_named(name: "str | SearchFunction | Algorithm") -> Algorithm:
     """The entry of this name, or one made for a user's function."""
-    if isinstance(name, str) and name in ALGORITHMS:
-        return ALGORITHMS[name]
+    if isinstance(name, str) and (entry := ALGORITHMS.get(name) or _BY_NAME.get(_plain(name))):
+        return entry
     if isinstance(name, Algorithm):
         return name
     if callable(name):
-        return _entry_for(name)
+        return own_entry(getattr(name, "__name__", type(name).__name__), name)
     raise InputError(
         "unknown-algorithm",
         "There is no algorithm {name:short}. Give a function, or choose from: {known:list}.",
@@ -153,15 +176,14 @@ def algorithm_named(name: "str | SearchFunction | Algorithm") -> Algorithm:
     )
 
 
-def _entry_for(function: SearchFunction) -> Algorithm:
+def own_entry(name: str, function: SearchFunction) -> Algorithm:
     """The problem carries every rule and option, so a function of it honours them all."""
-    name = getattr(function, "__name__", type(function).__name__)
     return Algorithm(
         name,
         name,
         "Your own",
         "Your own search.",
-        (*ANY_GOAL, "turn_cost", "heuristic", "weight", "order", "seed"),
+        (*ANY_GOAL, *BY_HAND, "turn_cost", "heuristic", "weight", "order", "seed", "depth_limit"),
         ANY_RULE,
         textbook=function,
         step_rules=STEP_RULES,

@@ -9,15 +9,14 @@ from typing import Any
 
 from pathcore.api.catalogue import ALGORITHMS, algorithm_named
 from pathcore.api.compatibility import options_for
-from pathcore.api.pathfinder import Goal, Pathfinder, find_path
-from pathcore.api.targets import checked_goals
+from pathcore.api.pathfinder import Pathfinder, searcher_type
+from pathcore.api.targets import BEST_SO_FAR
 from pathcore.core.options import OPTIONS, checked
 from pathcore.core.problem import SearchFunction
 from pathcore.core.result import Result
 from pathcore.core.slices import Slices, drain
 from pathcore.errors import InputError, Message, UnsupportedError
-from pathcore.world.cells import Cell
-from pathcore.world.grid import Grid, checked_grid
+from pathcore.world.world import World, checked_goals
 
 MOST_RUNS, LONG_ENOUGH = 3, 0.2  # seconds
 
@@ -32,7 +31,9 @@ class Row:
     algorithm: str
     status: str  # a result's, or "refused", or for a user's function "illegal" or "failed"
     cost: float | None = None
-    gap_percent: float | None = None  # above the grid's optimum; an any-angle path can be below
+    gap_percent: float | None = (
+        None  # above the best route by steps; an any-angle path can be below
+    )
     expanded: int | None = None
     scanned: int | None = None
     turns: int | None = None
@@ -60,9 +61,10 @@ def question_in(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name not in METHOD_OPTIONS}
 
 
-def gap_percent(cost: float, optimum: float) -> float | None:
-    """How far a cost is above the optimum, or None if either has no path."""
-    if math.inf in (cost, optimum):
+def gap_of(result: Result, optimum: float) -> float | None:
+    """By what percentage a route costs more than the best. None if it stops short of that's end."""
+    cost = result.cost
+    if math.inf in (cost, optimum) or result.reason == BEST_SO_FAR:
         return None
     if math.isclose(cost, optimum, rel_tol=1e-9):
         return 0.0
@@ -70,9 +72,9 @@ def gap_percent(cost: float, optimum: float) -> float | None:
 
 
 def compare(
-    grid: Grid,
-    start: Cell,
-    goal: Goal,
+    grid: World,
+    start: Any,
+    goal: Any,
     algorithms: Iterable[Entrant] | Entrant = ALGORITHMS,
     **options: Any,
 ) -> Comparison:
@@ -82,6 +84,7 @@ def compare(
     An option of method, such as `weight`, goes to the algorithms that take it. One that cannot
     honour the question gets a "refused" row.
 
+    >>> from pathcore import Grid
     >>> grid = Grid.from_text("S9G\\n...")
     >>> rows = compare(grid, (0, 0), (2, 0), ["astar", ("astar", {"weight": 9}), "greedy"])
     >>> [(row.algorithm, round(row.gap_percent)) for row in rows]
@@ -91,7 +94,8 @@ def compare(
     is_one |= isinstance(algorithms, tuple) and any(isinstance(x, Mapping) for x in algorithms)
     listed: list[Any] = [algorithms] if is_one else list(algorithms)  # type: ignore[arg-type]
     entrants = [entrant if isinstance(entrant, tuple) else (entrant, {}) for entrant in listed]
-    goals, options = checked_goals(checked_grid(grid), goal), checked(options, grid)
+    searcher_type(grid)
+    goals, options = checked_goals(grid, goal), checked(options, grid)
     for option in METHOD_OPTIONS & options.keys():
         if not any(option in algorithm_named(name).options for name, _ in entrants):
             raise UnsupportedError(
@@ -122,9 +126,9 @@ def compare(
 
 
 def row_of(
-    grid: Grid,
-    start: Cell,
-    goal: Goal,
+    grid: World,
+    start: Any,
+    goal: Any,
     algorithm: str | SearchFunction,
     options: Mapping[str, Any],
     optimum: float,
@@ -145,11 +149,11 @@ def row_of(
     return Row(
         label,
         result.status.value,
-        result.cost if result.cells else None,
-        gap_percent(result.cost, optimum),
+        result.cost if result else None,
+        gap_of(result, optimum),
         stats.expanded,
         stats.scanned,
-        result.turns if result.cells else None,
+        result.turns if result.waypoints else None,
         stats.build_seconds * 1000,
         stats.query_seconds * 1000,
         result.reason,
@@ -161,15 +165,13 @@ def _shown(value: object) -> object:
 
 
 def _quickest_cold_run(
-    grid: Grid, start: Cell, goal: Goal, algorithm: str | SearchFunction, options: Mapping[str, Any]
+    grid: World, start: Any, goal: Any, algorithm: str | SearchFunction, options: Mapping[str, Any]
 ) -> Slices[Result]:
     """A short run is repeated, since one pause of the machine would be most of its time."""
 
     def seconds(result: Result) -> float:
         return result.stats.build_seconds + result.stats.query_seconds
 
-    if isinstance(algorithm, str):
-        find_path(Grid(2, 1), (0, 0), (1, 0), algorithm)  # keeps its import out of the timing
     runs: list[Result] = []
     while len(runs) < MOST_RUNS and sum(map(seconds, runs)) < LONG_ENOUGH:
         finder = Pathfinder(grid.copy(), algorithm, **options)

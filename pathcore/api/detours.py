@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count, islice
 
-from pathcore.api.answering import AS_CLOSE_AS_IT_CAN, answer
-from pathcore.api.catalogue import ALGORITHMS
+from pathcore.api.targets import AS_CLOSE_AS_IT_CAN
 from pathcore.core.components import reachable_from
+from pathcore.core.headings import with_turn_costs
 from pathcore.core.options import DEFAULTS
 from pathcore.core.query import Query
 from pathcore.core.result import Result, Status
 from pathcore.core.routes import illegal_steps
 from pathcore.core.slices import Slices, drain
-from pathcore.core.turning import with_turn_costs
+from pathcore.fast import twins
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
 
@@ -21,7 +21,7 @@ REJOIN_WITHIN = 8  # cells of the route beyond a break, any of which a detour ma
 
 def repaired(result: Result, stale: Query, ask: Callable[[], Query]) -> Slices[Result | None]:
     """The result on the map as it is now, or None if the search must begin again."""
-    path, query = list(map(stale.graph.index, result.cells)), ask()
+    path, query = list(map(stale.graph.index, result.cells)), replace(ask(), trace=None)
     if not path:
         return result if result.status is Status.GAVE_UP or _is_cut_off(query) else None
     is_untouched = _surroundings(query.graph, path) == _surroundings(stale.graph, path)
@@ -33,7 +33,7 @@ def repaired(result: Result, stale: Query, ask: Callable[[], Query]) -> Slices[R
         is_untouched = False
         pace = 2 ** (next(attempts) // 4)  # with fewer pauses each time, edits cannot keep it going
         joined = yield from _with_detours(query, path, breaks, pace)
-        query = ask()
+        query = replace(ask(), trace=None)
         if joined is None:
             return query.unreachable() if _is_cut_off(query) and not query.options.closest else None
         path = joined
@@ -72,7 +72,7 @@ def _with_detours(
         around = replace(
             query, options=DEFAULTS, start=path[before], goals=ends, targets=targets, within=0
         )
-        detour = yield from _hurried(answer(ALGORITHMS["astar"], around), pace)
+        detour = yield from _hurried(twins.astar(around), pace)
         if not detour:
             return None
         cells = list(map(graph.index, detour.cells))

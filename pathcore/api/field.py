@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.api.pathfinder import Pathfinder
-from pathcore.api.targets import checked_goals
+from pathcore.core.options import check_names
 from pathcore.core.slices import SLICE_SECONDS, Slices, drain
-from pathcore.errors import InputError
 from pathcore.fast.bands import bands
 from pathcore.fast.flood import NOWHERE, THROUGH_PORTAL, Flood
 from pathcore.fast.repair import ROUNDING, undo_lost_cells
@@ -24,6 +23,7 @@ from pathcore.world.grid import Grid
 from pathcore.world.movement import GRAPH_OPTIONS
 from pathcore.world.rules import DIRECTIONS
 from pathcore.world.terrain import checked_amount, checked_number
+from pathcore.world.world import checked_goals
 
 __all__ = ["STEP_OF_DIRECTION", "THROUGH_PORTAL", "DistanceField", "distance_field", "field_slices"]
 
@@ -221,13 +221,7 @@ def distance_field(
     >>> field.next_step((1, 0)), field.path_from((2, 1))
     ((1, 1), [(2, 1), (3, 1), (3, 0)])
     """
-    for name in options.keys() - GRAPH_OPTIONS:
-        raise InputError(
-            "not-a-field-option",
-            "A distance field has no option {option}. Its options are: {known:list}.",
-            option=name,
-            known=(*GRAPH_OPTIONS, "max_cost", "lazy"),
-        )
+    check_names(options, GRAPH_OPTIONS, also=("max_cost", "lazy"))
     finder = Pathfinder(grid, "dijkstra", **options)
     number = partial(checked_number, low=-MAX_COST)
     if isinstance(goals, dict):

@@ -1,41 +1,41 @@
-"""The front door: check a request, and make of it a query for an algorithm."""
+"""The front door: check a request, and hand it to the searcher for its kind of world."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
 from time import perf_counter
 from typing import Any
 
-from pathcore.api.answering import answer, runner_for, use_landmarks, with_stats
-from pathcore.api.catalogue import algorithm_named
-from pathcore.api.compatibility import check, check_map, check_together, rule_of
+import numpy as np
+from numpy.typing import NDArray
+
+from pathcore.api.catalogue import ALGORITHMS, algorithm_named
+from pathcore.api.compatibility import check, options_for
+from pathcore.api.grid_searcher import GridSearcher
+from pathcore.api.searcher import Searcher
 from pathcore.api.slicing import Search
-from pathcore.api.targets import cells_within, checked_goals
-from pathcore.core.algorithm import named
-from pathcore.core.options import OPTIONS, Options, checked
+from pathcore.core.algorithm import Algorithm, named
+from pathcore.core.options import OPTIONS, Options, check_names, checked
 from pathcore.core.problem import Problem, SearchFunction
-from pathcore.core.query import Job, Query
 from pathcore.core.result import Result, Stats
-from pathcore.core.routes import has_room_along, is_legal
 from pathcore.core.slices import Slices, drain
-from pathcore.core.solving import problem_for
-from pathcore.core.trace import Trace
-from pathcore.errors import InputError
-from pathcore.world.cells import Cell, Cells
+from pathcore.errors import InputError, Message
+from pathcore.world.cells import Cell
 from pathcore.world.graph import GridGraph
-from pathcore.world.graph_source import GraphSource, source_for
 from pathcore.world.grid import Grid, checked_grid
-from pathcore.world.overlay import overlaid
-from pathcore.world.terrain import BLOCKED
+from pathcore.world.network import Graph
+from pathcore.world.world import World, checked_goals
 
-Goal = Cells
+Method = str | SearchFunction | Algorithm
 
-SETTINGS_KEPT = 4  # by find_path, for one grid and movement rule
+# The searcher for each kind of world, which is imported when it is first wanted.
+SEARCHERS = {Grid: "api.grid_searcher:GridSearcher", Graph: "api.graph_searcher:GraphSearcher"}
+MARKS = ("blocked", "extra_costs")
 
 
 def find_path(
-    grid: Grid, start: Cell, goal: Goal, algorithm: str | SearchFunction = "auto", **options: Any
+    grid: World, start: Any, goal: Any, algorithm: Method = "auto", **options: Any
 ) -> Result:
-    """Find a route from `start` to `goal`, or to the cheapest of a list of goals.
+    """Find a route on a `Grid` or a `Graph`, from `start` to `goal` or the cheapest of several.
 
     No path is a result, with a cost of inf. Tables are kept between calls on one grid.
     `algorithm` is a name from the catalogue, or your own function of a problem.
@@ -47,20 +47,45 @@ def find_path(
     'goal-blocked'
     """
     finder = Pathfinder(grid, algorithm, **options)
-    if finder.algorithm.repairs:  # so that the next such call carries on from this one
-        chosen = finder.options
-        settings = algorithm, chosen.cluster_size, chosen.levels, chosen.spacing
-        recent = finder._source.kept.setdefault(find_path, {})
-        finder._own = recent[settings] = recent.pop(settings, {})
-        for oldest in list(recent)[:-SETTINGS_KEPT]:
-            recent.pop(oldest, None)
+    finder._searcher.share_with_later_calls()
     return finder.find(start, goal)
 
 
-class Pathfinder:
-    """An algorithm and its options, bound to a grid whose edits it follows.
+def searcher_type(world: object) -> type[Searcher[Any]]:
+    for kind, name in SEARCHERS.items():
+        if isinstance(world, kind):
+            return named(name)  # type: ignore[return-value]
+    raise InputError(
+        "not-a-grid",
+        "The map is a {kind}, not a Grid or a Graph. Make one with Grid.from_costs, "
+        "Grid.from_text or Graph(edges).",
+        kind=type(world).__name__,
+    )
 
-    Several threads may search at once, as long as none edits the grid meanwhile.
+
+def refusals(world: World, goal_count: int, options: Mapping[str, Any]) -> dict[str, Message]:
+    """By name, the algorithms that would refuse this request, each with its reason.
+
+    It runs no search. An option of method, such as `weight`, counts only for those that take it.
+
+    >>> refusals(Grid(3, 3, "flat-odd"), 1, {})["jps"].code
+    'hexagons-unsupported'
+    """
+    refused = {}
+    for name, entry in ALGORITHMS.items():
+        try:
+            finder = Pathfinder(world, name, **options_for(entry, checked(options)))
+            check(entry, world, finder._given, goal_count)
+            finder._searcher.check_world()
+        except InputError as error:
+            refused[name] = error.message
+    return refused
+
+
+class Pathfinder:
+    """An algorithm and its options, bound to a `Grid` or a `Graph` whose edits it follows.
+
+    Several threads may search at once, as long as none edits it meanwhile.
 
     >>> grid = Grid(5, 1)
     >>> finder = Pathfinder(grid, "astar")
@@ -71,70 +96,43 @@ class Pathfinder:
     6.0
     """
 
-    def __init__(
-        self, grid: Grid, algorithm: str | SearchFunction = "auto", **options: Any
-    ) -> None:
-        self._grid = checked_grid(grid)
-        self.algorithm = algorithm_named(algorithm)
-        self._given = given = self._checked(options)
-        self._source = source_for(grid, rule_of(grid, given))
-        self._rule = self._source.rule.diagonals
-        self._own: dict[Any, Any] = {}  # by source, what this finder alone keeps between queries
-        self.options = Options(**{**self.algorithm.defaults, **given})
-        if given or self._rule not in self.algorithm.rules:
-            check(self.algorithm, given, self._rule)
-            check_together(self.algorithm, self.options, self._rule)
+    def __init__(self, grid: World, algorithm: Method = "auto", **options: Any) -> None:
+        searcher = searcher_type(grid)
+        self.world, self.algorithm = grid, algorithm_named(algorithm)
+        self._given = checked(options, grid) if options else {}
+        self._searcher = searcher(grid, self.algorithm, self._given)
+        self.options = self._searcher.options
+        check(self.algorithm, grid, self._given)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has no tables: it builds them again when it needs them."""
         algorithm = self.algorithm.function if self.algorithm.is_users else self.algorithm.name
-        return partial(type(self), **self._given), (self._grid, algorithm)
+        return partial(type(self), **self._given), (self.world, algorithm)
 
     @property
     def grid(self) -> Grid:
-        return self._grid
+        return checked_grid(self.world)
 
-    def find(self, start: Cell, goal: Goal, **options: Any) -> Result:
+    # Routes
+
+    def find(self, start: Any, goal: Any, **options: Any) -> Result:
         """Search now. `options` apply to this query alone.
 
         Its `blocked` and `extra_costs` add to the finder's; any other option replaces the finder's.
         """
         request, began = self._request(start, goal, options), perf_counter()
-        query = self._query(*request, Stats())
-        result = drain(answer(self.algorithm, query))
-        return with_stats(result, self.algorithm, query, perf_counter() - began)
+        question = self._searcher.ask(*request, Stats())
+        result, name = drain(self._searcher.answer(question)), self.algorithm.name
+        return result.completed(name, question.stats, question.trace, perf_counter() - began)
 
-    def search(self, start: Cell, goal: Goal, **options: Any) -> Search:
+    def search(self, start: Any, goal: Any, **options: Any) -> Search:
         """The same as `find`, to be run a slice at a time."""
-        ask = partial(self._query, *self._request(start, goal, options))
-        return Search(self._grid, self.algorithm, ask)
+        ask = partial(self._searcher.ask, *self._request(start, goal, options))
+        return Search(self.world, self.algorithm.name, self._searcher, ask)
 
-    def problem(self, start: Cell, goal: Goal, **options: Any) -> Problem[Any]:
-        """What a search function would be handed for this query, on the map as it is now."""
-        query = self._query(*self._request(start, goal, options), Stats())
-        if query.options.heuristic == "landmarks":
-            drain(use_landmarks(query))
-        return problem_for(query)
-
-    def is_walkable(self, route: Result | Iterable[Cell], **options: Any) -> bool:
-        """Whether each step of a route, or of what is left of one, is legal on the map as it is.
-
-        >>> finder = Pathfinder(Grid(3, 1))
-        >>> route = finder.find((0, 0), (2, 0))
-        >>> finder.grid.paint((1, 0), "wall")
-        >>> finder.is_walkable(route), finder.is_walkable(route.cells[2:])
-        (False, True)
-        """
-        cells = self._grid.cells(route.cells if isinstance(route, Result) else route)
-        if not cells:
-            return False
-        chosen = self._options_with(options) if options else self.options
-        graph = self.current_graph(chosen, cells[0])
-        if chosen.radius and isinstance(route, Result):
-            return has_room_along(
-                graph, [(int(x), int(y)) for x, y in route.waypoints], chosen.radius
-            )
-        return is_legal(graph, cells)
+    def problem(self, start: Any, goal: Any, **options: Any) -> Problem[Any]:
+        """What a search function would be handed for this query, on the world as it is now."""
+        return self._searcher.problem(self._question(start, goal, options))
 
     def prepare(self) -> "Pathfinder":
         """Build now whatever would otherwise be built on demand."""
@@ -142,41 +140,102 @@ class Pathfinder:
         return self
 
     def preparing(self) -> Slices[None]:
-        """The same as `prepare`, to be run a slice at a time, for the map as it is at first."""
-        graph, source = self.current_graph(), self._source_for(self.options)
-        own = self._own.setdefault(source, {})
-        job = Job(graph=graph.base or graph, options=self.options, shared=source.kept, own=own)
-        if self.algorithm.builder:
-            yield from named(self.algorithm.builder)(job)
-        if self.options.heuristic == "landmarks":
-            yield from job.table(named("fast.landmarks:standard_landmarks"))
+        """The same as `prepare`, to be run a slice at a time, for the world as it is at first."""
+        return self._searcher.preparing()
 
-    def current_graph(self, options: Options | None = None, mover: Cell | None = None) -> GridGraph:
-        """The graph that a search would walk now, with any blocked or costlier cells laid on it.
+    # Questions that need no route
+
+    def is_walkable(self, route: Result | Iterable[Any], **options: Any) -> bool:
+        """Whether each step of a route, or of what is left of one, is legal in the world as it is.
+
+        >>> finder = Pathfinder(Grid(3, 1))
+        >>> route = finder.find((0, 0), (2, 0))
+        >>> finder.grid.paint((1, 0), "wall")
+        >>> finder.is_walkable(route), finder.is_walkable(route.cells[2:])
+        (False, True)
+        """
+        if not isinstance(route, Result):
+            route = self.world.nodes_in(route if hasattr(route, "__len__") else list(route))
+        return bool(route) and self._searcher.is_walkable(route, self._options_with(options))
+
+    def reachable(self, start: Any, goal: Any, **marks: Any) -> bool:
+        """Whether some route leads from `start` to `goal`. It takes `blocked`.
+
+        On a grid, the first call after an edit labels the map, and the rest are look-ups.
+
+        >>> finder = Pathfinder(Grid(3, 1))
+        >>> finder.reachable((0, 0), (2, 0)), finder.reachable((0, 0), (2, 0), blocked=(1, 0))
+        (True, False)
+        """
+        start, goal = self.world.node(start, "start"), self.world.node(goal, "goal")
+        return self._searcher.reachable(start, goal, self._options_with_marks(marks))
+
+    def reachable_from(self, start: Any, **marks: Any) -> NDArray[np.bool_]:
+        """By each node's number, whether some route leads there."""
+        start = self.world.node(start, "start")
+        return self._searcher.reachable_from(start, self._options_with_marks(marks))
+
+    def regions(self, **marks: Any) -> NDArray[np.int32]:
+        """`[y, x]`: two cells have the same number just if each can reach the other.
+
+        It is 0 where a unit cannot stand. With doors `blocked`, these are the rooms.
+
+        >>> Pathfinder(Grid.from_text("..#.")).regions(blocked=(0, 0)).tolist()
+        [[0, 1, 0, 2]]
+        """
+        return self._grid_searcher.regions(self._options_with_marks(marks))
+
+    def costs(self, starts: Any, goals: Any, **marks: Any) -> NDArray[np.float64]:
+        """`[start, goal]`: the cheapest cost of each, or inf where there is no route.
+
+        >>> Pathfinder(Grid.from_text(".~.")).costs([(0, 0), (1, 0)], [(1, 0), (2, 0)]).tolist()
+        [[3.0, 4.0], [0.0, 1.0]]
+        """
+        starts, goals = self.world.nodes_in(starts, "start"), self.world.nodes_in(goals, "goal")
+        return self._searcher.costs(starts, goals, self._options_with_marks(marks))
+
+    def overestimates(self, start: Any, goal: Any, **options: Any) -> Slices[NDArray[np.bool_]]:
+        """By each node's number, whether the heuristic is above the cost of the best route."""
+        return self._searcher.overestimates(self._question(start, goal, options))
+
+    def current_graph(self, mover: Cell | None = None) -> GridGraph:
+        """The graph of a grid that a search would walk now, with its blocked and costlier cells.
 
         Blocked cells under a unit that stands at `mover` are left open.
         """
-        options = options or self.options
-        return self._overlaid(self._source_for(options).graph(self._grid), options, mover)
+        return self._grid_searcher.graph(self.options, mover)
 
-    def _source_for(self, options: Options) -> GraphSource:
-        if options.radius and self._rule != "clear":  # a disc cannot pass a wall's corner
-            return source_for(self._grid, self._source.rule._replace(diagonals="clear"))
-        return self._source
+    @property
+    def _grid_searcher(self) -> GridSearcher:
+        checked_grid(self.world)
+        assert isinstance(self._searcher, GridSearcher)
+        return self._searcher
+
+    # Checking a request
+
+    def _question(self, start: Any, goal: Any, options: Mapping[str, Any]) -> Any:
+        return self._searcher.ask(*self._request(start, goal, options), Stats())
 
     def _request(
-        self, start: Cell, goal: Goal, options: Mapping[str, Any]
-    ) -> tuple[Cell, list[Cell], Options]:
-        start, goals = self._grid.cell(start, "start"), checked_goals(self._grid, goal)
-        if len(goals) > 1 and not self.algorithm.many_goals:
-            check(self.algorithm, self._given, self._rule, len(goals))
-        chosen = self._options_with(options) if options else self.options
-        runner_for(self.algorithm, chosen)  # so that no slice, and no timing, includes an import
+        self, start: Any, goal: Any, options: Mapping[str, Any]
+    ) -> tuple[Any, list[Any], Options]:
+        start, goals = self.world.node(start, "start"), checked_goals(self.world, goal)
+        if len(goals) > 1:
+            check(self.algorithm, self.world, self._given, len(goals))
+        chosen = self._options_with(options)
+        self._searcher.get_ready(chosen)
         return start, goals, chosen
 
+    def _options_with_marks(self, marks: Mapping[str, Any]) -> Options:
+        if marks:
+            check_names(marks, MARKS)
+        return self._options_with(marks)
+
     def _options_with(self, given: Mapping[str, Any]) -> Options:
-        values = self._checked(given)
-        check(self.algorithm, values)
+        if not given:
+            return self.options
+        values = checked(given, self.world)
+        check(self.algorithm, self.world, self._given | values)
         for name in given:
             if not OPTIONS[name].per_query:
                 raise InputError(
@@ -184,43 +243,4 @@ class Pathfinder:
                     "{option} is fixed for a Pathfinder: give it when you make one.",
                     option=name,
                 )
-        options = self.options.with_those_of_a_query(values)
-        check_together(self.algorithm, options, self._rule)
-        return options
-
-    def _checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        return checked(given, self._grid) if given else {}
-
-    def _overlaid(self, graph: GridGraph, options: Options, mover: Cell | None) -> GridGraph:
-        if options.blocked or options.extra_costs:
-            blocked = dict.fromkeys(options.blocked, BLOCKED)
-            if mover:
-                for dx in range(graph.size):
-                    for dy in range(graph.size):
-                        blocked.pop((mover[0] + dx, mover[1] + dy), None)
-            if extra_costs := {**options.extra_costs, **blocked}:
-                graph = overlaid(graph, self._grid, extra_costs)
-        check_map(self.algorithm, graph)
-        return graph
-
-    def _query(self, start: Cell, goals: list[Cell], options: Options, stats: Stats) -> Query:
-        """The question on the map as it is now."""
-        source = self._source_for(options)
-        graph = self._overlaid(source.graph(self._grid), options, start)
-        indices = near = tuple(map(graph.index, goals))
-        within = options.within
-        if within:
-            near = tuple(cells_within(self._grid, graph, goals, options))
-            within += graph.size - 1
-        return Query(
-            graph=graph,
-            options=options,
-            shared=source.kept,
-            own=self._own.setdefault(source, {}),
-            stats=stats,
-            trace=Trace(graph.width) if options.trace else None,
-            start=graph.index(start),
-            goals=indices,
-            targets=frozenset([cell for cell in near if graph.cost_at(cell) < BLOCKED]),
-            within=within,
-        )
+        return self.options.with_those_of_a_query(values)

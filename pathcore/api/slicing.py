@@ -1,24 +1,22 @@
 """A search that runs a slice at a time, and finishes however often the map is edited meanwhile.
 
-It runs on the graph of the map as it was, which no edit changes. If the map differs by the end, it
-runs once more, unless edits are still going on. Then it repairs the route where they broke it.
+It runs on the world as it was, which no edit changes. If the world differs by the end, it runs once
+more, unless edits are still going on. Then it mends the route where they broke it.
 """
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from itertools import count
 from time import perf_counter
+from typing import Any
 
-from pathcore.api.answering import answer, with_stats
-from pathcore.api.detours import repaired
-from pathcore.core.algorithm import Algorithm
-from pathcore.core.query import Query
+from pathcore.api.searcher import Question, Searcher
 from pathcore.core.result import Result, Stats
 from pathcore.core.slices import SLICE_SECONDS, Slices
 from pathcore.core.trace import Trace
-from pathcore.world.grid import Grid
 from pathcore.world.terrain import checked_amount
+from pathcore.world.world import World
 
 YIELDS_A_SLICE = 8  # for `advance` without a time
 
@@ -29,7 +27,7 @@ class Search:
     Its route is legal on the map as it is when the search ends. After edits that go on until the
     very end, it may not be the cheapest.
 
-    >>> from pathcore import Pathfinder
+    >>> from pathcore import Grid, Pathfinder
     >>> search = Pathfinder(Grid(99, 99), "dijkstra").search((0, 0), (98, 0))
     >>> while not search.advance(seconds=0.002):
     ...     pass  # draw a frame
@@ -37,8 +35,14 @@ class Search:
     98.0
     """
 
-    def __init__(self, grid: Grid, algorithm: Algorithm, ask: Callable[..., Query]) -> None:
-        self._run = _Run(grid, algorithm, ask)
+    def __init__(
+        self,
+        world: World,
+        algorithm: str,
+        searcher: Searcher[Any],
+        ask: Callable[[Stats], Question],
+    ) -> None:
+        self._run = _Run(world, algorithm, searcher, ask)
         self.slices = self._run.timed()  # the whole search, as a generator
         self.stats = self._run.stats  # the work so far
         self.result: Result | None = None
@@ -71,8 +75,14 @@ class Search:
 class _Run:
     """Apart from Search, so that dropping a search closes its generator at once."""
 
-    def __init__(self, grid: Grid, algorithm: Algorithm, ask: Callable[..., Query]) -> None:
-        self.grid, self.algorithm, self.ask = grid, algorithm, ask
+    def __init__(
+        self,
+        world: World,
+        algorithm: str,
+        searcher: Searcher[Any],
+        ask: Callable[[Stats], Question],
+    ) -> None:
+        self.world, self.algorithm, self.searcher, self.ask = world, algorithm, searcher, ask
         self.stats = Stats()
         self.trace: Trace | None = None
         self._yields = 0
@@ -85,33 +95,33 @@ class _Run:
             try:
                 next(slices)
             except StopIteration as end:
-                query, result = end.value
-                return with_stats(result, self.algorithm, query, seconds + perf_counter() - began)
+                result: Result = end.value
+                seconds += perf_counter() - began
+                return result.completed(self.algorithm, self.stats, self.trace, seconds)
             seconds += perf_counter() - began
-            version = self.grid.version
+            version = self.world.version
             yield
             self._yields += 1
-            if version != self.grid.version:
+            if version != self.world.version:
                 self._edited_at.append(self._yields)
 
-    def _despite_edits(self) -> Slices[tuple[Query, Result]]:
+    def _despite_edits(self) -> Slices[Result]:
         may_run_again = True
         while True:
             vars(self.stats).update(vars(Stats(build_seconds=self.stats.build_seconds)))
-            version, began, query = self.grid.version, self._yields, self.ask(self.stats)
-            self.trace = query.trace
-            result = yield from answer(self.algorithm, query)
-            if version == self.grid.version:
-                return query, result
+            version, began, question = self.world.version, self._yields, self.ask(self.stats)
+            self.trace = question.trace
+            result = yield from self.searcher.answer(question)
+            if version == self.world.version:
+                return result
             if not may_run_again or self._edits_go_on(self._yields - began):
-                mended = yield from repaired(result, query, self._ask_again)
+                mended = yield from self.searcher.mended(
+                    result, question, partial(self.ask, self.stats)
+                )
                 if mended is not None:
-                    return query, mended
+                    return mended
             may_run_again = False
 
     def _edits_go_on(self, length: int) -> bool:
         """Whether the second half of this run met edit after edit, as another run would."""
         return len(self._edited_at) == 3 and self._edited_at[0] > self._yields - length // 2
-
-    def _ask_again(self) -> Query:
-        return replace(self.ask(self.stats), trace=None)

@@ -2,38 +2,32 @@
 
 from dataclasses import replace
 from itertools import product
+from math import dist, inf
 from typing import Any
 
 import numpy as np
 
 from pathcore.core.components import reaching_from
+from pathcore.core.grid_problem import GridProblem
+from pathcore.core.observer import Observer
 from pathcore.core.options import Options
+from pathcore.core.problem import route_to
 from pathcore.core.query import Query
+from pathcore.core.result import Result, Status
 from pathcore.core.slices import Slices
-from pathcore.errors import InputError
-from pathcore.world.cells import Box, Cell, Cells
+from pathcore.core.turning import TurningProblem
+from pathcore.errors import Message
+from pathcore.world.cells import Box, Cell
 from pathcore.world.graph import GridGraph
 from pathcore.world.grid import Grid
 from pathcore.world.rules import centre, steps_apart
 
-
-def checked_goals(grid: Grid, goal: Cells) -> list[Cell]:
-    """One goal or many, as a list of the grid's cells."""
-    if callable(goal):
-        raise InputError(
-            "goal-is-a-function",
-            "The goal is a function. On a grid, give the cells that pass it, as a list or a mask.",
-        )
-    if isinstance(goal, dict):
-        raise InputError(
-            "goals-with-values",
-            "Each goal has a value here, which would be ignored. Give a list of the cells alone, "
-            "or give the dict to distance_field.",
-        )
-    goals = grid.cells(goal, "goal")
-    if not goals:
-        raise InputError("no-goals", "The list of goals is empty. Give at least one cell.")
-    return goals
+AS_CLOSE_AS_IT_CAN = Message(
+    "closest", "The goal cannot be reached, so the route ends as near as it can."
+)
+BEST_SO_FAR = Message(
+    "closest-so-far", "The expansion limit was reached, so the route ends as near as it had got."
+)
 
 
 def cells_within(grid: Grid, graph: GridGraph, goals: list[Cell], options: Options) -> list[int]:
@@ -91,3 +85,22 @@ def nearest_to_a_goal(query: Query, cells: Any) -> Slices[tuple[int, ...]]:
             lowest, nearest = squared.min(), []
         nearest += some[squared < lowest + 0.1].tolist()
     return tuple(nearest)
+
+
+def best_so_far(problem: GridProblem | TurningProblem, observer: Observer[Any]) -> Slices[Result]:
+    """The route to the node reached that is nearest a goal in a straight line, then cheapest."""
+    cells = problem.cells if isinstance(problem, TurningProblem) else problem
+    tiling = cells.graph.tiling
+    goals = [centre(tiling, *goal) for goal in cells.aims]
+    best, nearest = (inf, 0.0), observer.start
+    for count, (node, (g, _)) in enumerate(observer.reached.items(), 1):
+        point = centre(tiling, node[0], node[1])
+        if (rank := (round(min([dist(point, goal) for goal in goals]), 9), g)) < best:
+            best, nearest = rank, node
+        if count % 256 == 0:
+            yield
+    route = [node[:2] for node in route_to(nearest, observer.came_from)]
+    result = cells.result_along(cells.checked(route))
+    if route[-1] not in cells.goals:
+        result.status, result.reason = Status.PARTIAL, BEST_SO_FAR
+    return result

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from pathcore.api.pathfinder import Pathfinder
+from pathcore.core.headings import count_turns
+from pathcore.core.options import check_names
 from pathcore.core.routes import cells_of, checked_route
-from pathcore.core.turning import count_turns
-from pathcore.errors import UnsupportedError
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
 from pathcore.world.movement import GRAPH_OPTIONS
@@ -24,13 +24,7 @@ def check_path(
     >>> check_path(Grid.from_text(".~\\n.."), [(0, 0), (1, 0), (1, 1)], diagonals="never")
     4.0
     """
-    for option in options.keys() - OPTIONS_OF_A_ROUTE:
-        raise UnsupportedError(
-            "not-about-steps",
-            "{option} does not bear on a route's steps. The options are {known:and}.",
-            option=option,
-            known=OPTIONS_OF_A_ROUTE,
-        )
+    check_names(options, OPTIONS_OF_A_ROUTE)
     finder, cells = Pathfinder(grid, "dijkstra", diagonals=diagonals, **options), cells_of(cells)
     graph = finder.current_graph(mover=cells[0])
     path = checked_route(graph, cells)

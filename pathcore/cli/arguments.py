@@ -5,15 +5,18 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
-from pathcore.api.catalogue import ALGORITHMS
+from pathcore.api.catalogue import ALGORITHMS, algorithm_named
 from pathcore.api.comparison import METHOD_OPTIONS
 from pathcore.api.compatibility import check
 from pathcore.api.pathfinder import Pathfinder
 from pathcore.cli.output import tell
 from pathcore.cli.reading import add_reading, open_map, pair
 from pathcore.core.options import OPTIONS, Option, checked
+from pathcore.errors import InputError
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
+from pathcore.world.grid import Grid
+from pathcore.world.world import World
 
 SEARCH_OPTIONS = tuple(name for name in OPTIONS if name != "trace")
 
@@ -38,9 +41,9 @@ def add_command(
 
 def add_query(parser: argparse.ArgumentParser, with_algorithm: bool = True) -> None:
     group = parser.add_argument_group("the search (defaults come from the file or link)")
-    group.add_argument("--from", dest="start", metavar="X,Y", type=_cell, help="the start")
+    group.add_argument("--from", dest="start", metavar="NODE", help="the start: X,Y, or a name")
     group.add_argument(
-        "--to", metavar="X,Y", type=_cell, action="append", help="the goal; of many, the cheapest"
+        "--to", metavar="NODE", action="append", help="the goal; of many, the cheapest"
     )
     group.add_argument(
         "--cost",
@@ -60,7 +63,7 @@ def add_algorithm(group: Any) -> None:
         "-a",
         "--algorithm",
         metavar="NAME",
-        type=str.lower,
+        type=_algorithm,
         choices=ALGORITHMS,
         help=", ".join(ALGORITHMS),
     )
@@ -98,13 +101,13 @@ def options_given(args: argparse.Namespace) -> dict[str, Any]:
 def open_scene(args: argparse.Namespace) -> Scene:
     """The map, with what the command line says laid over what the file says."""
     scene = open_map(args)
-    grid = scene.grid
+    world = scene.world
     for terrain, cost in args.cost:
-        grid.set_cost(terrain, cost)
+        scene.grid.set_cost(terrain, cost)
     if args.start:
-        scene.start = grid.cell(args.start, "start")
+        scene.start = _node(world, args.start, "start")
     if args.to:
-        scene.goal, *scene.more_goals = (grid.cell(goal, "goal") for goal in args.to)
+        scene.goal, *scene.more_goals = (_node(world, goal, "goal") for goal in args.to)
 
     if name := getattr(args, "algorithm", None):
         scene.algorithm = name
@@ -114,15 +117,15 @@ def open_scene(args: argparse.Namespace) -> Scene:
     given = options_given(args)
     is_changed = "algorithm" in args and bool(name or given)
     if is_changed:  # before `waypoints` is set aside, where it would go unnoticed
-        check(ALGORITHMS[scene.algorithm], checked(given))
-    scene.waypoints = [grid.cell(c, "waypoint") for c in given.pop("waypoints", scene.waypoints)]
-    scene.blocked += [grid.cell(cell, "blocked cell") for cell in given.pop("blocked", ())]
-    scene.extra_costs |= {grid.cell(c): extra for c, extra in given.pop("extra_costs", {}).items()}
+        check(ALGORITHMS[scene.algorithm], world, checked(scene.options | given))
+    scene.waypoints = [world.node(c, "waypoint") for c in given.pop("waypoints", scene.waypoints)]
+    scene.blocked += [world.node(cell, "blocked cell") for cell in given.pop("blocked", ())]
+    scene.extra_costs |= {world.node(c): extra for c, extra in given.pop("extra_costs", {}).items()}
     scene.options |= given
     if is_changed:  # or `link` and `convert` would write a scene that cannot be solved
-        finder = Pathfinder(grid, scene.algorithm, **scene.search_options())
-        finder.search(scene.start, scene.goals)
-        finder.current_graph()
+        Pathfinder(world, scene.algorithm, **scene.search_options()).problem(
+            scene.start, scene.goals
+        )
     return scene
 
 
@@ -130,6 +133,20 @@ def positive(text: str) -> int:
     if not re.fullmatch("[0-9]{1,9}", text) or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
     return int(text)
+
+
+def _algorithm(name: str) -> str:
+    try:
+        return algorithm_named(name).name
+    except InputError:
+        return name  # which argparse refuses, listing the choices
+
+
+def _node(world: World, text: str, role: str) -> Any:
+    try:
+        return world.node(_cell(text) if isinstance(world, Grid) else text, role)
+    except argparse.ArgumentTypeError as error:
+        raise InputError("bad-cell", "The {role}: {cause}.", role=role, cause=str(error)) from None
 
 
 def _cell(text: str) -> Cell:

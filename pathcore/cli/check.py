@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 from pathcore.cli.arguments import positive
 from pathcore.cli.output import Exit, print_table, tell
+from pathcore.core.step_table import as_spreadsheet_text
 from pathcore.errors import InputError
-from pathcore.formats.notes import for_spreadsheet
 from pathcore.world.rules import DIAGONAL_RULES
 
 PROMISES = {"cost": True, "steps": "steps", "no": False}
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         marks = list(pool.map(partial(_mark, args), files))
     if args.csv:
-        rows = (map(for_spreadsheet, mark) for mark in marks)
+        rows = (map(as_spreadsheet_text, mark) for mark in marks)
         csv.writer(sys.stdout, lineterminator="\n").writerows([Mark._fields, *rows])
     else:
         lines = [[_one_line(text) for text in (m.file, m.result, m.message)] for m in marks]

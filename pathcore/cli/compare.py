@@ -31,7 +31,7 @@ def add_parser(commands: Any) -> None:
         "compare",
         run,
         "Run every algorithm on one query, as a table.\n"
-        "The gap is the cost above the grid's optimum; an any-angle route can be below it.",
+        "The gap is the cost above the optimum; an any-angle route can be below it.",
         "level.tmx --from 2,3 --to 40,17",
         "den520d.map --algorithms astar,jps,hpa --csv > table.csv",
     )
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     # What only the file's own algorithm takes is left out. What the user asked for never is.
     unused = METHOD_OPTIONS.difference(options_given(args), *(a.options for a in algorithms))
     options = {name: value for name, value in options.items() if name not in unused}
-    rows = compare(scene.grid, scene.start, scene.goals, [a.name for a in algorithms], **options)
+    rows = compare(scene.world, scene.start, scene.goals, [a.name for a in algorithms], **options)
 
     if args.csv:
         print(to_csv(rows), end="")

@@ -3,20 +3,25 @@
 import os
 import shutil
 import sys
+from typing import Any
 
 import numpy as np
 
+from pathcore.formats.notes import printable
 from pathcore.formats.scene import Scene
-from pathcore.world.cells import Cell
+from pathcore.world.grid import Grid
 from pathcore.world.rules import is_shifted
 from pathcore.world.terrain import BLOCKED, PLAIN
+from pathcore.world.world import label_of
 
 ROUTE = "*"
 _COLOURS = {ROUTE: "1;33", "S": "1;32", "G": "1;31", "w": "34", "~": "32", "^": "35", ".": "2"}
 
 
-def draw(scene: Scene, route: list[Cell]) -> str:
-    grid = scene.grid
+def draw(scene: Scene, route: list[Any]) -> str:
+    """Of a graph, only the route."""
+    if not isinstance(grid := scene.world, Grid):
+        return " -> ".join(printable(label_of(node)) for node in route)
     columns = shutil.get_terminal_size((120, 0)).columns
     is_spaced = grid.tiling != "square" and 2 * grid.width < columns
     across = -(-grid.width // max(columns, 1))

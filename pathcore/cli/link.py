@@ -7,8 +7,8 @@ from pathcore.cli.arguments import add_command, add_query, open_scene
 from pathcore.cli.output import Exit, tell
 from pathcore.cli.site import DEFAULT_PORT, PUBLIC_URL_SETTING, public_url
 from pathcore.formats.guarded import inside
-from pathcore.formats.link import encode
-from pathcore.limits import MAX_PAGE_SIDE, check_size
+from pathcore.formats.link import decode, encode
+from pathcore.limits import MAX_PAGE_SIDE
 
 LONG_LINK = 8000  # characters
 
@@ -34,9 +34,9 @@ def add_parser(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     public = public_url(args.public_url)
     scene = open_scene(args)
-    with inside("The workbench cannot open it"):
-        check_size(scene.grid.width, scene.grid.height, MAX_PAGE_SIDE)
     url = f"{public or f'http://127.0.0.1:{DEFAULT_PORT}/'}#{encode(scene)}"
+    with inside("The workbench cannot open it"):
+        decode(url, MAX_PAGE_SIDE)
     print(url)
     if not public:
         tell(

@@ -21,8 +21,8 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "source",
         metavar="MAP",
-        help="a Tiled, LDtk, Moving AI, text, CSV, .npy, picture, ROS or scene file; a link; "
-        "or - for standard input",
+        help="a Tiled, LDtk, Moving AI, text, CSV, .npy, picture, ROS, graph or scene file; "
+        "a link; or - for standard input",
     )
     group = parser.add_argument_group("reading the map")
     group.add_argument(

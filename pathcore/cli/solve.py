@@ -25,6 +25,7 @@ def add_parser(commands: Any) -> None:
         "and 3 if the search gave up.",
         "level.tmx --from 2,3 --to 40,17",
         "maze.txt --algorithm astar --diagonals never --json",
+        "exam.txt --from S --to G --algorithm astar --ties name --revisit never",
         "arena.map --scenarios arena.map.scen --row 100",
         "maze.txt --algorithm astar --picture search.gif --animate",
     )
@@ -35,18 +36,19 @@ def add_parser(commands: Any) -> None:
     )
     parser.add_argument("--picture", metavar="FILE", type=Path, help="also write a .svg or .gif")
     parser.add_argument("--animate", action="store_true", help="replay the search in the picture")
+    parser.add_argument("--tree", action="store_true", help="make the picture of the search tree")
     parser.add_argument("--force", action="store_true", help="write over the picture if it exists")
     add_query(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.animate and not args.picture:
-        raise InputError("animate-needs-picture", "--animate needs --picture FILE.")
+    if (args.animate or args.tree) and not args.picture:
+        raise InputError("animate-needs-picture", "--animate and --tree need --picture FILE.")
     scene = open_scene(args)
     scenario = _chosen_scenario(args, scene)
     if scenario:
         scene.start, scene.goal, scene.more_goals = scenario.start, scenario.goal, []
-    result = scene.solve(trace=args.animate)
+    result = scene.solve(trace=args.animate or args.tree)
     if args.picture:
         _write_picture(args, scene, result)
 
@@ -56,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
             values["published"] = scenario.length if scenario.length < math.inf else None
         print(json_by_lines(values), end="")
     else:
-        print(draw(scene, result.cells), _summary(scene, result), sep="\n")
+        print(f"{draw(scene, result.nodes)}\n{_summary(scene, result)}".lstrip("\n"))
         if scenario:
             verdict = "the same" if scenario.agrees(result.cost) else "different"
             rule = ', for diagonals="clear",' * (scene.options.get("diagonals", "clear") != "clear")
@@ -67,8 +69,8 @@ def run(args: argparse.Namespace) -> int:
 def _write_picture(args: argparse.Namespace, scene: Scene, result: Result) -> None:
     from pathcore.api.drawing import picture
 
-    drawn, suffix = picture.draw(scene, result, animate=args.animate), args.picture.suffix.lower()
-    if suffix not in (".svg", ".gif"):
+    drawn = picture.draw(scene, result, animate=args.animate, tree=args.tree)
+    if (suffix := args.picture.suffix.lower()) not in (".svg", ".gif"):
         sentence = "A picture's name must end in .svg or .gif: {path}"
         raise InputError("picture-format", sentence, path=str(args.picture))
     write_file(
@@ -102,9 +104,10 @@ def _summary(scene: Scene, result: Result) -> str:
     if not result.cells:
         ends = f"from {scene.start} to {' or '.join(map(str, scene.goals))}"
         return f"No path {ends}: {result.status}. {result.reason}\n{work}"
+    length = f"{_count(len(result.nodes), 'cell')}, {_count(result.turns, 'turn')}"
     route = (
         f"Cost {result.cost:{'.3g' if 0 < result.cost < 0.1 else '.2f'}} "
         f"from {scene.start} to {result.cells[-1]}: "
-        f"{_count(len(result.cells), 'cell')}, {_count(result.turns, 'turn')}. {result.reason}"
+        f"{length if result.waypoints else _count(len(result.nodes), 'node')}. {result.reason}"
     )
     return f"{route.rstrip()}\n{work}"

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pkgutil import resolve_name
-from typing import Any, Literal
+from typing import Any
 
+from pathcore.core.events import QueueOrder
 from pathcore.core.options import OPTIONS
 from pathcore.world.rules import DIAGONAL_RULES
 
@@ -23,7 +24,8 @@ class Algorithm:
     `textbook(problem)` is the algorithm as it is taught, and is what runs when it is traced.
     One that is too large for a single function has `phased(query)` in its place.
     `tuned(query)` is a twin of the textbook form for untraced runs, kept only where it is at least
-    three times as fast. `builder(job)` makes tables.
+    three times as fast. `tuned_on_graphs(problem)` is the same for a graph.
+    `builder(job)` makes tables.
     """
 
     name: str
@@ -35,6 +37,7 @@ class Algorithm:
     textbook: str | Callable[..., Any] = ""
     phased: str = ""
     tuned: str = ""
+    tuned_on_graphs: str = ""
     builder: str = ""
     step_rules: tuple[str, ...] = ()  # those of STEP_RULES that it honours
     defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # its own, of options
@@ -46,17 +49,13 @@ class Algorithm:
     keeps_radius: bool = False  # honours `radius` without `smooth`
     repairs: bool = False  # keeps a search or tables for one Pathfinder, and repairs them
     repeatable: bool = True  # gives the same cells whatever was asked before
-    # Which node goes next. A user's function has a queue of its "own", in an order we do not know.
-    queue: Literal["lowest f", "oldest", "newest", "none", "own"] = "lowest f"
+    queue: QueueOrder = "lowest f"
+    also_called: tuple[str, ...] = ()
     overlay: str = ""  # what its trace shows beside queue and expansions
 
     @cached_property
     def options(self) -> tuple[str, ...]:
         return tuple(name for name in OPTIONS if name in EVERYONE + self.own_options)
-
-    @property
-    def many_goals(self) -> bool:
-        return "within" in self.own_options
 
     @property
     def is_users(self) -> bool:

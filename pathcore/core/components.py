@@ -5,13 +5,13 @@ They are valid for the graph that they were found on. After an edit they are fou
 Each row is cut into runs of cells that steps join, and runs that touch the row below are joined.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.core.query import table_of
+from pathcore.core.query import known_table, table_of
 from pathcore.core.slices import Slices, drain
 from pathcore.world.graph import GridGraph
 from pathcore.world.terrain import BLOCKED
@@ -45,6 +45,15 @@ def components_of(graph: GridGraph) -> Slices[Components]:
     return table_of(graph, find_components)
 
 
+def leads_to(graph: GridGraph, start: int, goal: int) -> bool:
+    """Whether some route leads from one cell to the other."""
+    if graph.is_reversible:
+        known = known_table(graph, find_components) or drain(components_of(graph))
+        return known.joins(start, (goal,)) and graph.cost_at(start) < BLOCKED
+    labels, links = known_table(graph, _link) or drain(table_of(graph, _link))
+    return labels.item(goal) in links.reached_from(labels.item(start))
+
+
 def reachable_from(graph: GridGraph, index: int) -> NDArray[np.bool_]:
     """By the graph's index, the cells that can be reached from this one: none, if it is blocked."""
     return drain(reaching_from(graph, index))
@@ -57,25 +66,69 @@ def reaching_from(graph: GridGraph, index: int) -> Slices[NDArray[np.bool_]]:
         reachable: NDArray[np.bool_] = (labels == labels[index]) & (labels != 0)
         return reachable
     labels, links = yield from table_of(graph, _link)
-    is_reached = bytearray(graph.area + 1)
-    frontier = [int(labels[index])] if labels[index] else []
-    for count, label in enumerate(frontier):  # which grows
-        if not is_reached[label]:
-            is_reached[label] = True
-            frontier += links.get(label, ())
-        if count % 2048 == 2047:
-            yield
+    is_reached = np.zeros(graph.area + 1, np.bool_)
+    is_reached[list(links.reached_from(labels.item(index)))] = True
     reachable = np.empty(graph.area, np.bool_)
     for part in _parts(graph.area):
-        reachable[part] = np.frombuffer(is_reached, np.bool_)[labels[part]]
+        reachable[part] = is_reached[labels[part]]
         yield
     return reachable
 
 
-def _link(graph: GridGraph) -> Slices[tuple[Labels, dict[int, list[int]]]]:
-    """Labels by two-way steps alone, and from each label those that a one-way step leads to."""
+def regions_of(graph: GridGraph) -> Labels:
+    """By index: 0 if blocked, or a number that two cells share just if each reaches the other."""
+    if graph.is_reversible:
+        return drain(components_of(graph)).labels
+    labels, links = drain(table_of(graph, _link))
+    region_of = links.strong_components(range(1, int(labels.max()) + 1))
+    return np.array([0, *map(region_of.get, range(1, len(region_of) + 1))], np.uint32)[labels]
+
+
+class _Links(dict[int, list[int]]):
+    """From each label, those that a one-way step or a portal leads to."""
+
+    _latest: tuple[int, set[int]] = 0, set()  # a run of questions is often from one place
+
+    def reached_from(self, first: int) -> set[int]:
+        source, reached = self._latest
+        if source != first:
+            reached = set(_flood(self, first, set()) if first else ())
+            self._latest = first, reached
+        return reached
+
+    def strong_components(self, labels: Iterable[int]) -> dict[int, int]:
+        """Kosaraju's algorithm: flood the reversed links, from whatever was finished last."""
+        backward: dict[int, list[int]] = {}
+        for label, onward in self.items():
+            for other in onward:
+                backward.setdefault(other, []).append(label)
+        seen: set[int] = set()
+        finished = [other for label in labels for other in _flood(self, label, seen)]
+        seen = set()
+        groups = filter(None, [_flood(backward, label, seen) for label in reversed(finished)])
+        return {label: number for number, group in enumerate(groups, 1) for label in group}
+
+
+def _flood(links: Mapping[int, list[int]], first: int, seen: set[int]) -> list[int]:
+    """The labels not yet `seen` that depth-first search reaches, in the order it finishes them."""
+    if first in seen:
+        return []
+    seen.add(first)
+    finished, stack = [], [(first, iter(links.get(first, ())))]
+    while stack:
+        label = next((other for other in stack[-1][1] if other not in seen), 0)
+        if label:
+            seen.add(label)
+            stack.append((label, iter(links.get(label, ()))))
+        else:
+            finished.append(stack.pop()[0])
+    return finished
+
+
+def _link(graph: GridGraph) -> Slices[tuple[Labels, _Links]]:
+    """Labels by two-way steps alone, and the links between them."""
     labels = yield from _label(graph, np.bitwise_and, [])
-    links: dict[int, list[int]] = {}
+    links = _Links()
     for here, there in graph.portal_steps():
         links.setdefault(int(labels[here]), []).append(int(labels[there]))
     moves, moves_in = graph.move_array.ravel(), graph.move_in_array.ravel()

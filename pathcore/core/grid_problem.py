@@ -1,14 +1,22 @@
 """The problem on a grid of squares or hexagons. A node is a cell, (x, y)."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property, lru_cache, partial
+from math import inf
+from typing import Any
 
+from pathcore.core.events import SCAN
+from pathcore.core.headings import with_turn_costs
 from pathcore.core.heuristics import Heuristic, heuristic_asked_for, heuristic_for
+from pathcore.core.lines import found_through, sight_checker
 from pathcore.core.memory import Memory
 from pathcore.core.problem import Problem, Steps
 from pathcore.core.query import Query
-from pathcore.core.trace import SCAN
+from pathcore.core.result import Result
+from pathcore.core.rounding import can_add_precisely
+from pathcore.core.routes import checked_route
 from pathcore.errors import InputError, UnsupportedError
+from pathcore.geometry import segments
 from pathcore.world.cells import Cell
 from pathcore.world.graph import Step
 from pathcore.world.rules import DIRECTIONS
@@ -36,13 +44,19 @@ class GridProblem(Problem[Cell]):
         self.cheapest = graph.cheapest  # the lowest cost of any cell
         self.draws_lines = False  # whether the search has called `line_cost`
         heuristic = heuristic or heuristic_asked_for(query)
-        self.reopens = not heuristic.consistent
-        vars(self).update(cost_to_goal=self._of_cell(heuristic))
         self._straight_first = query.options.order == "straight-first" and not graph.is_hex
         self._moves = _moves_by_mask(graph.offsets, graph.lengths, self._straight_first)
         self.aims = graph.cells(query.goals)  # the goals as given, before `within` spreads them
         goals = frozenset(graph.cells(query.targets))
-        super().__init__(graph.cell(query.start), goals, query.stats, query.options, query.trace)
+        super().__init__(
+            graph.cell(query.start),
+            goals,
+            query.stats,
+            query.options,
+            query.trace,
+            self._of_cell(heuristic),
+            heuristic.consistent,
+        )
 
     def number(self, node: Cell) -> int:
         """The cell's index in the graph."""
@@ -87,13 +101,31 @@ class GridProblem(Problem[Cell]):
             steps.sort(key=lambda step: step[0] - index not in straight)
         return [(self.graph.cell(other), cost) for other, cost in steps]
 
+    def cost_from_start(self, node: Cell) -> float:
+        return self._heuristic_from_start(node)
+
     @cached_property
-    def cost_from_start(self) -> Callable[[Cell], float]:
+    def _heuristic_from_start(self) -> Callable[[Cell], float]:
         return self._of_cell(heuristic_for(self.query, backward=True))
 
     def _of_cell(self, heuristic: Heuristic) -> Callable[[Cell], float]:
         at, stride = heuristic.at, self.graph.stride
         return heuristic.at_cell or (lambda cell: at((cell[1] + 1) * stride + cell[0] + 1))
+
+    def result_for(self, route: Any, is_checked: bool) -> Result:
+        return self.result_along(
+            self.checked(route, self.goals) if is_checked else list(map(self.graph.index, route))
+        )
+
+    def checked(self, route: Any, goals: Collection[Cell] | None = None) -> list[int]:
+        """The indices of a route, if it is legal."""
+        lines = partial(segments.line_cost, self.graph, radius=self.options.radius)
+        return checked_route(
+            self.graph, route, self.start, goals, lines if self.draws_lines else None
+        )
+
+    def result_along(self, path: list[int]) -> Result:
+        return (found_through if self.draws_lines else with_turn_costs)(self.query, path)
 
     def memory(self) -> Memory:
         """For an incremental search: what it kept last time, and what has changed since."""
@@ -105,7 +137,19 @@ class GridProblem(Problem[Cell]):
         """What it costs to enter a cell. That is inf for a wall, and off the map."""
         x, y = cell
         is_inside = 0 <= x < self.width and 0 <= y < self.height
-        return self.graph.cost[self.number(cell)] if is_inside else float("inf")
+        return self.graph.cost[self.number(cell)] if is_inside else inf
+
+    def is_on_a_border(self, cell: Cell) -> bool:
+        """Whether a passable neighbour costs more or less than this cell."""
+        if self.graph.is_uniform:
+            return False
+        index, cost = self.number(cell), self.graph.cost
+        return bool({cost[index + offset] for offset in self.graph.offsets} - {cost[index], inf})
+
+    @cached_property
+    def adds_precisely(self) -> bool:
+        """Whether no route is so costly that a step could be lost in rounding."""
+        return self.graph.is_uniform or can_add_precisely(self.graph)
 
     def can_step(self, cell: Cell, direction: Direction) -> bool:
         return bool(self.graph.moves[self.number(cell)] & BIT_OF[direction])
@@ -152,8 +196,6 @@ class GridProblem(Problem[Cell]):
 
     @cached_property
     def _line_cost(self) -> Callable[[int, int], float]:
-        from pathcore.core.lines import sight_checker
-
         if self.graph.is_hex or self.diagonals == "never" or self.graph.has_diagonal_cost:
             raise UnsupportedError(
                 "lines-need-diagonals",

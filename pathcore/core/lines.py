@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import TypeVar
 
+from pathcore.core.events import NO_SIGHT, SIGHT
 from pathcore.core.query import Query
 from pathcore.core.result import Result, Status
-from pathcore.core.trace import NO_SIGHT, SIGHT
 from pathcore.geometry import segments
 from pathcore.geometry.sight import cells_along
 from pathcore.geometry.visibility_cache import VisibilityCache

@@ -7,13 +7,21 @@ offer that is new or cheaper is taken to be queued.
 
 from collections.abc import Callable, Hashable, Sequence
 from math import inf, isnan, nan
-from typing import Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from pathcore.core.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX, Trace
+from pathcore.core.events import DROP, EXPAND, GENERATE, NO_PARENT, RELAX
+from pathcore.core.trace import Trace
 
 Node = TypeVar("Node", bound=Hashable)
 Reached = tuple[float, int]  # a node's g, and its number in the trace
 UNREACHED = nan, NO_PARENT
+
+
+class Tree(NamedTuple, Generic[Node]):
+    """Where to read a search's own parents and g, if a parent need not be one step away."""
+
+    parent_of: Callable[[Node], Node | None]
+    g_of: Callable[[Node], float | None]
 
 
 class Observer(Generic[Node]):
@@ -31,6 +39,7 @@ class Observer(Generic[Node]):
         self._record, self._heuristic = trace.record, heuristic
         self.last_h = nan  # what the search last got from the heuristic, if it uses one
         self.has_queue = False
+        self.tree: Tree[Node] | None = None
         self.forget()
 
     def forget(self) -> None:
@@ -40,7 +49,7 @@ class Observer(Generic[Node]):
         self._current: Node | None = None
         self._g, self._number = UNREACHED  # of the current node
         self._steps: Sequence[tuple[Node, float]] = ()
-        self._corrected: dict[Node, tuple[int, float, float, float]] = {}
+        self._queued_as: dict[Node, tuple[Node | None, float, float]] = {}  # parent, g and h
         self.popped: Node | None = None  # and not yet expanded
 
     def expanded(self, node: Node, steps: Sequence[tuple[Node, float]]) -> None:
@@ -48,7 +57,7 @@ class Observer(Generic[Node]):
         if self.has_queue:
             if self.popped == node:
                 self.popped = None
-            corrections = self._corrected.pop(node, ()) if self._corrected else ()
+            corrections = self._corrections(node) if self.tree else ()
             self._record(EXPAND + self.marker, number, *corrections)
         elif steps or (len(self.reached) > 1 and not isnan(g)):
             parent = self._number_of(self.came_from.get(node))
@@ -58,39 +67,46 @@ class Observer(Generic[Node]):
             self._record(EXPAND + self.marker, number, self._number)
         self._current, self._g, self._number, self._steps = node, g, number, steps
 
-    def stepped_to(self, node: Node, f: float = nan, was_waiting: bool = False) -> None:
-        """A node was queued. It is taken to be a root, or one step from the current node."""
-        for neighbour, step_cost in self._steps:
-            if neighbour is node:
-                g = self._g + step_cost
-                break
-        else:
-            costs = [step_cost for neighbour, step_cost in self._steps if neighbour == node]
-            g = self._g + min(costs, default=nan) if self._number != NO_PARENT else 0.0
+    def queued(self, node: Node, f: float = nan, was_waiting: bool = False) -> None:
+        parent, g = self._as_the_search_has_it(node) if self.tree else self._by_one_step(node)
         number, last_h = self.number(node), self.last_h
         self.reached[node] = g, number
-        if self._number != NO_PARENT:
-            self.came_from[node] = self._current  # type: ignore[assignment]
-        h = f if f == last_h else nan if isnan(last_h) and f != g else f - g
-        event = RELAX if was_waiting else GENERATE
-        self._record(event + self.marker, number, self._number, g, h, f)
-
-    def queued(
-        self, node: Node, f: float, was_waiting: bool, parent: Node | None, g: float | None
-    ) -> None:
-        """The same, where the search gives the parent or g. A root may be its own parent."""
-        parent = self._current if parent is None else None if parent == node else parent
-        g = nan if g is None else g
-        h = f - g if isnan(self.last_h) or isnan(g) else self.last_h
-        self.reached[node] = g, (number := self.number(node))
         if parent is not None:
             self.came_from[node] = parent
-        event = RELAX if was_waiting else GENERATE
-        self._record(event + self.marker, number, self._number_of(parent), g, h, f)
+        if last_h == f or last_h + g == f or (self.tree and not isnan(last_h)):
+            h = last_h
+        else:  # the priority may be g alone, or have a part of the search's own
+            h = f - g if self.tree or f == g or not isnan(last_h) else nan
+        parent_number = self._number if parent is self._current else self._number_of(parent)
+        self._record(
+            (RELAX if was_waiting else GENERATE) + self.marker, number, parent_number, g, h, f
+        )
+        if self.tree:
+            self._queued_as[node] = parent, g, h
 
-    def reparented(self, node: Node, parent: Node, g: float, h: float) -> None:
-        self.came_from[node], self.reached[node] = parent, (g, self.number(node))
-        self._corrected[node] = self.number(parent), g, h, g + h
+    def _by_one_step(self, node: Node) -> tuple[Node | None, float]:
+        """The parent and g of a node that is a root, or one step from the current node."""
+        for neighbour, step_cost in self._steps:
+            if neighbour is node:
+                return self._current, self._g + step_cost
+        costs = [step_cost for neighbour, step_cost in self._steps if neighbour == node]
+        return self._current, 0.0 if self._current is None else self._g + min(costs, default=nan)
+
+    def _as_the_search_has_it(self, node: Node) -> tuple[Node | None, float]:
+        assert self.tree
+        parent, g = self.tree.parent_of(node), self.tree.g_of(node)
+        return None if parent == node else parent, nan if g is None else g
+
+    def _corrections(self, node: Node) -> tuple[Any, ...]:
+        """The values for an expansion's event, if they have changed since the node was queued."""
+        *queued_with, h = self._queued_as.pop(node, (None, nan, nan))
+        parent, g = self._as_the_search_has_it(node)
+        if isnan(h) or [parent, g] == queued_with:
+            return ()
+        self.reached[node] = g, self.number(node)
+        if parent is not None:
+            self.came_from[node] = parent
+        return self._number_of(parent), g, h, g + h
 
     def dropped(self, node: Node) -> None:
         self._record(DROP + self.marker, self.number(node))

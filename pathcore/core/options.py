@@ -1,7 +1,7 @@
 """Every option of a search, declared once: its type, default and meaning, and what it accepts."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from types import MappingProxyType
@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pathcore.errors import InputError
+from pathcore.core.ties import TIES
+from pathcore.errors import InputError, UnsupportedError
 from pathcore.limits import MAX_HEIGHT, MAX_SIDE
 from pathcore.world.cells import Cell, one_or_many, whole_cell
 from pathcore.world.grid import Grid
@@ -118,6 +119,18 @@ class Options:
     order: str | None = _option(
         None, "Neighbours", "choice", "The order in which neighbours are queued.",
         choices=("straight-first", "clockwise"), tuning=True)
+    ties: str = _option(
+        "last", "Ties", "choice",
+        "Which of two nodes that tie goes first: the last queued, the first, or the first by name.",
+        choices=TIES, of_method=True, per_query=True)
+    revisit: str = _option(
+        "if-cheaper", "Revisit a node", "choice",
+        "When a node may be expanded again: if it is reached more cheaply, never (a strict closed "
+        "list), or always (tree search).", choices=("if-cheaper", "never", "always"),
+        of_method=True, per_query=True)
+    depth_limit: int | None = _option(
+        None, "Depth limit", "whole", "Gives up after the pass that goes this many steps deep.",
+        tuning=True)
     seed: int = _option(0, "Seed", "whole", "Fixes the random steps.", tuning=True)
     cluster_size: int = _option(
         16, "Cluster size", "whole", "The side of a cluster, in cells.",
@@ -192,6 +205,12 @@ class Options:
     def __repr__(self) -> str:
         return f"Options({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
 
+    @property
+    def suit_a_twin(self) -> bool:
+        """Whether an algorithm's tuned twin can run in place of its textbook form."""
+        is_by_hand = self.ties != "last" or self.revisit != "if-cheaper"
+        return not (self.trace or self.turn_cost or is_by_hand)
+
     def with_those_of_a_query(self, values: Mapping[str, Any]) -> "Options":
         """Cells blocked or made costlier add to these. Any other option replaces its namesake."""
         merged = {**vars(self), **values}
@@ -207,15 +226,22 @@ class Options:
 DEFAULTS = Options()
 
 
-def checked(given: Mapping[str, Any], grid: Grid | None = None) -> dict[str, Any]:
+def check_names(given: Iterable[str], known: Collection[str], also: Iterable[str] = ()) -> None:
+    """Refuse an option that is not `known`. `also` are the caller's own, for the message."""
+    for name in given:
+        if name not in known:
+            raise (UnsupportedError if name in OPTIONS else InputError)(
+                "unknown-option",
+                "There is no option {name:short} here. The options are: {known}.",
+                name=name,
+                known=", ".join([*known, *also]),
+            )
+
+
+def checked(given: Mapping[str, Any], world: object = None) -> dict[str, Any]:
     """The given options, each checked. None stands for an option left out."""
-    for name in given.keys() - OPTIONS.keys():
-        raise InputError(
-            "unknown-option",
-            "There is no option {name:short}. The options are: {known}.",
-            name=name,
-            known=", ".join(OPTIONS),
-        )
+    check_names(given, OPTIONS)
+    grid = world if isinstance(world, Grid) else None
     return {
         name: OPTIONS[name].check(value, grid) for name, value in given.items() if value is not None
     }

@@ -20,12 +20,14 @@ from time import perf_counter
 from types import GeneratorType
 from typing import Any, Generic, NoReturn, TypeVar
 
-from pathcore.core.observer import Observer
+from pathcore.core.events import BACKWARD
+from pathcore.core.observer import Observer, Tree
 from pathcore.core.options import DEFAULTS, Options
 from pathcore.core.queues import PriorityQueue, Queue, Stack
-from pathcore.core.result import Stats
+from pathcore.core.result import Result, Stats
 from pathcore.core.slices import SLICE_SECONDS, Slices
-from pathcore.core.trace import BACKWARD, Trace
+from pathcore.core.ties import name_order
+from pathcore.core.trace import Trace
 from pathcore.errors import InputError, Message, UnsupportedError
 
 Node = TypeVar("Node", bound=Hashable)
@@ -47,9 +49,6 @@ class Problem(Generic[Node]):
     A call of `successors` or `predecessors` counts as an expansion, and so does reaching the goal.
     """
 
-    # Whether A* must be ready to reopen a closed node, as the heuristic may not be consistent.
-    reopens = False
-
     def __init__(
         self,
         start: Node,
@@ -57,11 +56,17 @@ class Problem(Generic[Node]):
         stats: Stats,
         options: Options = DEFAULTS,
         trace: Trace | None = None,
+        heuristic: Callable[[Node], float] | None = None,
+        is_consistent: bool = True,
     ) -> None:
         self.start, self.goals = start, goals
         self.stats, self.options, self.trace = stats, options, trace
-        self._limit = math.inf if options.max_expansions is None else options.max_expansions
-        self._has_arrived = self._has_queue = False
+        self.cost_to_goal: Callable[[Node], float] = heuristic or (lambda node: 0.0)
+        # Whether A* must be ready to reopen a closed node, as the heuristic may not be consistent.
+        self.reopens = not is_consistent and options.revisit != "never"
+        self.limit = math.inf if options.max_expansions is None else options.max_expansions
+        self._has_arrived = self._has_queue = self._has_stack = False
+        self._tree: Tree[Node] | None = None
         self.observer: Observer[Node] | None = None
         if trace:
             self.observe()
@@ -81,8 +86,16 @@ class Problem(Generic[Node]):
     def successors(self, node: Node) -> Steps[Node]:
         """Expand a node: each neighbour that one step reaches, with the cost of that step."""
         steps = self.steps_from(node)
+        if self.options.ties != "last":
+            steps = self._in_order_of_ties(steps)
         self.expand(node, steps)
         return steps
+
+    def _in_order_of_ties(self, steps: Steps[Node]) -> Steps[Node]:
+        """So that the first or the first by name is also the first to come out of the open list."""
+        if self.options.ties == "name":
+            steps = sorted(steps, key=lambda step: self.name_key(step[0]))
+        return steps[::-1] if self._has_stack else steps
 
     def predecessors(self, node: Node) -> Steps[Node]:
         """The same, backward: each neighbour from which one step reaches this node."""
@@ -119,23 +132,32 @@ class Problem(Generic[Node]):
         """The same problem from the goal to the start, with every step reversed."""
         return _Backward(self)
 
-    def priority_queue(self) -> PriorityQueue[Node]:
-        return PriorityQueue(self.stats, self._observer_of_a_queue())
+    def priority_queue(
+        self,
+        parent_of: Callable[[Node], Node | None] | None = None,
+        g_of: Callable[[Node], float | None] | None = None,
+    ) -> PriorityQueue[Node]:
+        """A search whose parents need not be one step away says where they and g can be read."""
+        self._tree = Tree(parent_of, g_of) if parent_of and g_of else None
+        tie_key = {"first": lambda node: 0, "name": self.name_key}.get(self.options.ties)
+        return PriorityQueue(self.stats, self._observer_of_a_queue(), tie_key)
 
     def queue(self) -> Queue[Node]:
         return Queue(self.stats, self._observer_of_a_queue())
 
     def stack(self) -> Stack[Node]:
+        self._has_stack = True
         return Stack(self.stats, self._observer_of_a_queue())
 
-    def carry_on_with(self, queue: PriorityQueue[Node]) -> None:
+    def carry_on_with(self, queue: PriorityQueue[Node], earlier: "Problem[Node]") -> None:
         """Take over the queue of an earlier search."""
+        self._tree = earlier._tree
         queue.report_to(self.stats, self._observer_of_a_queue())
 
     def expand(self, node: Node, steps: Steps[Node] = ()) -> None:
         """Count an expansion. Only a search that finds successors by itself calls this."""
         stats = self.stats
-        if stats.expanded >= self._limit:
+        if stats.expanded >= self.limit:
             raise GaveUp
         stats.expanded += 1
         if not self._has_queue:
@@ -148,18 +170,13 @@ class Problem(Generic[Node]):
         if name in self.stats.details:
             self.stats.details[name] += 1
 
-    def reparent(self, node: Node, parent: Node, g: float, h: float) -> None:
-        """For the replay: the node about to be expanded has turned out to have another parent."""
-        if self.observer:
-            self.observer.reparented(node, parent, g, h)
-
-    def start_over(self, bound: float) -> None:
+    def start_over(self, bound: float, of: str = "f") -> None:
         """Begin a pass of an iterative deepening search, with nothing expanded."""
         passes = self.stats.details["passes"] = self.stats.details.get("passes", 0) + 1
         if self.trace:
-            template = "Pass {count} starts over, up to f = {bound:.2f}."
+            template = "Pass {count} starts over, up to {of} = {bound:.4g}."
             self.trace.phase(
-                "pass", Message("pass", template, count=passes, bound=bound), fresh=True
+                "pass", Message("pass", template, count=passes, of=of, bound=bound), fresh=True
             )
         if self.observer:
             self.observer.forget()
@@ -171,7 +188,7 @@ class Problem(Generic[Node]):
     def give_up_after(self, expansions: int) -> None:
         """Set a limit for when the caller has given no `max_expansions`."""
         if self.options.max_expansions is None:
-            self._limit = expansions
+            self.limit = expansions
 
     def observe(self, marker: int = 0) -> Observer[Node]:
         """Have each node's parent and g followed from now on."""
@@ -182,7 +199,7 @@ class Problem(Generic[Node]):
     def _observer_of_a_queue(self) -> Observer[Node] | None:
         self._has_queue = True
         if self.observer:
-            self.observer.has_queue = True
+            self.observer.has_queue, self.observer.tree = True, self._tree
         return self.observer
 
     def _ends_a_route(self, last_yielded: Any) -> bool:
@@ -203,10 +220,6 @@ class Problem(Generic[Node]):
     def steps_into(self, node: Node) -> Steps[Node]:
         raise NotImplementedError
 
-    def cost_to_goal(self, node: Node) -> float:
-        """The heuristic."""
-        return 0.0
-
     def cost_from_start(self, node: Node) -> float:
         """The heuristic of the backward problem."""
         return 0.0
@@ -215,26 +228,39 @@ class Problem(Generic[Node]):
         """Raise InputError if it is plain that this is not a node."""
 
     def number(self, node: Node) -> int:
-        """What the trace calls a node."""
+        """The node's state in the trace."""
         assert self.trace
-        return self.trace.number(node)
+        return self.trace.numbering.number(node)
+
+    def name_key(self, node: Node) -> Any:
+        return name_order(node)
+
+    def result_for(self, route: Any, is_checked: bool) -> Result:
+        """What a search that returned this route has found. A user's route `is_checked` first."""
+        raise NotImplementedError
 
 
 class _Backward(Problem[Node]):
     def __init__(self, forward: Problem[Node]) -> None:
-        super().__init__(forward.goal, {forward.start}, forward.stats, forward.options)
-        self.backward, self.trace, self._limit = forward, forward.trace, forward._limit
-        vars(self).update(
-            steps_from=forward.steps_into,
-            steps_into=forward.steps_from,
-            cost_to_goal=forward.cost_from_start,
-            cost_from_start=forward.cost_to_goal,
-            number=forward.number,
+        super().__init__(
+            forward.goal,
+            {forward.start},
+            forward.stats,
+            forward.options,
+            heuristic=forward.cost_from_start,
         )
+        self.backward, self.trace, self.limit = forward, forward.trace, forward.limit
         if forward.observer:
             self.observe(BACKWARD)
-        else:
-            vars(self).update(heuristic=self.cost_to_goal)  # with nobody to tell, a call less
+
+    def steps_from(self, node: Node) -> Steps[Node]:
+        return self.backward.steps_into(node)
+
+    def steps_into(self, node: Node) -> Steps[Node]:
+        return self.backward.steps_from(node)
+
+    def number(self, node: Node) -> int:
+        return self.backward.number(node)
 
 
 def route_to(node: Node, came_from: Mapping[Node, Node]) -> list[Node]:

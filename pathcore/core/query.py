@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pathcore.core.options import Options
-from pathcore.core.result import NO_ROUTE, Result, Stats, Status, gave_up_because, turning_points
+from pathcore.core.result import Result, Stats, Status, gave_up, turning_points, unreachable
 from pathcore.core.slices import Slices, drain
 from pathcore.core.trace import Trace
 from pathcore.world.cells import Cell, Point
@@ -126,10 +126,10 @@ class Query(Job):
         return Result(Status.FOUND, cost, cells, [*waypoints, cells[-1]])
 
     def unreachable(self) -> Result:
-        return Result(Status.UNREACHABLE, reason=NO_ROUTE)
+        return unreachable()
 
     def gave_up(self, reason: str = "") -> Result:
-        return Result(Status.GAVE_UP, reason=gave_up_because(reason, self.stats))
+        return gave_up(self.stats, reason)
 
 
 def _legs_between_portals(graph: GridGraph, path: Sequence[int]) -> list[Cell]:

@@ -4,12 +4,13 @@ A node waits in a queue once at most, so `pop` never gives a stale entry.
 """
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from heapq import heappop, heappush
 from typing import Any, Generic, TypeVar
 
 from pathcore.core.observer import Observer
 from pathcore.core.result import Stats
+from pathcore.core.ties import rounded
 from pathcore.errors import InputError
 
 Node = TypeVar("Node", bound=Hashable)
@@ -52,7 +53,7 @@ class Queue(_OpenList[Node]):
             self._waiting[node] = None
             self._stats.generated += 1
             if self._observer:
-                self._observer.stepped_to(node)
+                self._observer.queued(node)
 
     def pop(self) -> Node:
         if not self._waiting:
@@ -69,7 +70,7 @@ class Stack(_OpenList[Node]):
         self._waiting.move_to_end(node)
         self._stats.generated += 1
         if self._observer:
-            self._observer.stepped_to(node)
+            self._observer.queued(node)
 
     def pop(self) -> Node:
         if not self._waiting:
@@ -79,38 +80,38 @@ class Stack(_OpenList[Node]):
 
 
 class PriorityQueue(_OpenList[Node]):
-    """The lowest priority comes out first, and of equal ones, the node that was pushed last."""
+    """The lowest priority comes out first, and of equal ones, the node that was pushed last.
 
-    def __init__(self, stats: Stats, observer: Observer[Node] | None) -> None:
-        self._stats, self._observer = stats, observer
+    A `tie_key` changes that: the node with the lowest key comes out, and then the first pushed.
+    """
+
+    def __init__(
+        self,
+        stats: Stats,
+        observer: Observer[Node] | None,
+        tie_key: Callable[[Node], Any] | None = None,
+    ) -> None:
+        self._stats, self._observer, self._tie_key = stats, observer, tie_key
         self._waiting: dict[Node, Any] = {}  # type: ignore[assignment]
         # Many nodes share a priority, so the heap holds each once, and a stack holds its nodes.
         # One that is not waiting at that priority any more is skipped when it comes up.
         self._priorities: list[Any] = []
         self._stacks: dict[Any, list[Node]] = {}
 
-    def push(
-        self, node: Node, priority: Any, *, parent: Node | None = None, g: float | None = None
-    ) -> None:
-        """Queue a node, or give a waiting one a new priority: a number, or a tuple of numbers.
-
-        `parent` and `g` are only for the replay, where the node is not one step from the node
-        being expanded.
-        """
-        if stack := self._stacks.get(priority):
-            stack.append(node)
-        elif priority == priority:
-            self._stacks[priority] = [node]
-            heappush(self._priorities, priority)
-        else:
+    def push(self, node: Node, priority: Any) -> None:
+        """Queue a node, or give a waiting one a new priority: a number, or a tuple of numbers."""
+        if priority != priority:
             raise InputError("bad-priority", "The priority of {node:short} is NaN.", node=node)
         self._stats.generated += 1
         if self._observer:
-            f = priority[0] if type(priority) is tuple else priority
-            if parent is None and g is None:
-                self._observer.stepped_to(node, f, node in self._waiting)
-            else:
-                self._observer.queued(node, f, node in self._waiting, parent, g)
+            self._observer.queued(node, _first_part(priority), node in self._waiting)
+        if self._tie_key:
+            priority = rounded(priority), self._tie_key(node), self._stats.generated
+        if stack := self._stacks.get(priority):
+            stack.append(node)
+        else:
+            self._stacks[priority] = [node]
+            heappush(self._priorities, priority)
         self._waiting[node] = priority
 
     def pop(self) -> Node:
@@ -131,7 +132,7 @@ class PriorityQueue(_OpenList[Node]):
         while waiting:
             stack = stacks[priority := priorities[0]]
             if waiting.get(stack[-1]) == priority:
-                return stack[-1], priority
+                return stack[-1], priority[0] if self._tie_key else priority
             stack.pop()
             if not stack:
                 del stacks[heappop(priorities)]
@@ -150,13 +151,16 @@ class PriorityQueue(_OpenList[Node]):
         """From now on count for another search, whose trace begins with what is waiting."""
         self._stats, self._observer = stats, observer
         if observer:
-            for node, priority in self.entries():
-                f = priority[0] if type(priority) is tuple else priority
-                observer.queued(node, f, False, node, None)
+            for node, priority in self._entries():
+                observer.queued(node, _first_part(priority))
 
-    def entries(self) -> Iterator[tuple[Node, Any]]:
+    def _entries(self) -> Iterator[tuple[Node, Any]]:
         """The waiting nodes and their priorities. Those that tie come in the order of pushing."""
         for priority, stack in self._stacks.items():
             for node in reversed(dict.fromkeys(reversed(stack))):
                 if self._waiting.get(node) == priority:
                     yield node, priority
+
+
+def _first_part(priority: Any) -> Any:
+    return priority[0] if type(priority) is tuple else priority

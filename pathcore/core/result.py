@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
+from typing import Any, Self
 
 from pathcore.core.trace import Trace
 from pathcore.errors import Message
@@ -39,20 +40,37 @@ class Stats:
     query_seconds: float = field(default=0.0, compare=False)
 
 
-@dataclass
+@dataclass(repr=False)
 class Result:
     """A route, or the `reason` that there is none, in which case the result is false."""
 
     status: Status
     cost: float = math.inf
-    cells: list[Cell] = field(default_factory=list, repr=False)  # both ends included
+    nodes: list[Any] = field(default_factory=list)  # both ends included
     waypoints: Sequence[Point] = field(default_factory=list)  # turning points, and both ends
     algorithm: str = ""  # as asked for
     method: str = ""  # what ran: the same, unless `auto` chose
-    reason: str = field(default="", repr=False)
-    any_angle: bool = field(default=False, repr=False)  # runs straight between its waypoints
-    stats: Stats = field(default_factory=Stats, repr=False)
-    trace: Trace | None = field(default=None, repr=False, compare=False)
+    reason: str = ""
+    any_angle: bool = False  # runs straight between its waypoints
+    stats: Stats = field(default_factory=Stats)
+    trace: Trace | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        route = "nodes" if self.nodes and not self.waypoints else "waypoints"
+        shown = ("status", "cost", route, "algorithm", "method")
+        return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
+    @property
+    def cells(self) -> list[Cell]:
+        """The nodes, which on a grid are cells."""
+        return self.nodes
+
+    def completed(self, algorithm: str, stats: Stats, trace: Trace | None, seconds: float) -> Self:
+        """Fill in what was asked for, and the work and the time that it took."""
+        stats.query_seconds = seconds - stats.build_seconds
+        self.algorithm, self.method = algorithm, self.method or algorithm
+        self.stats, self.trace = stats, trace
+        return self
 
     def __bool__(self) -> bool:
         """Whether there is a route to follow, be it only a partial one."""
@@ -68,15 +86,18 @@ class Result:
         return max(len(self.waypoints) - 2, 0)
 
 
-def gave_up_because(reason: str, stats: Stats) -> Message:
-    """Why a search gave up: for its own reason, or else for having reached its limit."""
-    if reason:
-        return Message("gave-up", "{why} A path may still exist.", why=reason)
-    return Message(
-        "out-of-expansions",
-        "The limit of {expanded:,} expansions was reached. A path may still exist.",
-        expanded=stats.expanded,
-    )
+def unreachable() -> Result:
+    return Result(Status.UNREACHABLE, reason=NO_ROUTE)
+
+
+def gave_up(stats: Stats, why: str = "") -> Result:
+    """For a reason of the search's own, or else for having reached its limit."""
+    if why:
+        reason = Message("gave-up", "{why} A path may still exist.", why=why)
+    else:
+        template = "The limit of {expanded:,} expansions was reached. A path may still exist."
+        reason = Message("out-of-expansions", template, expanded=stats.expanded)
+    return Result(Status.GAVE_UP, reason=reason)
 
 
 def turning_points(cells: list[Cell], hex_tiling: str | None = None) -> list[Cell]:

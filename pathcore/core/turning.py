@@ -1,47 +1,27 @@
 """The problem when turning costs something.
 
 The cheapest way into a cell may face the wrong way for what comes next, so a node here is
-(x, y, heading). The heading is that of the step into the cell, as 1 + an index into DIRECTIONS.
-At the start and beyond a portal it is 0, and the next step may go any way for free.
+(x, y, heading). The heading is that of the step into the cell.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterable
+from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
 from pathcore.core.grid_problem import GridProblem
+from pathcore.core.headings import ANY_WAY, headings_from
+from pathcore.core.heuristics import Heuristic
+from pathcore.core.numbering import PER_HEADING
 from pathcore.core.problem import Problem, Steps
-from pathcore.core.query import Query
+from pathcore.core.query import SLICE, Query
 from pathcore.core.result import Result
-from pathcore.core.trace import PER_HEADING
+from pathcore.core.slices import Slices
 from pathcore.errors import UnsupportedError
 from pathcore.world.graph import GridGraph
-from pathcore.world.rules import DIRECTIONS, axial
+from pathcore.world.rules import DIRECTIONS
 
 State = tuple[int, int, int]
-ANY_WAY = 0
-HEADING_OF = {direction: place + 1 for place, direction in enumerate(DIRECTIONS)}
-
-
-def headings_from(graph: GridGraph, index: int) -> dict[int, int]:
-    """The heading of a step from this cell, by the step's offset. A portal's has none."""
-    x, y = graph.cell(index)
-    return _headings(graph.tiling, graph.offsets, x & 1, y & 1)
-
-
-@lru_cache(maxsize=64)
-def _headings(tiling: str, offsets: tuple[int, ...], x: int, y: int) -> dict[int, int]:
-    headings = {}
-    for offset, (dx, dy) in zip(offsets, DIRECTIONS, strict=True):
-        if tiling != "square":  # hexagons' headings are constant only in axial coordinates
-            (q, r), (to_q, to_r) = axial(tiling, x, y), axial(tiling, x + dx, y + dy)
-            dx, dy = to_q - q, to_r - r
-            if abs(dx + dy) > 1:
-                continue
-        headings[offset] = HEADING_OF.get((dx, dy), ANY_WAY)
-    return headings
 
 
 class TurningProblem(Problem[State]):
@@ -52,7 +32,7 @@ class TurningProblem(Problem[State]):
     """
 
     def __init__(self, cells: GridProblem) -> None:
-        self.cells, self.graph, self.reopens = cells, cells.graph, cells.reopens
+        self.cells, self.graph = cells, cells.graph
         goals = {(x, y, heading) for x, y in cells.goals for heading in range(9)}
         start = (*cells.start, ANY_WAY)
         self._cheapest_to = {start: 0.0}
@@ -61,8 +41,10 @@ class TurningProblem(Problem[State]):
         self._headings = [
             [headings_from(self.graph, self.graph.index((x, y))) for x in (0, 1)] for y in (0, 1)
         ]
-        vars(self).update(cost_to_goal=cells.cost_to_goal)  # which reads only x and y
-        super().__init__(start, goals, cells.stats, cells.options, cells.trace)
+        heuristic: Any = cells.cost_to_goal  # which reads only x and y
+        super().__init__(
+            start, goals, cells.stats, cells.options, cells.trace, heuristic, not cells.reopens
+        )
 
     def steps_from(self, node: State) -> Steps[State]:
         x, y, heading = node
@@ -103,21 +85,39 @@ class TurningProblem(Problem[State]):
 
     goal = backward = memory = aims = property(_refuse)
     directions = directions_towards = can_step = ray = run_cost = line_cost = cost_at = goal
+    is_on_a_border = adds_precisely = goal
     width = height = diagonals = cheapest = goal
 
     def number(self, node: State) -> int:
         return self.cells.number(node[:2]) + node[2] * PER_HEADING
 
+    def result_for(self, route: Any, is_checked: bool) -> Result:
+        if isinstance(route, Iterable):
+            route = [node[:2] if isinstance(node, tuple) else node for node in route]
+        return self.cells.result_for(route, is_checked)
 
-def count_turns(graph: GridGraph, path: Sequence[int]) -> int:
-    """The changes of heading that a turn cost is paid for."""
-    headings = [headings_from(graph, a).get(b - a, ANY_WAY) for a, b in pairwise(path)]
-    return sum(ANY_WAY != before != after != ANY_WAY for before, after in pairwise(headings))
+
+def problem_for(query: Query, heuristic: Heuristic | None = None) -> GridProblem | TurningProblem:
+    cells = GridProblem(query, heuristic)
+    return TurningProblem(cells) if query.options.turn_cost else cells
 
 
-def with_turn_costs(query: Query, path: Sequence[int]) -> Result:
-    """The result for a chain of cells, with any turn cost paid at each change of heading."""
-    graph, result = query.graph, query.found(path)
-    if query.options.turn_cost:
-        result.cost += query.options.turn_cost * count_turns(graph, path)
-    return result
+def costs_with_turns(
+    graph: GridGraph, goals: Iterable[int], turn_cost: float
+) -> Slices[list[float]]:
+    """By index, the cost to the nearest goal: Dijkstra back over cells and headings out of them."""
+    costs, closed = [inf] * graph.area, set()
+    frontier = sorted((0.0, goal, ANY_WAY) for goal in goals)
+    while frontier:
+        to_goal, here, leaving = heappop(frontier)
+        if (here, leaving) in closed or to_goal > costs[here] + turn_cost:
+            continue
+        closed.add((here, leaving))
+        costs[here] = min(costs[here], to_goal)
+        for before, step_cost in graph.predecessors(here):
+            heading = headings_from(graph, before).get(here - before, ANY_WAY)
+            turns = ANY_WAY != heading != leaving != ANY_WAY
+            heappush(frontier, (to_goal + step_cost + turn_cost * turns, before, heading))
+        if len(closed) % SLICE == 0:
+            yield
+    return costs

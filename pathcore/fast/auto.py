@@ -24,6 +24,7 @@ from pathcore.core.query import Job, Query, known_table
 from pathcore.core.result import Result, Status
 from pathcore.core.slices import Slices
 from pathcore.core.solving import solve
+from pathcore.core.turning import problem_for
 from pathcore.errors import Message
 from pathcore.fast.best_first import best_first
 from pathcore.fast.jump_search import jump_search
@@ -80,7 +81,10 @@ def _methods(query: Query, tables: Tables) -> Iterator[tuple[str, Slices[Result]
     guided = " with landmarks" if landmarks.costs_to else ""
     if query.options.turn_cost:
         _begin(query, "astar", astar.search)
-        yield "astar" + guided, solve(astar.search, query, landmark_heuristic(query, landmarks))
+        yield (
+            "astar" + guided,
+            solve(astar.search, problem_for(query, landmark_heuristic(query, landmarks))),
+        )
         return
 
     is_plain = graph is base and query.targets == {query.goal}

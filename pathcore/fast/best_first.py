@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pathcore.core.events import EXPAND, GENERATE, NO_PARENT, RELAX
 from pathcore.core.heuristics import Heuristic
 from pathcore.core.query import SLICE, Query
 from pathcore.core.result import Result
 from pathcore.core.slices import Slices
-from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX
 from pathcore.fast.bands import BAND, bands
 from pathcore.fast.buffers import borrow, give_back
 from pathcore.fast.pruning import NO_ARRIVAL, Pruning, useful_moves

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 from heapq import heappop, heappush
 
-from pathcore.algorithms.jps_borders import LONGEST_ROUTE
+from pathcore.core.events import DROP, EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
 from pathcore.core.query import Query
 from pathcore.core.result import Result
+from pathcore.core.rounding import LONGEST_ROUTE
 from pathcore.core.slices import Slices
-from pathcore.core.trace import DROP, EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
 from pathcore.errors import Message
 from pathcore.fast.bands import NODES_FREED, emptied
 from pathcore.fast.jump_table import IRREGULAR, JumpTable

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.algorithms.jps_borders import SURELY_CHEAPER
+from pathcore.core.rounding import SURELY_CHEAPER
 from pathcore.core.slices import Slices
 from pathcore.fast.bands import bands, repeated
 from pathcore.fast.pruning import BORDER, NO_ARRIVAL, fewest_moves, has_canonical_moves

@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import pairwise, repeat
 from typing import Any
 
+from pathcore.core.events import SCAN
 from pathcore.core.query import LONG_ROUTE, Query
 from pathcore.core.result import Result, Status
 from pathcore.core.slices import Slices
-from pathcore.core.trace import SCAN
 from pathcore.world.graph import GridGraph
 from pathcore.world.rules import DIRECTIONS
 

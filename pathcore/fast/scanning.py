@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathcore.algorithms.jps_borders import can_add_precisely, neighbours_on_a_border
+from pathcore.algorithms.jps_borders import neighbours_on_a_border
+from pathcore.core.events import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
 from pathcore.core.grid_problem import GridProblem
 from pathcore.core.heuristics import Heuristic
 from pathcore.core.query import Query, table_of
 from pathcore.core.result import Result
+from pathcore.core.rounding import can_add_precisely
 from pathcore.core.slices import Slices
-from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, RELAX, SCAN
 from pathcore.fast.bands import BAND, bands, emptied, filled, repeated
 from pathcore.fast.pruning import (
     BORDER,

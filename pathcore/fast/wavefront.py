@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from pathcore.core.events import EXPAND, NO_PARENT
 from pathcore.core.query import SLICE, Query
 from pathcore.core.result import Result
 from pathcore.core.slices import Slices
-from pathcore.core.trace import EXPAND, NO_PARENT, Trace
+from pathcore.core.trace import Trace
 from pathcore.fast.bands import BAND, bands
 from pathcore.fast.flood import Flood
 

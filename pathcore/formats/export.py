@@ -5,21 +5,24 @@ import io
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from pathcore.core.result import Result
+from pathcore.core.step_table import StepTable, as_spreadsheet_text
 from pathcore.errors import Message
 from pathcore.formats.guarded import check_bytes
-from pathcore.formats.notes import for_spreadsheet, printable
+from pathcore.formats.notes import printable
 from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored import scene_json
 from pathcore.formats.stored.values import plain_number
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
+from pathcore.world.network import Graph
 from pathcore.world.terrain import BLOCKED, DEFAULT_TERRAINS, GROUND, PLAIN, WALL
+from pathcore.world.world import label_of
 
 
 class Exported(NamedTuple):
@@ -35,6 +38,8 @@ class Export:
     suffix: str
     mime_type: str
     write: Callable[[Scene, Result | None], Exported]
+    holds: Literal["world", "route", "search"] = "world"
+    kind: type = object  # of world, that it is for
 
 
 def scene_file(scene: Scene, result: Result | None = None) -> Exported:
@@ -99,6 +104,12 @@ def tiled_map(scene: Scene, result: Result | None = None) -> Exported:
     return Exported(write_tmx(scene), [])
 
 
+def graph_text(scene: Scene, result: Result | None = None) -> Exported:
+    from pathcore.formats.graph_text import write
+
+    return Exported(write(scene), _settings_left_out(scene))
+
+
 def path_csv(scene: Scene, result: Result | None = None) -> Exported:
     result = scene.solve() if result is None else result
     text = io.StringIO()
@@ -106,14 +117,16 @@ def path_csv(scene: Scene, result: Result | None = None) -> Exported:
     left_out = [
         Message("counts-left-out", "The cost and the search's counts. The path as JSON has them.")
     ]
-    if result.any_angle:
+    if not isinstance(scene.world, Grid):
+        writer.writerows([["node"], *([as_spreadsheet_text(label_of(n))] for n in result.nodes)])
+    elif result.any_angle:
         writer.writerows([("x", "y"), *(map(plain_number, point) for point in result.waypoints)])
         sentence = "The cells crossed: the rows are the points at which the route turns."
         left_out.append(Message("cells-left-out", sentence))
     else:
         writer.writerow(("x", "y", "terrain"))
         writer.writerows(
-            (*cell, for_spreadsheet(scene.grid.terrain_at(cell))) for cell in result.cells
+            (*cell, as_spreadsheet_text(scene.grid.terrain_at(cell))) for cell in result.cells
         )
     if not result.found:
         left_out.append(Message("no-route", "A route to the goal. {reason}", reason=result.reason))
@@ -123,6 +136,20 @@ def path_csv(scene: Scene, result: Result | None = None) -> Exported:
 def path_json(scene: Scene, result: Result | None = None) -> Exported:
     result = scene.solve() if result is None else result
     return Exported(json_by_lines(describe(scene, result)), [])
+
+
+def steps_markdown(scene: Scene, result: Result | None = None) -> Exported:
+    return Exported(_steps(scene, result).to_markdown(), [])
+
+
+def steps_csv(scene: Scene, result: Result | None = None) -> Exported:
+    return Exported(_steps(scene, result).to_csv(), [])
+
+
+def _steps(scene: Scene, result: Result | None) -> StepTable:
+    trace = (None if result is None else result.trace) or scene.solve(trace=True).trace
+    assert trace is not None
+    return trace.table()
 
 
 def python_script(
@@ -139,18 +166,30 @@ def python_script(
 
 EXPORTS = {
     "scene": Export("Scene (everything)", ".json", "application/json", scene_file),
-    "text": Export("Text map", ".txt", "text/plain", text_map),
-    "csv": Export("CSV map", ".csv", "text/csv", csv_map),
-    "movingai": Export("Moving AI map", ".map", "text/plain", moving_ai_map),
-    "tiled": Export("Tiled map", ".tmx", "application/xml", tiled_map),
-    "path-csv": Export("Path as CSV", ".path.csv", "text/csv", path_csv),
-    "path-json": Export("Path as JSON", ".path.json", "application/json", path_json),
-    "python": Export("Python script", ".py", "text/x-python", python_script),
+    "text": Export("Text map", ".txt", "text/plain", text_map, kind=Grid),
+    "csv": Export("CSV map", ".csv", "text/csv", csv_map, kind=Grid),
+    "movingai": Export("Moving AI map", ".map", "text/plain", moving_ai_map, kind=Grid),
+    "tiled": Export("Tiled map", ".tmx", "application/xml", tiled_map, kind=Grid),
+    "graph": Export("Graph as text", ".txt", "text/plain", graph_text, kind=Graph),
+    "path-csv": Export("Path as CSV", ".path.csv", "text/csv", path_csv, "route"),
+    "path-json": Export("Path as JSON", ".path.json", "application/json", path_json, "route"),
+    "python": Export("Python script", ".py", "text/x-python", python_script, "route"),
+    "steps-md": Export("Steps as Markdown", ".md", "text/markdown", steps_markdown, "search"),
+    "steps-csv": Export("Steps as CSV", ".steps.csv", "text/csv", steps_csv, "search"),
 }
+
+
+def exports_for(scene: Scene) -> dict[str, Export]:
+    return {key: each for key, each in EXPORTS.items() if isinstance(scene.world, each.kind)}
 
 
 def describe(scene: Scene, result: Result) -> dict[str, Any]:
     """A result as JSON values. With no path, the cost is null."""
+    on_grid = {
+        "any_angle": result.any_angle,
+        "waypoints": list(result.waypoints),
+        "cells": result.cells,
+    }
     return {
         "status": result.status.value,
         "found": result.found,
@@ -160,9 +199,7 @@ def describe(scene: Scene, result: Result) -> dict[str, Any]:
         "method": result.method,
         "start": scene.start,
         "goals": scene.goals,
-        "any_angle": result.any_angle,
-        "waypoints": list(result.waypoints),
-        "cells": result.cells,
+        **(on_grid if isinstance(scene.world, Grid) else {"nodes": result.nodes}),
         "stats": asdict(result.stats),
     }
 
@@ -206,6 +243,20 @@ def _markers(scene: Scene, grid: Grid, left_out: list[Message]) -> dict[Cell, st
 
 def _beyond_the_map(scene: Scene) -> list[Message]:
     """What a file of bare cells cannot hold."""
+    grid, left_out = scene.grid, []
+    if grid.tiling != "square":
+        sentence = "The hexagons: it opens as a square grid, so routes will change."
+        left_out.append(Message("hexagons-left-out", sentence))
+    rules = {"fences": grid.has_fences, "heights": grid.has_heights, "portals": grid.has_portals}
+    if names := [name for name, is_set in rules.items() if is_set]:
+        sentence = "The {rules:and}, so routes may change. A scene file or a Tiled map keeps them."
+        left_out.append(Message("step-rules-left-out", sentence, rules=names))
+    if any(terrain.opaque != terrain.solid for terrain in grid.terrains):
+        left_out.append(Message("opacity-left-out", "Which terrains block sight."))
+    return left_out + _settings_left_out(scene)
+
+
+def _settings_left_out(scene: Scene) -> list[Message]:
     parts: Iterable[tuple[str, object]] = (
         ("algorithm", scene.algorithm != "auto"),
         ("options", scene.options),
@@ -220,17 +271,6 @@ def _beyond_the_map(scene: Scene) -> list[Message]:
         ("caption", scene.caption),
         ("cell size and origin", scene.placement != Placement()),
     )
-    grid, left_out = scene.grid, []
-    if grid.tiling != "square":
-        sentence = "The hexagons: it opens as a square grid, so routes will change."
-        left_out.append(Message("hexagons-left-out", sentence))
-    rules = {"fences": grid.has_fences, "heights": grid.has_heights, "portals": grid.has_portals}
-    if names := [name for name, is_set in rules.items() if is_set]:
-        sentence = "The {rules:and}, so routes may change. A scene file or a Tiled map keeps them."
-        left_out.append(Message("step-rules-left-out", sentence, rules=names))
-    if any(terrain.opaque != terrain.solid for terrain in grid.terrains):
-        left_out.append(Message("opacity-left-out", "Which terrains block sight."))
-    if names := [name for name, is_set in parts if is_set]:
-        sentence = "The scene's {parts:list}. A scene file keeps everything."
-        left_out.append(Message("settings-left-out", sentence, parts=names))
-    return left_out
+    names = [name for name, is_set in parts if is_set]
+    sentence = "The scene's {parts:list}. A scene file keeps everything."
+    return [Message("settings-left-out", sentence, parts=names)] if names else []

@@ -37,11 +37,22 @@ _LIST = re.compile(
     r"""(?:\s|(?:#|//|```|import |from ).*+)*+(?:[\w .:<>,\[\]]*+=\s*)?(?:[\w.]+\(\s*)?"""
     r"""(?=[\[({](?:\s|(?:#|//).*+)*+(?:[\[({]\s*[-\w"'.]|'|"[^"\n]*+"\s*,))"""
 )
+_COLUMN = r"(?=(?:.*[,;|\s])?\"?(?:{})\"?(?:[,;|\s]|$))"
+EDGE_HEADING = re.compile(
+    r"(?im)^(?=.*[,;|\t]|\s*source\s+target)"
+    + "".join(map(_COLUMN.format, ("source|from", "target|to")))
+)
+NODE_HEADING = re.compile("(?im)^" + "".join(map(_COLUMN.format, ("node|id|name", "x", "y"))))
+_NAME = r"""(?:"[^"\n]+"|'[^'\n]+'|“[^”\n]+”|\w[\w.]*)"""
+_GRAPH_LINE = re.compile(
+    rf"(?m)^[ \t]*(?:{_NAME}(?:[ \t]*(?:<?->|[→↔])[ \t]*| +(?:--|[–—]) +|--(?=\w+ +\d)){_NAME}"
+    rf"|start[ \t]+{_NAME}\s+goal[ \t]+{_NAME}\s*$)"
+)
 _JSON_SUFFIXES = (".json", ".tmj", ".ldtk", ".ldtkl")
 
 
 def kind_of(name: str, data: bytes) -> str:
-    """The format: "link", "scene", or one of those that `loading` has a reader for."""
+    """The format: one of those that `loading` has a reader for."""
     check_bytes(len(data))
     if data.startswith(b"\x93NUMPY"):
         return "array"
@@ -79,9 +90,28 @@ def kind_of(name: str, data: bytes) -> str:
     if suffix == ".scen" or re.match(r"version[ \t][\d.]+\s+\d+\s+\S+\.map\s", head):
         return "scenarios"
 
+    if kind := _kind_of_graph(text[:100_000].replace("\r", "\n")):
+        return kind
+
     from pathcore.formats.readers.plain.table import separator_in
 
     return "table" if suffix in (".csv", ".tsv") or separator_in(text) is not None else "text"
+
+
+def _kind_of_graph(text: str) -> str | None:
+    """A map's title may have an arrow in it, so the last line must look like a graph's too."""
+    lines = [line[:500] for line in text.split("\n") if line.strip()]
+    is_drawn = re.fullmatch(r"[#.\sSG~^=w\d,;+|*@xX-]*[#.][#.\sSG~^=w\d,;+|*@xX-]*", lines[-1])
+    if _GRAPH_LINE.search("\n".join(lines[-1:] if is_drawn else lines)):
+        return "graph"
+    if any(map(EDGE_HEADING.search, lines[:20])):
+        return "edges"
+    if any(map(NODE_HEADING.search, lines[:20])):
+        raise _not_read(
+            "a table of nodes: open it with its table of edges, whose name has “edges” where this "
+            "has “nodes”"
+        )
+    return None
 
 
 def start_of_list(text: str) -> int | None:

@@ -1,12 +1,14 @@
-"""A whole scene in the fragment of a URL: `v2.`, base64url, and a CRC-32 in hexadecimal.
+"""A whole scene in the fragment of a URL: `v3.`, base64url, and a CRC-32 in hexadecimal.
 
-The base64 holds the scene's fields as deflated JSON, then its cells (see `packing.py`).
+The base64 holds the scene's fields as deflated JSON, then its cells (see `packing.py`) or its
+graph as deflated text.
 """
 
 import base64
 import json
 import re
 import zlib
+from functools import lru_cache
 from itertools import islice
 from urllib.parse import unquote
 
@@ -15,7 +17,8 @@ from pathcore.formats.guarded import check_bytes, inflate, inside, parse_json
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored import fields, packing
 from pathcore.formats.stored.values import as_object
-from pathcore.limits import MAX_SIDE
+from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE
+from pathcore.world.grid import Grid
 
 MAX_FIELD_BYTES = 8 << 20
 CHECKSUM_LENGTH = 8
@@ -41,12 +44,15 @@ _COMMON_WORDS = (
 def encode(scene: Scene) -> str:
     """The fragment for a scene, without its `#`.
 
-    >>> from pathcore import Grid
     >>> decode(encode(Scene(Grid.from_text(".#~"), goal=(2, 0)))).grid.to_text()
     '.#~'
     """
-    layout, cells = packing.pack(scene.grid)
-    given = fields.write_scene(scene) | {"map": layout}
+    if isinstance(scene.world, Grid):
+        layout, body = packing.pack(scene.world)
+        given = fields.write_scene(scene) | {"map": layout}
+    else:
+        given, text = fields.write_graph_scene(scene)
+        given, body = given | {"map": "graph"}, _deflated(text)
     header = json.dumps(given, ensure_ascii=False, separators=(",", ":")).encode()
     if len(header) > MAX_FIELD_BYTES:
         raise InputError(
@@ -54,8 +60,7 @@ def encode(scene: Scene) -> str:
             "This scene lists too many cells for a link. Save it as a scene file.",
         )
     stream = zlib.compressobj(wbits=packing.RAW_DEFLATE, zdict=_COMMON_WORDS)
-    payload = stream.compress(header) + stream.flush() + cells
-    body = base64.urlsafe_b64encode(payload).rstrip(b"=")
+    body = base64.urlsafe_b64encode(stream.compress(header) + stream.flush() + body).rstrip(b"=")
     check_bytes(len(body), "The link for this map")
     return f"v{fields.VERSION}.{body.decode()}{zlib.crc32(body):08x}"
 
@@ -69,10 +74,18 @@ def decode(text: str, max_side: int = MAX_SIDE) -> Scene:
             payload = base64.urlsafe_b64decode(body + b"==")
         except ValueError:
             raise InputError("garbled-link", "Its code is not base64.") from None
-        header, cells = inflate(payload, MAX_FIELD_BYTES, packing.RAW_DEFLATE, _COMMON_WORDS)
+        header, rest = inflate(payload, MAX_FIELD_BYTES, packing.RAW_DEFLATE, _COMMON_WORDS)
         given = as_object(parse_json(header.decode(errors="replace")))
-        grid = packing.unpack(given.pop("map", None), cells, fields.read_legend(given), max_side)
+        if (layout := given.pop("map", None)) == "graph":
+            text = inflate(rest, MAX_FILE_BYTES, packing.RAW_DEFLATE)[0].decode(errors="replace")
+            return fields.read_graph_scene(given, text)
+        grid = packing.unpack(layout, rest, fields.read_legend(given), max_side)
         return fields.read_scene(given, grid)
+
+
+@lru_cache(maxsize=1)  # the page saves a city again with each change of algorithm
+def _deflated(text: str) -> bytes:
+    return zlib.compress(text.encode(errors="replace"), wbits=packing.RAW_DEFLATE)
 
 
 def _body_in(text: str) -> bytes:

@@ -25,7 +25,7 @@ from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE
 if TYPE_CHECKING:
     from pathcore.formats.mapping.level import Level
 
-STORED = ("link", "scene")  # pathcore's own formats, which leave nothing to decide
+STORED = ("link", "scene", "graph", "edges")  # the formats that leave nothing to decide
 PICTURES = ("picture", "robot")
 _READERS = {  # by kind of file: a module under `readers`, and its function of a File and a Level
     "tiled": ("tiled.laying", "survey"),
@@ -55,7 +55,7 @@ def load(
     cell_size: int | None = None,
     level: str | int | None = None,
 ) -> Scene:
-    """Open a map, a scene file or a link. Nothing is ever fetched from the network.
+    """Open a map, a graph, a scene file or a link. Nothing is ever fetched from the network.
 
     Where the file does not settle the map, an UndecidedError suggests a `mapping`, such as
     `{"layer:Trees": "wall", "other": "ignore"}`. `zero_is` is "wall" or "open", for a table of
@@ -117,10 +117,18 @@ class Source(File):
                 from pathcore.formats.link import decode
 
                 return decode(self.text, self.max_side)
+            if self.kind == "graph":
+                from pathcore.formats import graph_text
 
-            from pathcore.formats.stored.scene_json import loads
+                scene = graph_text.read(self.text)
+            elif self.kind == "edges":
+                from pathcore.formats.readers import edge_list
 
-            scene = loads(self.text, self.max_side)
+                scene = edge_list.read(self)
+            else:
+                from pathcore.formats.stored.scene_json import loads
+
+                scene = loads(self.text, self.max_side)
         scene.title = scene.title or self._stem
         return scene
 

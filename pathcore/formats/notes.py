@@ -23,9 +23,3 @@ class UndecidedError(InputError):
 def printable(name: str) -> str:
     """A name from a file as one short line, with nothing in it that a terminal would obey."""
     return "".join(c if c.isprintable() else " " for c in name[:MAX_NAME]).strip()
-
-
-def for_spreadsheet(text: str) -> str:
-    """Text that a spreadsheet will show, and not run as a formula."""
-    text = printable(text)
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

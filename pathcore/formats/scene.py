@@ -1,4 +1,4 @@
-"""A scene: a map with everything that the user set up on it. Links and scene files hold one."""
+"""A scene: a world with all that the user set up on it. Links and scene files hold one."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -8,7 +8,8 @@ from pathcore.core.result import Result
 from pathcore.formats.placement import Placement
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell, Point
-from pathcore.world.grid import Grid
+from pathcore.world.grid import Grid, checked_grid
+from pathcore.world.world import World
 
 Mode = Literal["explore", "compare", "tactics"]
 
@@ -23,9 +24,9 @@ class Pane:
 
 @dataclass
 class Scene:
-    grid: Grid
-    start: Cell = (0, 0)
-    goal: Cell = (0, 0)
+    world: World
+    start: Any = (0, 0)
+    goal: Any = (0, 0)
     algorithm: str = "auto"
     # As for find_path, but never code, and never cells: those have the fields below.
     options: dict[str, Any] = field(default_factory=dict)
@@ -33,7 +34,10 @@ class Scene:
     caption: str = ""  # plain text, shown under the map
     placement: Placement = field(default_factory=Placement)  # in the level's own pixels
 
-    more_goals: list[Cell] = field(default_factory=list)
+    more_goals: list[Any] = field(default_factory=list)
+    graph_text: str = ""  # of a graph: as it was typed, with its comments and any mistakes
+
+    # What stands on a grid.
     waypoints: list[Cell] = field(default_factory=list)  # for the `waypoints` algorithm
     blocked: list[Cell] = field(default_factory=list)
     extra_costs: dict[Cell, float] = field(default_factory=dict)
@@ -47,6 +51,9 @@ class Scene:
     panes: list[Pane] = field(default_factory=list)  # up to three, beside the scene's own algorithm
     show_field: bool = False
     fog: bool = False
+    show_axes: bool = False
+    show_tree: bool = False
+    predict: bool = False  # the reader is asked for each node that will be expanded
     lesson: str = ""
     step: int | None = None  # where playback is paused
 
@@ -54,7 +61,11 @@ class Scene:
     notes: list[str] = field(default_factory=list)
 
     @property
-    def goals(self) -> list[Cell]:
+    def grid(self) -> Grid:
+        return checked_grid(self.world)
+
+    @property
+    def goals(self) -> list[Any]:
         return [self.goal, *self.more_goals]
 
     @property
@@ -98,4 +109,4 @@ class Scene:
     def solve(self, **options: Any) -> Result:
         """Run the search that the page would. `options` go on top of the scene's."""
         chosen = self.search_options() | options
-        return find_path(self.grid, self.start, self.goals, self.algorithm, **chosen)
+        return find_path(self.world, self.start, self.goals, self.algorithm, **chosen)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from pathcore.errors import InputError
 from pathcore.world.cells import Point
+from pathcore.world.grid import Portal
 from pathcore.world.rules import centre, checked_tiling
-from pathcore.world.step_rules import Portal
 from pathcore.world.terrain import checked_amount
 
 

@@ -243,6 +243,19 @@ class GridGraph:
         graph._read(grid, boxes)
         return graph
 
+    def repeated(self, count: int) -> "GridGraph":
+        """So many copies of this graph, one below the other, with no step between them."""
+        graph = GridGraph.__new__(GridGraph)
+        vars(graph).update(vars(self), tables={}, base=None, raised={})
+        graph.area, graph.height = count * self.area, count * (self.height + 2) - 2
+        graph.passable_count *= count
+        graph._cheapest_count *= count
+        arrays = self.cost * count, self.moves * count, self.moves_in * count
+        graph._set_arrays(*arrays, self._elevation * count)
+        shifts, portals = range(0, graph.area, self.area), self.portal_steps().items()
+        graph._set_portals({(a + n, b + n): cost for n in shifts for (a, b), cost in portals})
+        return graph
+
     def _copy(self) -> "GridGraph":
         graph = GridGraph.__new__(GridGraph)
         vars(graph).update(vars(self), tables={})

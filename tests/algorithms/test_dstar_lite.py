@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pathcore import ALGORITHMS, Event, Grid, Pathfinder, find_path
-from pathcore.core.trace import BACKWARD
+from pathcore.core.events import BACKWARD
 from pathcore.world.rules import DIAGONAL_RULES
 from tests import oracle
 from tests.maps import PALETTES

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from pathcore import ALGORITHMS, Grid, Pathfinder, UnsupportedError, find_path, movement_range
+from pathcore.api.compatibility import takes_many_goals
 from pathcore.formats.readers.movingai import read_map, read_scenarios
 from tests.oracle import shared_file
 
@@ -30,7 +31,7 @@ def test_optimal_algorithms(name):
         options = case.get("options", {})
         able = (
             set(options) <= set(algorithm.options)
-            and (algorithm.many_goals or isinstance(case["goal"][0], int))
+            and (takes_many_goals(algorithm) or isinstance(case["goal"][0], int))
             and (algorithm.mixed_costs or set("".join(case["map"])) <= set("SG.#"))
         )
         if not able:

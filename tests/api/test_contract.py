@@ -166,7 +166,7 @@ def test_no_option_is_ignored(algorithm):
     values = {"choice": None, "whole": 2, "number": 2.0, "flag": True, "cells": [(1, 1)]}
     for name in OPTIONS.keys() - set(algorithm.options):
         option = OPTIONS[name]
-        value = values.get(option.kind, {(1, 1): 2}) or option.choices[0]
+        value = values.get(option.kind, {(1, 1): 2}) or option.choices[-1]
         with pytest.raises(UnsupportedError) as refused:
             find_path(Grid(3, 3), (0, 0), (2, 2), algorithm.name, **{name: value})
         assert refused.value.fields["option"] == name

@@ -84,7 +84,8 @@ def test_an_animation_expands_the_cells_in_order_and_ends_as_the_still_picture()
     beside_the_route = [frame[2, 2::36].astype(int) for frame in frames]
     bluish = [int((row[:, 2] > row[:, 1] + 10).sum()) for row in beside_the_route]
     assert bluish == list(range(10))
-    assert abs(frames[-1].astype(int) - frames_of(draw(grid, result))[0]).max() <= 8
+    played, still = (frames_of(draw(grid, result, animate=a, width=270)) for a in (True, False))
+    assert abs(played[-1].astype(int) - still[0]).max() <= 8
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from pathcore import ALGORITHMS, Grid, InputError, Pathfinder, UnsupportedError, find_path
 from pathcore.api.catalogue import ANY_RULE
+from pathcore.api.compatibility import takes_many_goals
 from tests import oracle
 from tests.maps import cells_of, problems
 from tests.ruled_maps import ruled_map
@@ -75,7 +76,7 @@ def draw_options(data, problem, names):
     return data.draw(st.fixed_dictionaries({}, optional=offered))
 
 
-@pytest.mark.parametrize("name", [a.name for a in ALGORITHMS.values() if a.many_goals])
+@pytest.mark.parametrize("name", [a.name for a in ALGORITHMS.values() if takes_many_goals(a)])
 @settings(max_examples=50)
 @given(problem=problems(ANY_RULE, max_side=7), data=st.data())
 def test_options_together(name, problem, data):
@@ -112,7 +113,7 @@ def test_options_together(name, problem, data):
         assert result.cost == pytest.approx(min(best[cell] for cell in ends))
 
 
-@pytest.mark.parametrize("name", [a.name for a in ALGORITHMS.values() if not a.many_goals])
+@pytest.mark.parametrize("name", [a.name for a in ALGORITHMS.values() if not takes_many_goals(a)])
 @settings(max_examples=15)
 @given(data=st.data())
 def test_size_and_overlays_are_as_if_painted(name, data):

@@ -9,7 +9,7 @@ import pytest
 
 import pathcore
 from pathcore import ALGORITHMS, Grid, InputError, Pathfinder, UnsupportedError, find_path, generate
-from pathcore.api.compatibility import refusals
+from pathcore.api.pathfinder import refusals
 from tests.ruled_maps import ruled_map
 
 

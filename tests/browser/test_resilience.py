@@ -90,5 +90,5 @@ def test_the_committed_files_work_on_a_static_host_with_the_cdn(profile):
         bench = Workbench(context, url + "repo/")
         assert bench.cost > 0
         bench.click("#share")
-        assert bench.clipboard.startswith("https://example.org/p/#v2.")
+        assert bench.clipboard.startswith("https://example.org/p/#v3.")
         assert "local" not in bench.message

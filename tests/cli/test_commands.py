@@ -176,7 +176,7 @@ def test_a_warning_stays_out_of_the_json(run):
     assert err.startswith("warning: The tileset a.tsx is missing")
 
 
-@pytest.mark.parametrize("key", EXPORTS)
+@pytest.mark.parametrize("key", [key for key in EXPORTS if key != "graph"])
 def test_convert_picks_the_format_by_name(run, key):
     name = f"out{EXPORTS[key].suffix}"
     assert run(f"convert a.txt {name} -a astar")[0] == 0
@@ -194,6 +194,17 @@ def test_convert_overwrites_only_when_asked_and_says_what_it_left_out(run):
     assert {path.name for path in Path().iterdir()} == set(FILES)
 
 
+def test_the_commands_on_a_graph(run):
+    Path("g.txt").write_text("start S\ngoal G\nS -> A 1\nA -> G 1\nS -> G 5\nh A 9")
+    assert run("solve g.txt")[1].startswith("S -> A -> G\nCost 2.00 from S to G: 3 nodes.")
+    assert json.loads(run("solve g.txt --to A -a ucs --json")[1])["nodes"] == ["S", "A"]
+    assert "astar      found   5.00  150.00" in run("compare g.txt -a astar,dijkstra")[1]
+    assert "h(A) = 9, but the goal is only 1 away." in run("inspect g.txt")[1]
+    assert "| 1 | S | G (g=5" in run("convert g.txt - --format steps-md -a astar --ties name")[1]
+    assert run("convert g.txt - --format graph --from A")[1].startswith("start A\ngoal G\n")
+    assert run("solve g.txt --from Z")[0] == run("convert g.txt g.tmx")[0] == 2
+
+
 def test_a_link_carries_the_search_and_can_be_solved(run, monkeypatch):
     _, out, err = run("link a.txt -a astar --weight 2 --to 0,2")
     assert out.startswith("http://127.0.0.1:")
@@ -205,7 +216,7 @@ def test_a_link_carries_the_search_and_can_be_solved(run, monkeypatch):
 
     monkeypatch.setenv("PATHCORE_PUBLIC_URL", "https://example.org/p/")
     _, out, err = run("link a.txt")
-    assert (out[:26], err) == ("https://example.org/p/#v2.", "")
+    assert (out[:26], err) == ("https://example.org/p/#v3.", "")
 
 
 def test_bench_checks_each_length(run):

@@ -3,13 +3,13 @@
 import pytest
 
 from pathcore import ALGORITHMS, Event, Pathfinder, generate
-from pathcore.core.trace import BACKWARD
+from pathcore.core.events import BACKWARD
 
 
 def assert_next_up_is_expanded(result, order):
     queues, checked = ({}, {}), 0
     for place, event in enumerate(result.trace.events.tolist()):
-        kind, node, _, g, _, f, heading, _ = event
+        kind, node, _, g, _, f, heading, *_ = event
         queue, key = queues[kind >= BACKWARD], (node, heading)
         match kind % BACKWARD:
             case Event.GENERATE | Event.RELAX:
@@ -17,6 +17,8 @@ def assert_next_up_is_expanded(result, order):
                 queue[key] = {"lowest f": (f, tie, -place), "oldest": place, "newest": -place}[
                     order
                 ]
+            case Event.PHASE:
+                queue.clear()
             case Event.DROP:
                 del queue[key]
             case Event.EXPAND:

@@ -70,8 +70,11 @@ class Game:
         (x, y), world = self.pick(self.hot), self.world
         gate, ends = ((x, y), (x + 1, y)), (self.hot[1], self.hot[3])
         if self.has_gates and self.random.random() < 0.3:
-            (self.grid.remove_fence if gate in world.fences else self.grid.add_fence)(*gate)
-            world.fences ^= {gate, gate[::-1]}
+            ways = set() if world.fences >= {gate} else self.pick([{gate}, {gate, gate[::-1]}])
+            self.grid.remove_fence(*gate)
+            for way in ways:
+                self.grid.add_fence(*way, one_way=True)
+            world.fences = world.fences - {gate, gate[::-1]} | ways
         elif self.has_gates and self.random.random() < 0.2:
             (self.grid.remove_portal if world.portals else self.grid.add_portal)(*ends)
             world.portals = {} if world.portals else {ends: 1, ends[::-1]: 1}
@@ -89,6 +92,25 @@ class Game:
             result = self.finder.find(start, goal)
             assert result.cost == pytest.approx(costs[start[::-1]], rel=1e-9)
         assert not result or self.world.walk_cost(result.cells) == pytest.approx(result.cost)
+
+    def ask_whether(self):
+        """With a tower on one cell, or with none."""
+        goal, tower = self.any_cell(), self.pick([*self.hot, self.any_cell()])
+        starts = [cell for cell in (self.any_cell(), self.any_cell(), *self.hot) if cell != tower]
+        around = list(product(*(range(max(v - 1, 0), min(v + 2, self.grid.width)) for v in tower)))
+        before = self.world.costs[tower[::-1]]
+        for cost, marks in (math.inf, {"blocked": [tower]}), (before, {}):
+            self.world.costs[tower[::-1]] = cost
+            self.reread({*around, *self.hot})
+            costs, regions = self.costs_to(goal), self.finder.regions(**marks)
+            table = self.finder.costs(starts, [goal, *starts], **marks)
+            assert table[:, 0].tolist() == pytest.approx([costs[y, x] for x, y in starts], rel=1e-9)
+            assert ((regions == 0) == (self.world.costs == math.inf)).all()
+            for start in starts:
+                there, back = costs[start[::-1]], self.costs_to(start)[goal[::-1]]
+                assert self.finder.reachable(start, goal, **marks) == (there < math.inf)
+                is_shared = 0 != regions[start[::-1]] == regions[goal[::-1]]
+                assert is_shared == (max(there, back) < math.inf)
 
     def read_the_field(self):
         np.testing.assert_allclose(self.field.costs, self.costs_to(self.field_goal), rtol=1e-11)
@@ -135,7 +157,7 @@ class Game:
 @pytest.mark.parametrize("rule", SQUARES + HEXAGONS)
 def test_answers(rule):
     for seed in range(3):
-        Game(seed, rule).play(40)
+        (game := Game(seed, rule)).play(40, game.ask_whether)
 
 
 @pytest.mark.parametrize("rule", SQUARES + HEXAGONS)

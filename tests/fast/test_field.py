@@ -229,7 +229,7 @@ def test_bad_input():
         distance_field(Grid(3, 3), (0, 0)).next_step((-1, 0))
     with pytest.raises(InputError, match="starting value"):
         distance_field(Grid(3, 3), {(0, 0): math.nan})
-    with pytest.raises(InputError, match="no option smooth"):
+    with pytest.raises(InputError, match="no option 'smooth'"):
         distance_field(Grid(3, 3), (0, 0), smooth=True)
     with pytest.raises(UnsupportedError, match="size"):
         distance_field(Grid(3, 3, "flat-odd"), (0, 0), size=2)

@@ -2,13 +2,14 @@
 
 import math
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
 from hypothesis import strategies as st
 
-from pathcore import ALGORITHMS, Grid, InputError, MovementType
+from pathcore import ALGORITHMS, Graph, Grid, InputError, MovementType
+from pathcore.formats import graph_text
 from pathcore.formats.placement import Placement
 from pathcore.formats.scene import Pane, Scene
 from pathcore.tactics.units import Guard, Unit
@@ -55,8 +56,7 @@ def version_1_scene():
     )
 
 
-def full_scene():
-    """Every field away from its default, as the frozen samples of version 2 hold it."""
+def version_2_scene():
     scene = version_1_scene()
     scene.caption = "Why not <i>east</i>?\nTry it."
     scene.placement = Placement("flat-even", 12, 14.5, -32, 0.5)
@@ -75,11 +75,49 @@ def full_scene():
     return scene
 
 
+def full_scene():
+    """Every field away from its default, as the frozen samples of version 3 hold it."""
+    scene = version_2_scene()
+    scene.options |= {"ties": "name", "revisit": "never"}
+    scene.show_axes = scene.show_tree = scene.predict = True
+    return scene
+
+
+def graph_scene():
+    text = """# Question 2
+start S
+goal G "Old Mill"
+S -> A 1  # one way
+A -- "Old Mill" 2.5
+A -> G
+this line is a mistake
+Île
+h A 0.5
+at A 120 -40
+"""
+    return replace(
+        graph_text.read_despite_mistakes(text),
+        algorithm="iterative-deepening",
+        options={"depth_limit": 3, "ties": "first"},
+        title="Exam",
+        caption="Which goal?",
+        mode="compare",
+        panes=[Pane("astar", {"revisit": "always"})],
+        show_tree=True,
+        predict=True,
+        lesson="admissible",
+        step=2,
+    )
+
+
 def contents(scene):
     """All that a scene holds but its notes, in a form that == compares."""
     values = {field.name: getattr(scene, field.name) for field in fields(scene)}
-    grid = values.pop("grid")
+    grid = graph = values.pop("world")
     del values["notes"]
+    if isinstance(graph, Graph):
+        facts = set(graph.nodes), list(graph.edges.items()), graph.heuristic, graph.given_positions
+        return values | {"graph": facts}
     cells = {"kinds": grid.kinds.tolist(), "costs": grid.costs.tolist()}
     rules = {"heights": grid.heights.tolist(), "fences": grid.fences, "portals": grid.portals}
     return values | cells | rules | {"tiling": grid.tiling, "terrains": grid.terrains}

@@ -20,8 +20,10 @@ from tests.formats.scenes import (
     contents,
     damaged,
     full_scene,
+    graph_scene,
     scenes,
     version_1_scene,
+    version_2_scene,
     with_each_value_wrong,
 )
 
@@ -35,7 +37,9 @@ def sealed(payload):
 
 
 def test_every_field_of_a_scene_is_saved_and_is_in_the_samples():
-    assert {field.name for field in fields(Scene)} - {"grid", "notes"} == set(SCENE_FIELDS)
+    assert {field.name for field in fields(Scene)} - {"world", "graph_text", "notes"} == set(
+        SCENE_FIELDS
+    )
     assert set(SCENE_FIELDS) <= set(write_scene(full_scene()))
 
 
@@ -44,13 +48,18 @@ def test_a_version_1_link_still_opens():
 
 
 def test_a_version_2_link_still_opens():
-    assert contents(link.decode((SAMPLES / "v2.link").read_text())) == contents(full_scene())
+    assert contents(link.decode((SAMPLES / "v2.link").read_text())) == contents(version_2_scene())
+
+
+def test_version_3_links_still_open():
+    for name, scene in ("v3", full_scene()), ("v3-graph", graph_scene()):
+        assert contents(link.decode((SAMPLES / f"{name}.link").read_text())) == contents(scene)
 
 
 @given(scenes())
 def test_round_trip(scene):
     fragment = link.encode(scene)
-    assert re.fullmatch(r"v2\.[\w-]+[0-9a-f]", fragment, re.ASCII)
+    assert re.fullmatch(r"v3\.[\w-]+[0-9a-f]", fragment, re.ASCII)
     assert contents(link.decode(fragment)) == contents(scene)
 
 
@@ -127,7 +136,7 @@ def test_damage_behind_a_sound_checksum_is_refused_or_gives_a_sound_scene():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("v3.abc", "version 3.*newer"), ("https://example.org/", "holds no scene"), ("", "no scene")],
+    [("v4.abc", "version 4.*newer"), ("https://example.org/", "holds no scene"), ("", "no scene")],
 )
 def test_refusals(text, message):
     with pytest.raises(InputError, match=message):

@@ -13,8 +13,10 @@ from tests.formats.scenes import (
     SAMPLES,
     contents,
     full_scene,
+    graph_scene,
     scenes,
     version_1_scene,
+    version_2_scene,
     with_each_value_wrong,
 )
 
@@ -28,7 +30,12 @@ def test_a_version_1_file_still_opens():
 
 
 def test_a_version_2_file_still_opens():
-    assert contents(loads((SAMPLES / "v2.json").read_text("utf-8"))) == contents(full_scene())
+    assert contents(loads((SAMPLES / "v2.json").read_text("utf-8"))) == contents(version_2_scene())
+
+
+def test_version_3_files_still_open():
+    for name, scene in ("v3", full_scene()), ("v3-graph", graph_scene()):
+        assert contents(loads((SAMPLES / f"{name}.json").read_text("utf-8"))) == contents(scene)
 
 
 @given(scenes())
@@ -62,7 +69,7 @@ def test_a_scene_opens_with_options_that_its_algorithm_refuses():
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"version": 3}, "version 3.*newer"),
+        ({"version": 4}, "version 4.*newer"),
         ({"goal": [2, 0]}, r"goal: .*\(2, 0\) is outside"),
         ({"units": [{"cell": [-1, 0]}]}, "units: cell: .*outside"),
         ({"units": [{}]}, "an object with cell"),

@@ -7,11 +7,11 @@ from workbench.model.search import wording
 from workbench.model.search.inspecting import cell_facts
 from workbench.model.search.messages import Generate, Setup, Solve, unpack
 from workbench.model.search.narration import step_sentence
-from workbench.model.search.recording import Recording
 from workbench.model.search.solver import Job, Solver
 
 from pathcore import ALGORITHMS, Grid, Scene, Trace
-from pathcore.core.trace import EXPAND
+from pathcore.core.events import EXPAND
+from pathcore.core.numbering import Numbering
 from tests import oracle
 from tests.workbench.bench import InlineWorker, Tab, field
 
@@ -56,7 +56,7 @@ def test_the_astar_lesson_worked_by_hand_from_the_documented_rule():
         tab.session.searches.seek(step)
         queue, _ = tab.session.searches.active.replay.queue(99)
         newest_first = [(cell, f(cell)) for cell in reversed(waiting)]
-        assert [(n.position, n.f) for n in queue] == sorted(newest_first, key=lambda n: n[1])
+        assert [(n.node, n.f) for n in queue] == sorted(newest_first, key=lambda n: n[1])
 
 
 def test_the_inspector_knows_only_what_the_step_knew():
@@ -155,10 +155,10 @@ def test_options_come_back_with_an_algorithm_that_takes_them():
 
 
 def test_a_cut_trace_still_replays():
-    trace = Trace(width=9, limit=3)
+    trace = Trace(Numbering(range(20)), limit=3)
     for cell in range(12, 17):
         trace.record(EXPAND, cell)
-    recording = Recording(trace, "lowest f")
+    recording = trace.recording()
     assert (recording.is_cut, recording.steps) == (True, 3)
 
 

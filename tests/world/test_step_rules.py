@@ -162,9 +162,7 @@ def is_interrupted(action, lines):
     return False
 
 
-STATEFUL = [
-    f"pathcore.world.{name}" for name in ("lattice", "step_rules", "grid", "graph", "graph_source")
-]
+STATEFUL = [f"pathcore.world.{name}" for name in ("grid", "graph", "graph_source")]
 
 
 @pytest.mark.parametrize(

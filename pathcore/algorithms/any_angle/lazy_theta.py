@@ -32,11 +32,10 @@ def search(problem: GridProblem) -> Route[Cell]:
                 if neighbour in closed and is_cheaper(cost_so_far[neighbour] + step_cost, cost):
                     parent, cost = neighbour, cost_so_far[neighbour] + step_cost
         came_from[cell], cost_so_far[cell] = parent, cost
-        problem.reparent(cell, parent, cost, heuristic(cell))  # only for the replay
 
-    frontier = problem.priority_queue()
-    frontier.push(start, heuristic(start), g=0.0)
     came_from, cost_so_far = {start: start}, {start: 0.0}
+    frontier = problem.priority_queue(came_from.get, cost_so_far.get)
+    frontier.push(start, heuristic(start))
     closed: set[Cell] = set()
 
     while frontier:
@@ -58,5 +57,5 @@ def search(problem: GridProblem) -> Route[Cell]:
             new_cost = cost_so_far[parent] + rate * dist(parent, neighbour)
             if is_cheaper(new_cost, cost_so_far.get(neighbour, inf)):
                 came_from[neighbour], cost_so_far[neighbour] = parent, new_cost
-                frontier.push(neighbour, new_cost + heuristic(neighbour), parent=parent, g=new_cost)
+                frontier.push(neighbour, new_cost + heuristic(neighbour))
     return None

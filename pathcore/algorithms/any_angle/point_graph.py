@@ -6,10 +6,9 @@ from itertools import islice, pairwise
 from time import perf_counter
 from typing import NamedTuple
 
-import numpy as np
-
 from pathcore.algorithms import astar
 from pathcore.core.graph_problem import GraphProblem
+from pathcore.core.numbering import PointNumbering
 from pathcore.core.problem import GaveUp, Steps, run
 from pathcore.core.query import Query
 from pathcore.core.result import Result, Status
@@ -47,6 +46,8 @@ def search_points(query: Query, points: PointGraph) -> Slices[Result]:
     def heuristic(node: Point) -> float:
         return cheapest * math.dist(node, goal)
 
+    if trace:
+        trace.numbering = PointNumbering()
     problem: GraphProblem[Point]
     problem = GraphProblem(points.edges_of, start, {goal}, heuristic, stats, query.options, trace)
     try:
@@ -56,7 +57,6 @@ def search_points(query: Query, points: PointGraph) -> Slices[Result]:
         result = query.gave_up()
     if trace:
         expanded = [node for node in trace.expansions() if node != goal]
-        trace.points, trace.nodes = np.array(trace.nodes, np.float32), []
         yield from query.building(_draw(trace, points, expanded))
     return result
 

@@ -22,9 +22,9 @@ def search(problem: GridProblem) -> Route[Cell]:
     def heuristic(cell: Cell) -> float:  # a route can be this straight, so octile would be too high
         return problem.cheapest * dist(cell, goal)
 
-    frontier = problem.priority_queue()
-    frontier.push(start, heuristic(start), g=0.0)
     came_from, cost_so_far = {start: start}, {start: 0.0}
+    frontier = problem.priority_queue(came_from.get, cost_so_far.get)
+    frontier.push(start, heuristic(start))
     closed: set[Cell] = set()
 
     while frontier:
@@ -47,5 +47,5 @@ def search(problem: GridProblem) -> Route[Cell]:
 
             if is_cheaper(new_cost, cost_so_far.get(neighbour, inf)):
                 came_from[neighbour], cost_so_far[neighbour] = via, new_cost
-                frontier.push(neighbour, new_cost + heuristic(neighbour), parent=via, g=new_cost)
+                frontier.push(neighbour, new_cost + heuristic(neighbour))
     return None

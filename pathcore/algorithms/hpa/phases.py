@@ -8,6 +8,7 @@ from pathcore.algorithms.hpa.drawing import draw
 from pathcore.algorithms.hpa.hierarchy import Hierarchy, hierarchy_for
 from pathcore.algorithms.hpa.route import AbstractProblem, Insertion
 from pathcore.algorithms.hpa.straighten import straightened
+from pathcore.core.grid_problem import GridProblem
 from pathcore.core.problem import GaveUp, run
 from pathcore.core.query import Job, Query
 from pathcore.core.result import Result
@@ -49,7 +50,7 @@ def get_hierarchy(query: Query) -> Slices[Hierarchy]:
 
 def search_cells(query: Query, hierarchy: Hierarchy) -> Slices[Result]:
     _begin_phase(query, "nearby", astar.search)
-    result = yield from solve(astar.search, query)
+    result = yield from solve(astar.search, GridProblem(query))
     query.stats.details["cells searched directly"] = expanded = query.stats.expanded
     cells = list(map(query.graph.index, result.cells))
     _end_phase(query, "nearby", cells, expanded=expanded)

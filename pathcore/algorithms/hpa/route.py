@@ -63,14 +63,17 @@ class AbstractProblem(Problem[int]):
         ]
         self._cheapest_to = {query.start: 0.0}  # a step that cannot beat this is left out
         self._way_out: dict[tuple[int, int], int] = {}  # of each step
-        self._heuristic = heuristic_for(query).at
-        super().__init__(query.start, query.targets, query.stats, query.options, query.trace)
+        super().__init__(
+            query.start,
+            query.targets,
+            query.stats,
+            query.options,
+            query.trace,
+            heuristic_for(query).at,
+        )
 
     def number(self, node: int) -> int:
         return node
-
-    def cost_to_goal(self, node: int) -> float:
-        return self._heuristic(node)
 
     def height_at(self, node: int) -> int:
         height = 0

@@ -1,12 +1,14 @@
-"""A sheet as GIF, for slides, which do not play SVG. It needs only numpy, so the page can run it.
+"""A sheet as GIF, for slides, which do not play SVG. It has no caption.
 
-A GIF has no font, so labels and captions are left out.
+It needs only numpy, and something that draws letters, so the page can run it.
 """
 
 import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,8 @@ from pathcore.api.drawing.sheet import (
     PITCH,
     Colours,
     Indices,
+    Labels,
+    MapSheet,
     Points,
     Sheet,
     Strokes,
@@ -23,17 +27,19 @@ from pathcore.api.drawing.sheet import (
     packed,
 )
 from pathcore.world.rules import is_shifted
-from pathcore.world.terrain import GROUND
 
 UNCHANGED = 255  # the transparent index, through which the frame before shows
 CLEAR, END, MOST_CODES = 256, 257, 4096
 LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 
+# From a text, its size in pixels and whether it is bold, to how far it covers each pixel, 0 to 255.
+Lettering = Callable[[str, float, bool], NDArray[np.uint8]]
 
-def to_gif(sheet: Sheet, durations: list[float]) -> bytes:
+
+def to_gif(sheet: Sheet, durations: list[float], lettering: Lettering | None = None) -> bytes:
     parts = [struct.pack("<6sHHBBB", b"GIF89a", *sheet.size, 0x70, 0, 0), LOOP_FOR_EVER]
     before = np.full(math.prod(sheet.size), -1, np.int32)
-    for seconds, pixels in zip(durations, _frames(sheet), strict=True):
+    for seconds, pixels in zip(durations, _frames(sheet, lettering or _lettered), strict=True):
         changed = np.flatnonzero(pixels != before)
         indices, before = np.full(len(pixels), UNCHANGED, np.uint8), pixels
         palette, indices[changed] = _quantized(pixels[changed])
@@ -46,20 +52,57 @@ def to_gif(sheet: Sheet, durations: list[float]) -> bytes:
     return b"".join([*parts, b";"])
 
 
-def _frames(sheet: Sheet) -> Iterator[NDArray[np.int32]]:
+def _frames(sheet: Sheet, lettering: Lettering) -> Iterator[NDArray[np.int32]]:
     """Each frame's pixels, row after row, as 0xRRGGBB."""
-    ground = np.frombuffer(channels(sheet.palette.terrains[GROUND])[:3], np.uint8)
-    shown = _bitmap_indices(sheet)
-    inks = [(strokes.frames, *_inked(sheet, strokes)) for strokes in sheet.strokes]
-    for frame, colours in enumerate(sheet.bitmaps()):
-        pixels = np.vstack([colours, ground]).take(shown, axis=0)
+    paper, letters = np.frombuffer(channels(sheet.palette.paper)[:3], np.uint8), cache(lettering)
+    shown, bitmaps = np.full(math.prod(sheet.size), -1), iter([paper] * (sheet.later_frames + 1))
+    if isinstance(sheet, MapSheet):
+        shown, bitmaps = _bitmap_indices(sheet), sheet.bitmaps()
+    inks = []
+    for mark in sheet.marks:
+        if isinstance(mark, Strokes):
+            inks.append((mark.frames, *_inked(_stroked(sheet, mark), mark.colour)))
+            continue
+        cover = _written(sheet, mark, letters)
+        if mark.halo:
+            around = [np.roll(cover, (dy - 1, dx - 1), (0, 1)) for dy, dx in np.ndindex(3, 3)]
+            inks.append((mark.frames, *_inked(np.max(around, axis=0), mark.halo)))
+        inks.append((mark.frames, *_inked(cover, mark.colour)))
+    for frame, colours in enumerate(bitmaps):
+        pixels = np.vstack([colours, paper]).take(shown, axis=0)
         for frames, covered, ink in inks:
             if frame in frames:
                 pixels[covered] = blend(pixels.take(covered, axis=0), ink)
         yield packed(pixels)
 
 
-def _bitmap_indices(sheet: Sheet) -> Indices:
+def _lettered(text: str, pixels: float, is_bold: bool) -> NDArray[np.uint8]:
+    from PIL import Image, ImageDraw, ImageFont
+
+    font = ImageFont.load_default(pixels)
+    image = Image.new("L", (math.ceil(font.getlength(text)) + 2, math.ceil(pixels * 1.5)))
+    middle = image.width / 2, image.height / 2
+    ImageDraw.Draw(image).text(middle, text, 255, font, "mm", stroke_width=0.3 * is_bold)
+    return np.asarray(image)
+
+
+def _written(sheet: Sheet, labels: Labels, lettering: Lettering) -> NDArray[np.float32]:
+    """How far some labels cover each pixel."""
+    cover = np.zeros(sheet.size[::-1], np.float32)
+    spots = ((labels.at - sheet.view[:2]) * sheet.scale).tolist()
+    for text, (x, y) in zip(labels.texts, spots, strict=True):
+        tile = lettering(text, labels.size * sheet.scale, labels.is_bold)
+        _paste(cover, tile / 255, round(x - tile.shape[1] / 2), round(y - tile.shape[0] / 2))
+    return cover
+
+
+def _paste(cover: NDArray[np.float32], tile: NDArray[Any], left: int, top: int) -> None:
+    tile, left, top = tile[max(-top, 0) :, max(-left, 0) :], max(left, 0), max(top, 0)
+    window = cover[top : top + tile.shape[0], left : left + tile.shape[1]]
+    np.maximum(window, tile[: window.shape[0], : window.shape[1]], out=window)
+
+
+def _bitmap_indices(sheet: MapSheet) -> Indices:
     """For each pixel, the entry of the sheet's bitmap that it shows, or -1 outside the map."""
     (width, height), (left, top, across, down) = sheet.size, sheet.outline
     xs = sheet.view[0] + (np.arange(width)[None, :] + 0.5) / sheet.scale
@@ -84,8 +127,8 @@ def _nearest_hexagons(tiling: str, along: Points, across: Points) -> Points:
     return np.stack([np.where(first < second, *places), np.where(first < second, *lines)])
 
 
-def _inked(sheet: Sheet, strokes: Strokes) -> tuple[Indices, Colours]:
-    """The pixels that some strokes cover, and the `channels` of the ink on each."""
+def _stroked(sheet: Sheet, strokes: Strokes) -> NDArray[np.float32]:
+    """How far some strokes cover each pixel."""
     (width, height), radius = sheet.size, strokes.width * sheet.scale / 2
     origin, cover = np.array(sheet.view[:2]), np.zeros((height, width), np.float32)
     if strokes.at is None:
@@ -94,14 +137,16 @@ def _inked(sheet: Sheet, strokes: Strokes) -> tuple[Indices, Colours]:
         reach = math.ceil(max(abs(line).max() for line in strokes.lines) * sheet.scale + radius)
         tile = np.zeros((2 * reach, 2 * reach), np.float32)
         _cover(tile, [line * sheet.scale + reach for line in strokes.lines], radius)
-        cover = np.pad(cover, reach)
         for x, y in ((strokes.at - origin) * sheet.scale).round().astype(np.intp).tolist():
-            window = cover[y : y + 2 * reach, x : x + 2 * reach]
-            np.maximum(window, tile, out=window)
-        cover = cover[reach:-reach, reach:-reach]
+            _paste(cover, tile, x - reach, y - reach)
+    return cover
+
+
+def _inked(cover: NDArray[np.float32], colour: str) -> tuple[Indices, Colours]:
+    """The pixels that are covered, and the `channels` of the ink on each."""
     levels = (cover.ravel() * 4).round() / 4  # few levels keep the colours few
     covered = np.flatnonzero(levels)
-    ink = np.tile(np.frombuffer(channels(strokes.colour), np.uint8), (len(covered), 1))
+    ink = np.tile(np.frombuffer(channels(colour), np.uint8), (len(covered), 1))
     ink[:, 3] = ink[:, 3] * levels[covered]
     return covered, ink
 

@@ -3,11 +3,22 @@ waiting, which tells them apart under every common kind of colour blindness."""
 
 import colorsys
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.world.terrain import DEFAULT_TERRAINS, MOUNTAIN, ROAD, SWAMP, WALL, WATER, Terrain
+from pathcore.core.recording import SHADES
+from pathcore.world.terrain import (
+    DEFAULT_TERRAINS,
+    GROUND,
+    MOUNTAIN,
+    ROAD,
+    SWAMP,
+    WALL,
+    WATER,
+    Terrain,
+)
 
 # Terrains differ by pattern as well as by colour: chains of "x y" on a tile of 24 × 24.
 _WAVE = "M4 {0}.5 5.3 {1}.3 6.7 {1}.3 9.3 {2}.7 10.7 {2}.7 13.3 {1}.3 14.7 {1}.3 17.3 {2}.7 20 {2}"
@@ -44,6 +55,18 @@ class Palette:
     watched: str
     fences: str
     portal_pairs: tuple[str, ...]  # each pair takes the next
+
+    @property
+    def paper(self) -> str:
+        return self.terrains[GROUND]
+
+    @cached_property
+    def search_tints(self) -> NDArray[np.uint8]:
+        """A row of `channels` for each colour that a recording paints."""
+        scanned, queued = self.queued + "38", self.queued + ("8c" if self.is_dark else "b4")
+        first = np.frombuffer(bytes(4) + channels(scanned) + channels(queued), np.uint8)
+        expanded = (shades(stops, SHADES) for stops in (self.expanded, self.expanded_backward))
+        return np.vstack([first.reshape(-1, 4), *expanded])
 
     def colour_of(self, kind: int, terrain: Terrain) -> str:
         if kind < len(DEFAULT_TERRAINS):

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.api.drawing.palette import channels, shades
-from pathcore.api.drawing.sheet import PITCH, TIP, Indices, Points, Sheet, Strokes
-from pathcore.world.grid import Grid
+from pathcore.api.drawing.sheet import PITCH, TIP, Indices, MapSheet, Points, Strokes, arrowheads
+from pathcore.world.grid import Fence, Grid, Portal
 from pathcore.world.rules import DIRECTIONS, shares_side
-from pathcore.world.step_rules import Fence, Portal
 from pathcore.world.terrain import BLOCKED, GROUND, PLAIN, ROAD, WALL
 
 HIGH_GROUND = ("#8a5a2b00", "#8a5a2b80")
@@ -18,7 +17,7 @@ MOST_TERRACES = 16  # with more heights than this the ground is a slope, and has
 MOST_RULES_DRAWN = 3000  # more fences or portals would only be a smear
 
 
-def draw_map(sheet: Sheet, grid: Grid) -> None:
+def draw_map(sheet: MapSheet, grid: Grid) -> None:
     palette, kinds, costs = sheet.palette, grid.kinds.ravel(), grid.costs.ravel()
     by_kind = [list(channels(palette.colour_of(*pair))[:3]) for pair in enumerate(grid.terrains)]
     sheet.colours[:] = np.array(by_kind, np.uint8)[kinds]
@@ -40,7 +39,7 @@ def draw_map(sheet: Sheet, grid: Grid) -> None:
         _draw_heights(sheet, grid, np.flatnonzero(~is_wall))
 
 
-def draw_step_rules(sheet: Sheet, grid: Grid) -> None:
+def draw_step_rules(sheet: MapSheet, grid: Grid) -> None:
     """A one-way fence or portal has an arrow, which points the way that is open."""
     pen, colours = max(0.14, 1 / sheet.scale), sheet.palette.portal_pairs
     fences, portals = grid.fences[:MOST_RULES_DRAWN], grid.portals[:MOST_RULES_DRAWN]
@@ -61,25 +60,30 @@ def draw_step_rules(sheet: Sheet, grid: Grid) -> None:
 
 
 def _ends(
-    sheet: Sheet, rules: Sequence[Fence | Portal]
+    sheet: MapSheet, rules: Sequence[Fence | Portal]
 ) -> tuple[Points, Points, NDArray[np.bool_]]:
     a, b = sheet.on_plane([rule.a for rule in rules]), sheet.on_plane([rule.b for rule in rules])
     return a, b, np.array([rule.one_way for rule in rules], np.bool_)
 
 
-def arrowheads(at: Points, headings: Points, size: float) -> Points:
-    ahead = headings * size / np.hypot(*headings.T)[:, None]
-    aside = ahead[:, ::-1] * (1, -1)
-    return np.stack([at - ahead / 2 + aside, at + ahead * 0.7, at - ahead / 2 - aside], axis=1)
+def draw_axes(sheet: MapSheet) -> None:
+    """The numbers of the columns along the top, and of the rows down the left."""
+    sheet.add_margin(room := 22 / sheet.scale, 0)
+    every = math.ceil(20 / sheet.scale)
+    for axis, count in enumerate((sheet.columns, sheet.rows)):
+        numbers = range(0, count, every)
+        at = sheet.on_plane([(number * (1 - axis), number * axis) for number in numbers])
+        at[:, 1 - axis] = sheet.outline[1 - axis] - room / 2
+        sheet.write(list(map(str, numbers)), at, 11 / sheet.scale)
 
 
-def _sides(sheet: Sheet, near: Points, far: Points) -> Points:
+def _sides(sheet: MapSheet, near: Points, far: Points) -> Points:
     """The two ends of the side between each pair of neighbours."""
     along = (far - near)[:, ::-1] * (1, -1) * (0.5 if sheet.tiling == "square" else TIP / 2)
     return np.stack([(near + far) / 2 - along, (near + far) / 2 + along], axis=1)
 
 
-def _draw_grid_lines(sheet: Sheet) -> None:
+def _draw_grid_lines(sheet: MapSheet) -> None:
     colour, width = sheet.palette.grid_line, 1 / sheet.scale
     if sheet.tiling == "square":
         downs = [[(x, 0), (x, sheet.rows)] for x in range(sheet.columns + 1)]
@@ -90,10 +94,10 @@ def _draw_grid_lines(sheet: Sheet) -> None:
     corners = np.column_stack([np.cos(turns), np.sin(turns)]) * 0.5 / PITCH
     hexagon = corners[:, ::-1] if sheet.tiling.startswith("pointy") else corners
     centres = sheet.on_plane(sheet.cells_at(np.arange(len(sheet.colours))))
-    sheet.strokes.append(Strokes([hexagon], colour, width, centres))
+    sheet.marks.append(Strokes([hexagon], colour, width, centres))
 
 
-def _draw_heights(sheet: Sheet, grid: Grid, open_cells: Indices) -> None:
+def _draw_heights(sheet: MapSheet, grid: Grid, open_cells: Indices) -> None:
     """Higher ground is browner, and a terrace has an edge, heavier where it is more than a step."""
     heights = grid.heights
     low, high = heights.min(), heights.max()

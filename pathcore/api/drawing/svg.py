@@ -7,6 +7,7 @@ import struct
 import textwrap
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +18,12 @@ from pathcore.api.drawing.sheet import (
     Colours,
     Indices,
     Labels,
+    MapSheet,
     Points,
     Sheet,
     Strokes,
     packed,
+    width_of,
 )
 from pathcore.world.rules import is_shifted
 from pathcore.world.terrain import GROUND, WALL
@@ -33,8 +36,7 @@ ROUNDING = 0.4  # the diameter of a wall's corners
 def to_svg(sheet: Sheet, title: str, caption: str, durations: list[float]) -> str:
     """`durations` are the seconds for which each frame shows."""
     (left, top, across, down), (width, height) = sheet.view, sheet.size
-    per_line = max(int(width / CAPTION_SIZE / 0.6) - 2, 8)
-    lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, per_line)]
+    lines = [line for part in caption.splitlines() for line in _wrapped(part, width)]
     foot = (len(lines) + 0.6) * CAPTION_LINE * bool(lines)
     box = _numbers((left, top, across, down + foot / sheet.scale))
     ground, ink = sheet.palette.terrains[GROUND], sheet.palette.text
@@ -52,7 +54,9 @@ def to_svg(sheet: Sheet, title: str, caption: str, durations: list[float]) -> st
             f"{markup}</g>"
         )
 
-    layers = _areas(sheet) if sheet.is_detailed else _images(sheet)
+    layers = iter([""])
+    if isinstance(sheet, MapSheet):
+        layers = _areas(sheet) if sheet.is_detailed else _images(sheet)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{round(height + foot)}" '
         f'viewBox="{box}" role="img" fill="none" stroke-linecap="round" stroke-linejoin="round" '
@@ -61,15 +65,26 @@ def to_svg(sheet: Sheet, title: str, caption: str, durations: list[float]) -> st
         '<rect x="{}" y="{}" width="{}" height="{}" fill="{}"/>'.format(*box.split(), ground),
         next(layers),
         *(timed(layer, range(frame, ALWAYS.stop)) for frame, layer in enumerate(layers, 1)),
-        *(_labels(labels, ink) for labels in sheet.labels),
-        *(timed(_strokes(strokes), strokes.frames) for strokes in sheet.strokes),
+        *(
+            timed("".join(map(_mark, marks)), frames)
+            for frames, marks in groupby(sheet.marks, lambda mark: mark.frames)
+        ),
     ]
     for number, line in enumerate(lines, 1):
         at = np.array(
             [(left + across / 2, top + down + (number - 0.2) * CAPTION_LINE / sheet.scale)]
         )
-        parts.append(_labels(Labels([line], at, CAPTION_SIZE / sheet.scale), ink))
+        parts.append(_labels(Labels([line], at, CAPTION_SIZE / sheet.scale, ink)))
     return "\n".join([*filter(None, parts), "</svg>\n"])
+
+
+def _wrapped(text: str, pixels: int) -> list[str]:
+    widest = max(map(width_of, text), default=1)
+    return textwrap.wrap(text, max(int(pixels / CAPTION_SIZE / widest) - 2, 8))
+
+
+def _mark(mark: Strokes | Labels) -> str:
+    return _labels(mark) if isinstance(mark, Labels) else _strokes(mark)
 
 
 def _text(text: str) -> str:
@@ -102,19 +117,21 @@ def _strokes(strokes: Strokes) -> str:
     )
 
 
-def _labels(labels: Labels, colour: str) -> str:
+def _labels(labels: Labels) -> str:
     """At a font size of 10, scaled, since browsers mishandle sizes below a pixel."""
     spots = (labels.at * 10 / labels.size + (0, 3.5)).tolist()
     texts = "".join(
         f'<text x="{x:.0f}" y="{y:.0f}">{_text(text)}</text>'
         for text, (x, y) in zip(labels.texts, spots, strict=True)
     )
-    return (
-        f'<g transform="scale({labels.size / 10:.5g})" font-size="10" fill="{colour}">{texts}</g>'
+    style = f'font-size="10" fill="{labels.colour}"' + ' font-weight="600"' * labels.is_bold
+    style += f' stroke="{labels.halo[:7]}" stroke-width="2.5" paint-order="stroke"' * bool(
+        labels.halo
     )
+    return f'<g transform="scale({labels.size / 10:.5g})" {style}>{texts}</g>'
 
 
-def _areas(sheet: Sheet) -> Iterator[str]:
+def _areas(sheet: MapSheet) -> Iterator[str]:
     """For each frame, a path for each colour that it paints."""
     ground, wall = (sheet.palette.terrains[kind] for kind in (GROUND, WALL))
     everything = np.arange(len(sheet.colours)), sheet.colours
@@ -129,7 +146,7 @@ def _areas(sheet: Sheet) -> Iterator[str]:
         yield "".join(paths)
 
 
-def _runs(sheet: Sheet, cells: Indices, is_downward: bool) -> list[tuple[int, int, int]]:
+def _runs(sheet: MapSheet, cells: Indices, is_downward: bool) -> list[tuple[int, int, int]]:
     """Unbroken rows of cells as (x, y, length), or columns as (y, x, length)."""
     mask = np.zeros((sheet.rows, sheet.columns), np.int8)
     mask.flat[cells] = 1
@@ -138,7 +155,7 @@ def _runs(sheet: Sheet, cells: Indices, is_downward: bool) -> list[tuple[int, in
     return list(zip(firsts.tolist(), lines.tolist(), (ends - firsts).tolist(), strict=True))
 
 
-def _area(sheet: Sheet, cells: Indices, colour: str) -> str:
+def _area(sheet: MapSheet, cells: Indices, colour: str) -> str:
     is_flat = sheet.tiling.startswith("flat")
     runs = _runs(sheet, cells, is_flat)
     if sheet.tiling == "square":
@@ -157,7 +174,7 @@ def _area(sheet: Sheet, cells: Indices, colour: str) -> str:
     )
 
 
-def _walls(sheet: Sheet, cells: Indices, colour: str) -> str:
+def _walls(sheet: MapSheet, cells: Indices, colour: str) -> str:
     """Rows and columns of wall, each shrunk and then stroked round, merge into soft blocks."""
     boxes = [(x, y, n, 1) for x, y, n in _runs(sheet, cells, False)]
     boxes += [(x, y, 1, n) for y, x, n in _runs(sheet, cells, True) if n > 1]
@@ -169,7 +186,7 @@ def _walls(sheet: Sheet, cells: Indices, colour: str) -> str:
     return f'<path d="{outline}" fill="{colour}" stroke="{colour}" stroke-width="{ROUNDING}"/>'
 
 
-def _images(sheet: Sheet) -> Iterator[str]:
+def _images(sheet: MapSheet) -> Iterator[str]:
     """For each frame, a PNG of the pixels that it changes."""
     (left, top, across, down), shape = sheet.outline, sheet.bitmap_shape
     wide, tall = sheet.block * across / sheet.columns, sheet.block * down / sheet.rows

@@ -1,6 +1,7 @@
 """A scene as JSON values, but for its cells, heights and fences. Links and files share this."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from pathcore.api.catalogue import ALGORITHMS
@@ -32,12 +33,11 @@ from pathcore.formats.stored.values import (
 from pathcore.limits import MAX_TERRAINS
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell
-from pathcore.world.grid import Grid
+from pathcore.world.grid import Grid, Portal
 from pathcore.world.rules import TILINGS
-from pathcore.world.step_rules import Portal
 from pathcore.world.terrain import DEFAULT_TERRAINS, FLIER, MOVEMENT_TYPES, MovementType, Terrain
 
-VERSION = 2  # it adds fields to version 1, so one reader serves both
+VERSION = 3  # each version adds fields to the one before, so one reader serves them all
 
 _LIMIT = Codec(AMOUNT.read, lambda limit: AMOUNT.write(math.inf if limit is None else limit))
 _OWN_MOVEMENT = record(
@@ -154,9 +154,16 @@ SCENE_FIELDS = {
     "panes": list_of(record(Pane, algorithm=_ALGORITHM, options=_OPTIONS), 3),
     "show_field": FLAG,
     "fog": FLAG,
+    "show_axes": FLAG,
+    "show_tree": FLAG,
+    "predict": FLAG,
     "lesson": TEXT,
     "step": optional(WHOLE),
 }
+# A graph's text holds its start and goals.
+_OF_A_GRAPH = ("title", "caption", "algorithm", "options", "panes", "show_tree", "predict")
+GRAPH_FIELDS = {name: SCENE_FIELDS[name] for name in (*_OF_A_GRAPH, "lesson", "step")}
+GRAPH_FIELDS["mode"] = one_of(("explore", "compare"))
 
 _LEGEND_FIELDS = {
     "tiling": one_of(TILINGS),
@@ -225,6 +232,23 @@ def write_scene(scene: Scene) -> dict[str, Any]:
         written["portals"] = _PORTALS.write(scene.grid.portals)
         _PORTALS.read(written["portals"], scene.grid)
     return written
+
+
+def write_graph_scene(scene: Scene) -> tuple[dict[str, Any], str]:
+    """The same for a scene on a graph, with the graph as text."""
+    from pathcore.formats.graph_text import write
+
+    written = write_fields(scene, GRAPH_FIELDS)
+    read_fields(written, GRAPH_FIELDS, Grid(1, 1))
+    return written, write(scene)
+
+
+def read_graph_scene(given: dict[str, Any], text: str) -> Scene:
+    from pathcore.formats.graph_text import read_despite_mistakes
+
+    with inside("graph"):
+        scene = read_despite_mistakes(text)
+    return replace(scene, **read_fields(given, GRAPH_FIELDS, Grid(1, 1)))
 
 
 def read_scene(given: dict[str, Any], grid: Grid) -> Scene:

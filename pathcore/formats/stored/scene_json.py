@@ -22,8 +22,7 @@ from pathcore.formats.stored.values import (
 )
 from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE, check_size
 from pathcore.world import symbols
-from pathcore.world.grid import Grid
-from pathcore.world.step_rules import Fence
+from pathcore.world.grid import Fence, Grid
 from pathcore.world.terrain import PLAIN
 
 FORMAT = "pathcore-scene"
@@ -38,7 +37,7 @@ def dumps(scene: Scene) -> str:
     >>> print(dumps(Scene(Grid.from_costs([[1, 0, 3], [1, 1, 2.5]]), goal=(2, 1))), end="")
     {
       "format": "pathcore-scene",
-      "version": 2,
+      "version": 3,
       "start": [0, 0],
       "goal": [2, 1],
       "map": [
@@ -48,13 +47,16 @@ def dumps(scene: Scene) -> str:
     }
     """
     given = {"format": FORMAT, "version": fields.VERSION}
-    given |= {"start": scene.start, "goal": scene.goal} | fields.write_scene(scene)
-    grid = scene.grid
-    tables = {
-        "map": [_row(grid, y) for y in range(grid.height)],
-        "heights": _HEIGHTS.write(grid.heights.tolist()) if grid.has_heights else [],
-        "fences": _FENCES.write(grid.fences),
-    }
+    if isinstance(grid := scene.world, Grid):
+        given |= {"start": scene.start, "goal": scene.goal} | fields.write_scene(scene)
+        tables = {
+            "map": [_row(grid, y) for y in range(grid.height)],
+            "heights": _HEIGHTS.write(grid.heights.tolist()) if grid.has_heights else [],
+            "fences": _FENCES.write(grid.fences),
+        }
+    else:
+        written, text = fields.write_graph_scene(scene)
+        given, tables = given | written, {"graph": text.split("\n")[:-1]}
     lines = [f'"{name}": {_spelled(value)}' for name, value in given.items()]
     for name, rows in tables.items():
         if rows:
@@ -75,6 +77,10 @@ def loads(text: str, max_side: int = MAX_SIDE) -> Scene:
             format=FORMAT,
         )
     fields.check_version(given.pop("version", None), "scene")
+    if (lines := given.pop("graph", None)) is not None:
+        if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
+            raise bad_value(lines, "the graph as a list of lines")
+        return fields.read_graph_scene(given, "".join(f"{line}\n" for line in lines))
     sample = fields.read_legend(given)
     with inside("map"):
         grid = _read_rows(given.pop("map", None), sample, max_side)

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from pathcore.api.field import field_slices
+from pathcore.core.options import check_names
 from pathcore.core.result import Status
 from pathcore.core.slices import Slices
 from pathcore.errors import InputError, Message
@@ -67,13 +68,7 @@ def find_paths(
     grid = checked_grid(grid)
     deadline = time.perf_counter() + checked_amount(seconds, "The time limit")
     starts, goals = _in_order(grid, starts, "start"), _in_order(grid, goals, "goal")
-    for option in options.keys() - GRAPH_OPTIONS:
-        raise InputError(
-            "not-a-plan-option",
-            "find_paths has no option {option}. Its options are: {known:list}.",
-            option=option,
-            known=(*GRAPH_OPTIONS, "seconds", "seed"),
-        )
+    check_names(options, GRAPH_OPTIONS, also=("seconds", "seed"))
     if options.get("blocked") is not None:  # as in find_path, a mover does not block itself
         options["blocked"] = {*grid.cells(options["blocked"])} - {*starts}
     if len(starts) != len(goals):

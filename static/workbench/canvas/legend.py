@@ -1,6 +1,6 @@
 """A swatch, as a CSS background, for each thing that the canvas draws beside the search's cells."""
 
-from pathcore.core.trace import Shape
+from pathcore.core.events import Shape
 from pathcore.world.terrain import GROUND
 from workbench.canvas.heights import shade_range
 from workbench.canvas.marks import range_colour

@@ -3,21 +3,22 @@
 Everything here comes from the trace. Nothing is particular to one algorithm.
 """
 
-import math
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.core.trace import NO_PARENT, NO_SIGHT, SCAN, SIGHT, Shape
+from pathcore.api.drawing.search import NUMBERS
+from pathcore.api.drawing.sheet import short
+from pathcore.core.events import NO_PARENT, NO_SIGHT, SCAN, SIGHT, Shape
+from pathcore.core.replay import UNKNOWN, Replay
 from workbench.canvas import pen
 from workbench.canvas.routes import draped, draw_route, route_width
 from workbench.canvas.surfaces import Bitmap, Sheet
 from workbench.canvas.theme import Theme, pixel
 from workbench.model.editing.camera import Camera, Rect
 from workbench.model.editing.markers import SCALE_FOR_NUMBERS
-from workbench.model.search.replay import UNKNOWN, Replay
 from workbench.model.search.shown import ShownSearch
 
 SCALE_FOR_FLAGS, SCALE_FOR_ARROWS = 12, 26
@@ -35,7 +36,7 @@ class SearchLayer:
 
     def bitmaps(self, search: ShownSearch, camera: Camera, theme: Theme) -> list[Bitmap]:
         bitmaps, replay = [], search.replay
-        if replay and replay.recording.points is None:
+        if replay and replay.recording.numbering.has_cells:
             self._paint_cells(replay, camera, theme)
             bitmaps.append(self._cells)
         mask, colour = None, ""
@@ -58,9 +59,7 @@ class SearchLayer:
     def _paint_cells(self, replay: Replay, camera: Camera, theme: Theme) -> None:
         """Going forward, only the new events are painted, and only their rows are sent."""
         recording, width, height = replay.recording, camera.grid.width, camera.grid.height
-        first, last = np.searchsorted(
-            recording.paint_event, np.array([replay.begin, replay.end], np.int32)
-        ).tolist()
+        first, last = replay.paint_span
         is_fresh = (replay, replay.begin, theme) != self._painted or last < self._painted_to
         if is_fresh:
             self._pixels, self._palette = (
@@ -70,7 +69,7 @@ class SearchLayer:
         else:
             first = self._painted_to
         self._painted, self._painted_to = (replay, replay.begin, theme), last
-        cells = recording.paint_cell[first:last]
+        cells = recording.paint_node[first:last]
         self._pixels[cells] = self._palette[recording.paint_colour[first:last]]
         rows = self._pixels.reshape(height, width)
         if is_fresh:
@@ -191,7 +190,7 @@ def _draw_step(context: Any, camera: Camera, theme: Theme, replay: Replay) -> No
     if len(route := replay.route_so_far):
         draw_route(context, camera, theme, route, theme.route + "99")
     if replay.current is not None and not replay.is_finished:
-        trail = pen.polyline(camera.spots(replay.trail()))
+        trail = pen.polyline(camera.spots(recording.positions(replay.trail())))
         pen.stroke(context, trail, theme.route + "b3", width * 0.6)
         here = camera.spots(recording.positions(np.array([replay.current])))
         pen.stroke(context, pen.dots(here, max(camera.scale * 0.46, 4)), theme.route, 2.5)
@@ -199,7 +198,7 @@ def _draw_step(context: Any, camera: Camera, theme: Theme, replay: Replay) -> No
 
 def annotate(context: Any, camera: Camera, theme: Theme, replay: Replay | None) -> None:
     """In each cell that is big enough: an arrow to its parent, then f above g and h."""
-    if not replay or replay.recording.points is not None or camera.scale < SCALE_FOR_ARROWS:
+    if not replay or not replay.recording.numbering.has_cells or camera.scale < SCALE_FOR_ARROWS:
         return
     recording, grid, scale = replay.recording, camera.grid, camera.scale
     events = replay.latest.reshape(grid.height, grid.width)[camera.cells_in(camera.window).slices]
@@ -217,13 +216,10 @@ def annotate(context: Any, camera: Camera, theme: Theme, replay: Replay | None) 
     pen.stroke(context, pen.arrows(at_edge, parents, scale * 0.11), theme.text + "b3", 1.4)
 
     lean = 0.7 if camera.is_isometric else 1.0
-    for values, dx, dy, size in (
-        (recording.f, 0, -0.14, 0.25),
-        (recording.g, -0.2, 0.17, 0.17),
-        (recording.h, 0.2, 0.17, 0.17),
-    ):
+    for name, dx, dy, size in NUMBERS:
+        values = getattr(recording, name)
         known = np.isfinite(values[events])
-        texts = [_short(value) for value in values[events[known]].tolist()]
+        texts = [short(value) for value in values[events[known]].tolist()]
         at = spots[known] + (dx * scale, dy * scale * lean)
         pen.write(
             context, texts, at, theme.text, size * scale, bold=not dx, halo=theme.casing + "b3"
@@ -241,7 +237,3 @@ def _flag(context: Any, camera: Camera, theme: Theme, mask: NDArray[np.bool_]) -
             camera.seen_spots(cells) + (side * 0.6, -side * 1.6),
         )
         pen.fill(context, flags, theme.enemy)
-
-
-def _short(value: float) -> str:
-    return f"{value:.1f}".removesuffix(".0") if math.fabs(value) < 100 else f"{value:.0f}"

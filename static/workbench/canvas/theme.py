@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from pathcore.api.drawing import palette
 from pathcore.api.drawing.palette import Palette, channels, shades
-from workbench.model.search.recording import SHADES
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +20,7 @@ class Theme(Palette):
     @cached_property
     def search_palette(self) -> NDArray[np.uint32]:
         """By the colour numbers of a recording."""
-        first = np.array(
-            [0, pixel(self.queued + "38"), pixel(self.queued + ("8c" if self.is_dark else "b4"))],
-            np.uint32,
-        )
-        return np.concatenate(
-            [first, ramp(self.expanded, SHADES), ramp(self.expanded_backward, SHADES)]
-        )
+        return self.search_tints.view(np.uint32).ravel()
 
 
 LIGHT = Theme(

@@ -30,7 +30,7 @@ def corrected(scene: Scene, before: Scene, after: Scene, marked: set[str]) -> Sc
         return now if own == was or (role in marked and now != was) else own
 
     ends = {"start": end("start", "start")} | {n: end(n, "goal") for n in ("goal", "more_goals")}
-    return replace(scene, grid=result, notes=after.notes, **ends)
+    return replace(scene, world=result, notes=after.notes, **ends)
 
 
 def differences(grid: Grid, other: Grid) -> NDArray[np.bool_]:

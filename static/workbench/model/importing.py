@@ -160,7 +160,7 @@ class Import:
         scene, document = self.guessed.scene(), session.document
         if has_seen_notes:
             scene.notes = [note for note in scene.notes if isinstance(note, Caution)]
-        as_read = replace(scene, grid=scene.grid.copy(), more_goals=list(scene.more_goals))
+        as_read = replace(scene, world=scene.grid.copy(), more_goals=list(scene.more_goals))
         made = self._made.get(self._level_name)
         if made and made.id != document.id and document.maps.get(made.id):
             session.open_saved(made.id)
@@ -186,7 +186,7 @@ class Import:
             new = corrected(scene, made.readings[0], new, set(self.mapping.values()))
         else:
             made.readings = made.readings[:1]
-            new = replace(new, grid=with_terrains_of(scene.grid, new.grid))
+            new = replace(new, world=with_terrains_of(scene.grid, new.grid))
         session.reshape(new, keep_old=is_worked_on and not fitting)
         made.id = session.document.id
         made.untouched_link = "" if is_worked_on and fitting else session.document.link

@@ -3,7 +3,8 @@
 import json
 
 from pathcore import InputError
-from pathcore.api.drawing.picture import Layer, draw
+from pathcore.api.drawing.picture import draw
+from pathcore.api.drawing.request import Layer
 from workbench.model.session import Session
 from workbench.model.storage.document import decode
 

@@ -53,7 +53,7 @@ class Engine:
             grid.copy_from(scene.grid)
         else:
             self._solving = Solving(scene.grid, self._host)
-        return replace(scene, grid=self._solving.grid)
+        return replace(scene, world=self._solving.grid)
 
     def _tabulate(self, scene: Scene, request: Tabulate) -> Iterator[object]:
         from pathcore.api.comparison import Row, row_of

@@ -4,11 +4,10 @@ from collections.abc import Generator, Iterator
 from typing import Any
 
 from pathcore import Grid, InputError, Pathfinder, Result, Search, Stats, Status
-from pathcore.api.compatibility import refusals
+from pathcore.api.pathfinder import refusals
 from pathcore.core.slices import Slices
 from pathcore.formats.scene import Pane
 from workbench.model.search.messages import Assessment, Field, Refusals, Searched, Solve
-from workbench.model.search.recording import Recording
 from workbench.worker.host import Host
 from workbench.worker.runs import Run, graph_options
 
@@ -74,7 +73,7 @@ class Solving:
             (self._lagging.add if result.stats.query_seconds > LAG else self._lagging.discard)(pane)
         recording = None
         if trace is not None and (result is not None or trace.count or run.setup.program):
-            recording = Recording(trace, run.algorithm.queue, self.grid.portal_steps)
+            recording = trace.recording()
         return Searched(
             pane,
             result,
@@ -122,9 +121,11 @@ class Solving:
             assessment = assessment._replace(untraced=untraced)
             yield assessment
         if run.setup.expression:
-            from workbench.worker.expressions import overestimates
-
-            yield assessment._replace(overestimates=(yield from overestimates(run)))
+            finder = Pathfinder(
+                self.grid, "astar", **run.question, heuristic=run.options["heuristic"]
+            )
+            too_high = yield from finder.overestimates(run.scene.start, run.scene.goals)
+            yield assessment._replace(overestimates=too_high.reshape(self.grid.kinds.shape))
 
     def untraced(self, run: Run, pane: int | None = None, seconds: float = LONG) -> Slices[Stats]:
         """The figures of a whole search that records nothing. It is repeated within `seconds`."""

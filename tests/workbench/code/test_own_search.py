@@ -54,9 +54,9 @@ def test_it_plays_reroutes_and_has_a_gap():
     assert shown.replay.recording.steps == shown.expanded > expected.stats.expanded
     for step in range(shown.expanded):
         shown.replay.wind(step)
-        head = shown.replay.queue(1)[0][0].position
+        head = shown.replay.queue(1)[0][0].node
         shown.replay.wind(step + 1)
-        assert head == shown.replay.position_of(shown.replay.current)
+        assert head == shown.replay.recording.numbering.node(shown.replay.current)
 
 
 def test_it_has_a_pane_a_row_and_a_script(capsys):
@@ -260,7 +260,7 @@ def test_a_node_taken_out_of_turn_is_not_said_to_have_had_the_lowest_f():
     shown = tab.session.searches.active
     assert "was not the lowest" in step_sentence(shown)
     shown.replay.wind(shown.expanded - 1)
-    assert shown.replay.queue(1)[0][0].position == tab.scene.goal
+    assert shown.replay.queue(1)[0][0].node == tab.scene.goal
 
 
 def test_a_copy_keeps_an_option_that_only_its_original_has():

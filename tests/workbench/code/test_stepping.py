@@ -75,7 +75,7 @@ def test_run_to_a_cell_stops_inside_its_expansion():
     tab.session.searches.run_to((4, 0), 0)
     tab.settle()
     replay = tab.session.searches.active.replay
-    assert replay.position_of(replay.current) == (4, 0)
+    assert replay.recording.numbering.node(replay.current) == (4, 0)
     assert ("current", "(4, 0)", "", False) in tab.session.code.stepper.moment.variables
 
 

@@ -16,7 +16,6 @@ from workbench.worker import solving
 from workbench.worker.runs import Run
 
 from pathcore import ALGORITHMS, Grid, Guard, InputError, Scene, Trace, find_path
-from pathcore.api import pathfinder
 from pathcore.formats.scene import Pane
 from tests.workbench.bench import Tab, field
 
@@ -183,7 +182,7 @@ def test_a_drag_over_a_slow_search_gets_its_route_before_its_replay(monkeypatch)
 
 def test_a_large_map_is_answered_first_and_traced_only_until_the_trace_is_full(monkeypatch):
     monkeypatch.setattr(solving, "LARGE", 0)
-    monkeypatch.setattr(pathfinder, "Trace", lambda width: Trace(width, limit=9))
+    monkeypatch.setattr("pathcore.api.grid_searcher.Trace", lambda *given: Trace(*given, limit=9))
     scene = field(120, 120, algorithm="dijkstra")
     shown = Tab(scene).session.searches.active
     assert shown.result.stats.expanded == scene.solve().stats.expanded > 10_000

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from pathcore import ALGORITHMS, Grid, Scene
-from pathcore.api.compatibility import refusals
+from pathcore.api.pathfinder import refusals
 from pathcore.formats import link
 from tests.workbench.bench import Tab
 
@@ -82,7 +82,10 @@ def assert_next_up_is_expanded_next(tab):
         head, _ = replay.queue(1)
         replay.wind(step + 1)
         if head and replay.current is not None:
-            assert head[0].position == replay.position_of(replay.current), (tab.scene.options, step)
+            assert head[0].node == replay.recording.numbering.node(replay.current), (
+                tab.scene.options,
+                step,
+            )
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

@@ -17,8 +17,7 @@ from pathcore.formats.readers.tiled import saved
 from pathcore.formats.readers.tiled.geometry import Layout
 from pathcore.formats.readers.tiled.reading import LIMITS
 from pathcore.formats.scene import Scene
-from pathcore.world.grid import Grid
-from pathcore.world.step_rules import Fence
+from pathcore.world.grid import Fence, Grid
 from pathcore.world.terrain import BLOCKED, PLAIN
 
 TILE = 16  # pixels to the side of a square or a hexagon

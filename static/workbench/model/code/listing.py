@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from pathcore.core.replay import Replay
 from pathcore.world.cells import Cell
 from workbench.model.code import sources
 from workbench.model.code.exercises import exercise_in
 from workbench.model.code.messages import Variables
 from workbench.model.search.errors import CODE_ERRORS, algorithm_label, worded
-from workbench.model.search.replay import Replay
 
 if TYPE_CHECKING:
     from workbench.model.session import Session

@@ -6,9 +6,9 @@ The worker finds one step's lines at a time.
 
 from typing import TYPE_CHECKING
 
+from pathcore.core.replay import Replay
 from workbench.model.code.messages import Lines, Moment, Watch
 from workbench.model.search.messages import Done
-from workbench.model.search.replay import Replay
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.solver import Job
 

@@ -29,7 +29,7 @@ def on_grid(scene: Scene, grid: Grid) -> Scene:
     start = _brought_onto(grid, scene.start, other=scene.goal)
     return replace(
         scene,
-        grid=grid,
+        world=grid,
         start=start,
         goal=_brought_onto(grid, scene.goal, other=start),
         options=fitted(Pane(scene.algorithm, scene.options), grid.tiling).options,
@@ -86,7 +86,7 @@ def flattened(scene: Scene) -> Scene:
 def generated(old: Scene, new: Scene) -> Scene:
     """A generated map, with the user's own terrains and costs."""
     grid = Grid.from_kinds(new.grid.kinds, old.grid.terrains, tiling=new.grid.tiling)
-    return replace(new, grid=grid, view=old.view)
+    return replace(new, world=grid, view=old.view)
 
 
 def blank(scene: Scene, width: int, height: int, tiling: str) -> Scene:

@@ -7,8 +7,8 @@ import numpy as np
 
 from pathcore import Grid
 from pathcore.world.cells import Box, Cell, Point
+from pathcore.world.grid import Portal
 from pathcore.world.rules import cell_under
-from pathcore.world.step_rules import Portal
 from workbench.model.editing import sides
 from workbench.model.editing.brushes import Mask
 from workbench.model.editing.gestures import Carry, Gesture, clamped

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from pathcore import ALGORITHMS, OPTIONS, Scene
+from pathcore.api.compatibility import takes_many_goals
 from pathcore.errors import Message
 from workbench.model.notice import Notice
 from workbench.model.search.messages import Setup
@@ -79,12 +80,12 @@ def error_notice(error: Message | None, setup: Setup, scene: Scene) -> Notice | 
 def without_unsupported(scene: Scene, algorithm: str) -> Scene:
     """The scene without those of its marks that the algorithm cannot honour, and with the rest."""
     emptied = {name: type(getattr(scene, name))() for name in _unsupported_marks(scene, algorithm)}
-    return replace(scene, grid=scene.grid.copy(), **emptied)
+    return replace(scene, world=scene.grid.copy(), **emptied)
 
 
 def _unsupported_marks(scene: Scene, algorithm: str) -> list[str]:
     entry = ALGORITHMS[algorithm]
-    takes = {"more_goals": entry.many_goals, "guards": "extra_costs" in entry.options}
+    takes = {"more_goals": takes_many_goals(entry), "guards": "extra_costs" in entry.options}
     unsupported = (name for name in SCENE_MARKS if not takes.get(name, name in entry.options))
     return [name for name in unsupported if getattr(scene, name)]
 

@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from pathcore import Grid, Guard
+from pathcore.core.replay import Facts, Replay
 from pathcore.world.cells import Box, Cell
 from pathcore.world.terrain import movement_type
+from pathcore.world.world import label_of
 from workbench.model.editing.facts import ground_facts
-from workbench.model.search.replay import Facts, Replay, place
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.wording import number
 
@@ -26,15 +27,15 @@ def cell_facts(session: "Session", cell: Cell) -> tuple[str, str]:
     facts = []
     shown = session.searches.shown.get(pane)
     replay = shown.replay if shown else None
-    if replay and (node := replay.node_at(cell)) is not None:
+    if replay and (node := replay.recording.numbering.find(cell)) is not None:
         is_hidden = replay.recording.queue_order == "own"  # the user's code keeps its own lists
         if known := replay.facts(node):
             values = zip("ghf", (known.g, known.h, known.f), strict=True)
             facts.append(", ".join(f"{name} = {v:.2f}" for name, v in values if math.isfinite(v)))
             if known.parent and is_hidden:
-                facts.append(f"The cheapest way offered is from {place(known.parent)}")
+                facts.append(f"The cheapest way offered is from {label_of(known.parent)}")
             elif known.parent:
-                facts.append(f"Parent {place(known.parent)}")
+                facts.append(f"Parent {label_of(known.parent)}")
         if steps := [step for step in replay.expansion_steps(node) if step <= replay.step]:
             facts.append(f"Expanded at step {steps[-1]}")
         elif known:
@@ -47,7 +48,7 @@ def cell_facts(session: "Session", cell: Cell) -> tuple[str, str]:
         to_goal = float(session.searches.field.costs[cell[1], cell[0]])
         facts.append(f"{to_goal:.2f} to the goal" if to_goal < math.inf else "No route to the goal")
     facts += ground_facts(session, cell)
-    heading = f"{place(cell)} {session.scene.grid.terrain_at(cell)}, {price}."
+    heading = f"{label_of(cell)} {session.scene.grid.terrain_at(cell)}, {price}."
     return heading, " ".join(f"{fact}." for fact in facts if fact)
 
 
@@ -84,7 +85,7 @@ def queue_heading(replay: Replay) -> str:
 
 def queue_row(facts: Facts, tiling: str) -> list[str]:
     arrow = ARROWS[facts.heading] if tiling == "square" else ""
-    return [f"{place(facts.position)} {arrow}".strip(), *map(number, (facts.g, facts.h, facts.f))]
+    return [f"{label_of(facts.node)} {arrow}".strip(), *map(number, (facts.g, facts.h, facts.f))]
 
 
 def queue_caption(shown: ShownSearch, head: list[Facts], length: int) -> str:

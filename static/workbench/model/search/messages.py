@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore import Grid, Result, Stats, Terrain
+from pathcore.core.recording import Recording
 from pathcore.errors import Message
 from pathcore.formats.scene import Scene
 from pathcore.world.terrain import PLAIN
-from workbench.model.search.recording import Recording
 
 
 class Program(NamedTuple):

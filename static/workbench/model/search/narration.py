@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from pathcore.core.trace import GENERATE, NO_SIGHT, PHASE, RELAX, SCAN, SIGHT
-from workbench.model.search.replay import TIE, Replay, place
+from pathcore.core.events import GENERATE, NO_SIGHT, PHASE, RELAX, SCAN, SIGHT
+from pathcore.core.replay import TIE, Replay
+from pathcore.world.world import label_of
 from workbench.model.search.shown import ShownSearch
 
 WHY_TAKEN = {"oldest": ", the oldest in the queue,", "newest": ", the newest on the stack,"}
@@ -31,7 +32,7 @@ def _sentence(replay: Replay) -> str:
         return "Nothing has been expanded yet." + waiting
     if recording.kind[first] == PHASE:
         return recording.phases[int(recording.node[first])].caption
-    where = place(replay.position_of(int(recording.node[first])))
+    where = label_of(recording.numbering.node(int(recording.node[first])))
     if recording.queue_order == "none":
         return f"Stepped onto {where}."
     has_ended = replay.is_finished and not recording.is_cut

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from workbench.model.search.replay import Replay
+from pathcore.core.replay import Replay
 
 SECONDS_FOR_A_RUN = 4.0
 SLOWEST_NORMAL_RATE = 12.0  # steps a second

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from pathcore.errors import Message
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
+from pathcore.world.world import label_of
 from workbench.model.editing import remaking
 from workbench.model.search.errors import error_notice
 from workbench.model.search.messages import (
@@ -17,7 +18,6 @@ from workbench.model.search.messages import (
     Solve,
 )
 from workbench.model.search.playback import END, Playback
-from workbench.model.search.replay import place
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.solver import Job, Solver, Worker
 
@@ -242,10 +242,10 @@ class Searches:
         session, shown = self._session, self.shown.get(pane)
         if not (shown and shown.replay and session.scene.grid.contains(cell)):
             return None
-        node = shown.replay.node_at(cell)
+        node = shown.replay.recording.numbering.find(cell)
         steps = [] if node is None else shown.replay.expansion_steps(node)
         if not steps:
-            return session.say(f"This search never expands {place(cell)}.")
+            return session.say(f"This search never expands {label_of(cell)}.")
         reached = self.playback.step + self.playback.is_part_way
         step = next((step for step in steps if step > reached), steps[0])
         if session.code.is_open and pane == session.panes.active:

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore import Result
+from pathcore.core.replay import Replay
 from workbench.model.search.messages import Assessment, Searched, Setup
-from workbench.model.search.replay import Replay
 
 
 class ShownSearch:
     def __init__(self, searched: Searched, setup: Setup, cell_count: int = 0) -> None:
         self.searched, self.setup = searched, setup
         self.assessment: Assessment | None = None  # it comes later
-        self.replay = Replay(searched.recording, cell_count) if searched.recording else None
+        self.replay = Replay(searched.recording) if searched.recording else None
         self._stroke: object = None
 
     @property

@@ -22,7 +22,7 @@ class WalkingUnit:
     def __init__(self, scene: Scene) -> None:
         grid = scene.grid
         self.speed = max(SLOWEST, max(grid.width, grid.height) / SECONDS_TO_CROSS)
-        self.walked = [scene.start]  # ends with the cell that it is on or stepping onto
+        self.walked: list[Cell] = [scene.start]  # ends with the cell that it is on or stepping onto
         self.ahead: list[Cell] = []
         self.repaired = self.from_scratch = 0  # expansions over all the replans
         self.has_planned = False
@@ -65,11 +65,11 @@ class WalkingUnit:
         """The scene as the unit knows it, starting where the unit is."""
         options = {name: value for name, value in scene.options.items() if name not in ANY_ANGLE}
         grid = self._fog.known if self._fog else scene.grid
-        return replace(scene, start=self.cell, grid=grid, options=options)
+        return replace(scene, start=self.cell, world=grid, options=options)
 
     def notice_edit(self, scene: Scene) -> None:
         """If the step that it is taking has become illegal, turn back, unless that is a wall."""
-        options = replace(self.question(scene), grid=scene.grid).search_options()
+        options = replace(self.question(scene), world=scene.grid).search_options()
         self._graph = Pathfinder(scene.grid, **options).current_graph()
         if self._must_turn_back():
             del self.walked[-1], self._paid[-1]

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from pathcore import ALGORITHMS, OPTIONS, Result, Status
-from pathcore.api.comparison import gap_percent
+from pathcore.api import comparison
 from pathcore.formats.scene import Pane
 from workbench.model.search.errors import algorithm_label, value_label, worded
 from workbench.model.search.messages import Setup
@@ -41,7 +41,7 @@ def percent(gap: float | None) -> str:
 def gap_of(shown: ShownSearch) -> float | None:
     if shown.result is None or shown.assessment is None:
         return None
-    return gap_percent(shown.result.cost, shown.assessment.optimum)
+    return comparison.gap_of(shown.result, shown.assessment.optimum)
 
 
 def cost_of(result: Result | None) -> str:

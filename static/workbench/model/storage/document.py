@@ -171,7 +171,7 @@ class Document:
         grid = self.scene.grid
         if (scene.grid.bounds, scene.grid.tiling) == (grid.bounds, grid.tiling):
             grid.copy_from(scene.grid)  # so that the worker repairs its tables, and keeps them
-            scene.grid = grid
+            scene.world = grid
         self.scene = scene
 
     # Saving it

@@ -223,7 +223,7 @@ class CodePanel(Panel):
         session, moment = self.session, self.session.code.stepper.moment
         replay, current = session.code.stepper.replay, None
         if moment and moment.neighbour and replay and replay.current is not None:
-            current = replay.position_of(replay.current)
+            current = replay.recording.numbering.node(replay.current)
         route, bad_step = listing.illegal_route(session)
         self.stage.highlight(
             Highlights(

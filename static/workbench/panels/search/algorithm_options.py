@@ -3,6 +3,7 @@
 from typing import Any
 
 from pathcore import ALGORITHMS, OPTIONS, MovementType
+from pathcore.api.compatibility import takes_many_goals
 from pathcore.core.options import SQUARE_HEURISTICS, Option
 from workbench.dom import (
     Events,
@@ -113,7 +114,7 @@ class Options(Panel):
         offered, entry = [OPTIONS[name] for name in shape[0]], ALGORITHMS[panes.current.algorithm]
         fill("options", map(self._control, filter(_is_up_front, offered)))
         fill("more-options", [self._control(each) for each in offered if not _is_up_front(each)])
-        tools = ["@goal"] * entry.many_goals + ["@blocked", "@costlier"] * (
+        tools = ["@goal"] * takes_many_goals(entry) + ["@blocked", "@costlier"] * (
             "blocked" in entry.options
         )
         fill("mark-tools", tool_buttons(tools))

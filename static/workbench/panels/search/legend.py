@@ -28,7 +28,7 @@ class Legend(Panel):
                 entries["Expanded from the goal"] = gradient(theme.expanded_backward)
             if not recording.is_backward.all():
                 entries["Expanded (closed), first to last"] = (
-                    theme.graph if recording.points is not None else gradient(theme.expanded)
+                    gradient(theme.expanded) if recording.numbering.has_cells else theme.graph
                 )
             if shown.result is not None and shown.result.stats.scanned:
                 entries["Scanned"] = theme.queued + "48"

@@ -7,18 +7,24 @@ from numbers import Real
 from typing import Any
 
 from pathcore.errors import InputError
+from pathcore.limits import MAX_COST
 
 Steps = list[tuple[Any, float]]
 
 
 class UsersGraph:
-    """A networkx graph, a mapping or a function. Only the first two list their nodes."""
+    """A networkx graph, a mapping or a function. Only the first two list their nodes.
 
-    def __init__(self, graph: Any, cost_attribute: str) -> None:
+    It reads a node's edges only when they are asked for, so the graph may be endless.
+    """
+
+    def __init__(self, graph: Any, cost_attribute: str | None) -> None:
         self._cost_attribute = cost_attribute
         self._is_networkx = hasattr(graph, "adj") and hasattr(graph, "is_multigraph")
         self._is_multigraph = self._is_networkx and graph.is_multigraph()
-        self._graph = graph.adj if self._is_networkx else graph
+        # networkx's public views of these dictionaries are several times slower.
+        self._graph = graph._adj if self._is_networkx else graph
+        self._graph_backward = getattr(graph, "_pred", self._graph) if self._is_networkx else None
         self.is_listed = isinstance(self._graph, Mapping)
         if not self.is_listed and not callable(graph):
             raise InputError(
@@ -28,9 +34,30 @@ class UsersGraph:
                 kind=type(graph).__name__,
             )
 
+    @property
+    def listed_nodes(self) -> Iterable[Any]:
+        return list(self._graph)
+
     def steps_from(self, node: Any) -> Steps:
-        edges = self._graph.get(node, {}) if self.is_listed else self._graph(node)
-        if isinstance(edges, Mapping):
+        return self._steps(node, self._graph.get(node, {}) if self.is_listed else self._graph(node))
+
+    def steps_into(self, node: Any) -> Steps:
+        if self._graph_backward is None:
+            return self._reversed.get(node, [])
+        return self._steps(node, self._graph_backward.get(node, {}))
+
+    def _steps(self, node: Any, edges: Any) -> Steps:
+        if self._is_networkx and not self._is_multigraph:  # most edges need no more than this
+            name, lacking = self._cost_attribute, 1 if self._cost_attribute == "weight" else None
+            steps = [
+                (other, cost)
+                for other, attributes in edges.items()
+                if isinstance(cost := attributes.get(name) if attributes else lacking, (float, int))
+                and 0 <= cost <= MAX_COST
+            ]
+            if len(steps) == len(edges):
+                return steps
+        if isinstance(edges, dict | Mapping):
             pairs: Iterable[Any] = edges.items()
         elif isinstance(edges, Iterable) and not isinstance(edges, str | bytes):
             pairs = [self._as_pair(node, edge) for edge in edges]
@@ -40,14 +67,9 @@ class UsersGraph:
         for other, cost in pairs:
             if not isinstance(cost, float | int) and isinstance(cost, Mapping):
                 cost = self._cost_in(cost, node, other)
-            if not isinstance(cost, float | int | Real) or not float(cost) >= 0:
-                raise _bad_edge(node, (other, cost))
-            if float(cost) < math.inf:
-                steps.append((other, float(cost)))
+            if cost is not None and cost != math.inf:  # either hides the edge
+                steps.append((other, checked_cost(node, other, cost)))
         return steps
-
-    def steps_into(self, node: Any) -> Steps:
-        return self._reversed.get(node, [])
 
     def lists(self, node: object) -> bool:
         """Whether a node is known to be one, by having edges listed under it."""
@@ -87,20 +109,31 @@ class UsersGraph:
         return steps_into
 
     def _cost_in(self, attributes: Mapping[Any, Any], node: Any, other: Any) -> Any:
-        """As in networkx, an edge without a weight costs 1."""
-        name = self._cost_attribute
-        parallel = list(attributes.values()) if self._is_multigraph else [attributes]
-        may_lack = name == "weight" and (self._is_networkx or not attributes)
-        if not may_lack and not all(name in edge for edge in parallel):
-            raise InputError(
-                "edge-lacks-cost",
-                "The edge from {node:short} to {other:short} has no {name:short}. "
-                "Give cost_attribute the name of its cost.",
-                node=node,
-                other=other,
-                name=name,
-            )
-        return min(edge.get(name, 1) for edge in parallel)
+        """As in networkx, an edge without a weight costs 1, and a weight of None hides it."""
+        name, parallel = self._cost_attribute, self._parallel(attributes)
+        if name is None:
+            return 1
+        for edge in parallel:
+            may_lack = name == "weight" and (not edge or (self._is_networkx and self._is_weighted))
+            if name not in edge and not may_lack:
+                raise InputError(
+                    "edge-lacks-cost",
+                    "The edge from {node:short} to {other:short} has no {name:short}. Give "
+                    "cost_attribute the name of its cost, or None to count every edge as 1.",
+                    node=node,
+                    other=other,
+                    name=name,
+                )
+        costs = [edge.get(name, 1) for edge in parallel]
+        return min((cost for cost in costs if cost is not None), default=None)
+
+    def _parallel(self, attributes: Mapping[Any, Any]) -> list[Any]:
+        return list(attributes.values()) if self._is_multigraph else [attributes]
+
+    @cached_property
+    def _is_weighted(self) -> bool:
+        everything = (edge for edges in self._graph.values() for edge in edges.values())
+        return any("weight" in edge for edges in everything for edge in self._parallel(edges))
 
     def _as_pair(self, node: Any, edge: Any) -> tuple[Any, Any]:
         """A tuple such as (3, 4) may be a neighbour, or a neighbour and a cost."""
@@ -135,6 +168,23 @@ def checked_node(node: Any) -> Any:
             node=node,
         ) from None
     return node
+
+
+def checked_cost(node: Any, other: Any, cost: Any) -> float:
+    if not isinstance(cost, float | int | Real) or not 0 <= cost <= MAX_COST:  # type: ignore[operator]
+        raise _bad_edge(node, (other, cost))
+    return float(cost)
+
+
+def checked_h(node: Any, h: Any) -> float:
+    if not isinstance(h, float | int | Real) or not 0 <= h <= MAX_COST:  # type: ignore[operator]
+        raise InputError(
+            "bad-heuristic-value",
+            "The heuristic gave {value:short} for {node:short}. Give a finite number, 0 or more.",
+            value=h,
+            node=node,
+        )
+    return float(h)
 
 
 def _shape(value: object, depth: int = 0) -> object:

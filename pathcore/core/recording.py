@@ -1,14 +1,13 @@
-"""A trace, indexed for replay. The worker builds it, so that the page need only slice arrays."""
+"""A trace, indexed for replay. With `replay.py` it is the one reader of traces, for the page and
+for `draw`. The page's worker builds it, so that the page itself need only slice arrays."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore import Trace
-from pathcore.core.trace import (
+from pathcore.core.events import (
     BACKWARD,
     DROP,
     EXPAND,
@@ -17,35 +16,48 @@ from pathcore.core.trace import (
     RELAX,
     SCAN,
     SIGHT,
+    Phase,
+    QueueOrder,
     Shape,
 )
-from pathcore.world.cells import Cell
+from pathcore.core.numbering import Numbering
 
-# What a cell can be painted. Expanded cells run through SHADES from first to last.
+# What a node can be painted. Expanded nodes run through SHADES from first to last.
 SHADES = 24
 UNSEEN, SCANNED, QUEUED, FIRST_SHADE = range(4)
 FIRST_BACKWARD_SHADE = FIRST_SHADE + SHADES
-HEADINGS = 9  # eight, and none
 MAX_SCANNED_CELLS = 3_000_000
+MOST_IN_FULL_PRECISION = 100_000  # events
 
 
 class Recording:
-    """Step k shows the first `ends[k]` events. Each step begins with an expansion or a phase."""
+    """Step k shows the first `ends[k]` events. Each step begins with an expansion or a phase.
+
+    Each array has an item for each event. An `entry` is what waits in the queue: a state, numbered
+    from 0 to `entry_count`.
+    """
 
     def __init__(
-        self, trace: Trace, queue_order: str, portals: Iterable[tuple[Cell, Cell]] = ()
+        self,
+        events: NDArray[Any],
+        numbering: Numbering,
+        shapes: list[Shape],
+        phases: list[Phase],
+        queue_order: QueueOrder,
+        ties: str,
+        is_cut: bool,
     ) -> None:
-        """`queue_order` is the catalogue's word for which node goes next."""
-        events = trace.events
-        self.width, self.points, self.is_cut = trace.width, trace.points, trace.is_cut
-        self.shapes, self.phases = trace.shapes, trace.phases
+        self.numbering, self.shapes, self.phases = numbering, shapes, phases
+        self.ties, self.is_cut = ties, is_cut
         self.kind = events["kind"] % BACKWARD
         self.is_backward = events["kind"] >= BACKWARD
         self.node, self.parent, self.f = (events[name].copy() for name in ("node", "parent", "f"))
-        self.g, self.h = (events[name].astype(np.float32) for name in ("g", "h"))
-
+        precision = np.float64 if len(events) <= MOST_IN_FULL_PRECISION else np.float32
+        self.g, self.h = (events[name].astype(precision) for name in ("g", "h"))
+        self.has_h = bool(np.nan_to_num(self.h).any())
         self.heading = events["heading"].copy()
-        self.entry, self.parent_entry = self._entries(events["parent_heading"])
+        self.entry, self.parent_entry, self.entry_count = self._entries(events)
+
         # A user's search that gave our queue its priorities can be shown in that order.
         has_keys = np.isfinite(self.f[self.kind <= RELAX]).any()
         self.is_own = queue_order == "own"
@@ -58,20 +70,12 @@ class Recording:
         self.has_values = (self.kind <= EXPAND) & is_told | (self.kind <= RELAX)
         self.leaves_queue_at = self._next_event_of_same_node()
 
-        linked = np.flatnonzero(self.has_values & (self.parent != NO_PARENT))
-        if ends := [(x + y * self.width, u + v * self.width) for (x, y), (u, v) in portals]:
-            # A step through a portal is still a step, and does not make this a search by jumps.
-            sources, targets = zip(*ends, *map(reversed, ends), strict=True)
-            linked = linked[
-                ~(np.isin(self.parent[linked], sources) & np.isin(self.node[linked], targets))
-            ]
-        reach = abs(self.positions(self.node[linked]) - self.positions(self.parent[linked]))
-        self.has_long_links = self.points is not None or bool((reach > 1).any())
-        # Jump points and graph nodes are few and far between, and are drawn as dots.
-        self.is_sparse = self.points is not None or (
-            self.has_long_links and not (self.kind == SIGHT).any()
-        )
-        self.paint_event, self.paint_cell, self.paint_colour = self._paint_list()
+        linked = self.has_values & (self.parent != NO_PARENT)
+        self.has_long_links = numbering.are_far_apart(self.node[linked], self.parent[linked])
+        # Jump points and corners are few and far between, and are drawn as dots.
+        has_sight_checks = (self.kind == SIGHT).any() and numbering.has_cells
+        self.is_sparse = self.has_long_links and not has_sight_checks
+        self.paint_event, self.paint_node, self.paint_colour = self._paint_list()
 
     @property
     def steps(self) -> int:
@@ -89,19 +93,19 @@ class Recording:
             self.shapes.append(replace(changes[0], coordinates=rows))
 
     def positions(self, nodes: NDArray[Any]) -> NDArray[Any]:
-        if self.points is not None:
-            return np.take(self.points, nodes, axis=0)
-        return np.column_stack([nodes % self.width, nodes // self.width])
+        return self.numbering.positions(nodes)
 
-    def _entries(self, parent_heading: NDArray[np.uint8]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """What each event queues, and from what: a node, with its heading under a turn cost."""
-        if not self.heading.any():
-            return self.node, self.parent
-        both = np.append(
-            self.node * HEADINGS + self.heading, self.parent * HEADINGS + parent_heading
-        )
-        own, parents = np.unique(both, return_inverse=True)[1].reshape(2, -1)
-        return own, np.where(self.parent == NO_PARENT, NO_PARENT, parents)
+    def _entries(self, events: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], int]:
+        """Where each node has just one state, the nodes themselves will do."""
+        moves = self.kind <= DROP
+        state_of = np.zeros(len(self.numbering), np.int32)
+        state_of[self.node[moves]] = events["state"][moves]
+        if (state_of[self.node[moves]] == events["state"][moves]).all():
+            return self.node, self.parent, len(self.numbering)
+        both = np.append(events["state"], events["parent_state"])
+        states, entries = np.unique(both, return_inverse=True)
+        own, parents = entries.astype(np.int32).reshape(2, -1)
+        return own, np.where(self.parent == NO_PARENT, NO_PARENT, parents), len(states)
 
     def _next_event_of_same_node(self) -> NDArray[np.int32]:
         """For each event that queues a node, the event that takes that entry out again."""
@@ -114,8 +118,8 @@ class Recording:
         return following
 
     def _paint_list(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.uint8]]:
-        """Which cell to paint what colour at which event, in order."""
-        event = np.flatnonzero((self.kind <= DROP) & (self.points is None))
+        """Which node to paint what colour at which event, in order."""
+        event = np.flatnonzero(self.kind <= DROP)
         kind, cell = self.kind[event], self.node[event]
         shade = event / max(len(self.kind), 1) * SHADES
         shade += np.where(self.is_backward[event], FIRST_BACKWARD_SHADE, FIRST_SHADE)
@@ -142,7 +146,7 @@ class Recording:
         run = self.positions(self.node[scans]) - self.positions(self.parent[scans])
         lengths = abs(run).max(axis=1, initial=0).astype(np.intp)
         lengths[np.cumsum(lengths) > MAX_SCANNED_CELLS] = 0
-        stride = (np.sign(run) @ np.array([1, self.width])).astype(np.intp)
+        stride = (self.node[scans] - self.parent[scans]) // np.maximum(lengths, 1)
         along = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths) + 1
         cells = np.repeat(self.parent[scans], lengths) + along * np.repeat(stride, lengths)
         return np.repeat(scans, lengths), cells

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore.core.trace import EXPAND, NO_PARENT, PHASE, RELAX
-from pathcore.world.cells import Cell, Point
-from workbench.model.search.recording import Recording
+from pathcore.core.events import EXPAND, NO_PARENT, PHASE, RELAX
+from pathcore.core.recording import Recording
+from pathcore.core.ties import name_order, rounded
+from pathcore.world.cells import Point
 
 UNKNOWN = -1
 MAX_TRAIL = 1500
@@ -18,24 +19,24 @@ TIE = 1e-9  # the share by which two values of f can differ through rounding alo
 
 
 class Facts(NamedTuple):
-    """What the search knew of one node."""
+    """What the search knew of one node. What does not apply is NaN."""
 
-    position: Point
+    node: Any
     g: float
     h: float
     f: float
-    parent: Point | None
+    parent: Any  # None for the start
     heading: int  # under a turn cost, 1 + an index into DIRECTIONS; otherwise 0
 
 
 class Replay:
-    def __init__(self, recording: Recording, cell_count: int) -> None:
+    def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        nodes = cell_count if recording.points is None else len(recording.points)
-        self.latest = np.full(nodes, UNKNOWN, np.int32)  # each node's last event with values
-        self._latest_of_entry = self.latest
-        if recording.heading.any():
-            self._latest_of_entry = np.full(2 * len(recording.kind), UNKNOWN, np.int32)
+        # Each node's last event with values, and each entry's.
+        self.latest = np.full(len(recording.numbering), UNKNOWN, np.int32)
+        self.latest_of_entry = self.latest
+        if recording.entry is not recording.node:
+            self.latest_of_entry = np.full(recording.entry_count, UNKNOWN, np.int32)
         self.step = 0
         self.begin = self.end = 0  # the events in force; `begin` moves when a search starts over
         self.is_part_way = False  # line stepping has left one step for the next
@@ -60,12 +61,12 @@ class Replay:
         begin = max((at for at, phase in phases if phase.fresh and at < end), default=0)
         applied = self.end
         if end < applied or begin != self.begin:
-            self.latest[:] = self._latest_of_entry[:] = UNKNOWN
+            self.latest[:] = self.latest_of_entry[:] = UNKNOWN
             applied = begin
         told = np.flatnonzero(recording.has_values[applied:end]) + applied
         self.latest[recording.node[told]] = told  # of several for one node, the last stays
-        if self._latest_of_entry is not self.latest:
-            self._latest_of_entry[recording.entry[told]] = told
+        if self.latest_of_entry is not self.latest:
+            self.latest_of_entry[recording.entry[told]] = told
         self.begin, self.end = begin, end
 
     @property
@@ -101,19 +102,22 @@ class Replay:
         is_under_way = self.end < len(recording.kind) and int(recording.kind[self.end]) != PHASE
         return recording.phases[begun - is_under_way - 1].path if begun > is_under_way else ()
 
-    def position_of(self, node: int) -> Any:
-        return tuple(self.recording.positions(np.array([node]))[0].tolist())
+    @property
+    def paint_span(self) -> tuple[int, int]:
+        """The part of the recording's paint list that is in force."""
+        limits = np.array([self.begin, self.end], np.int32)
+        first, last = np.searchsorted(self.recording.paint_event, limits).tolist()
+        return first, last
 
-    def node_at(self, cell: Cell) -> int | None:
-        points = self.recording.points
-        if points is None:
-            return cell[1] * self.recording.width + cell[0]
-        near = np.flatnonzero((abs(points - cell) <= 0.5).all(axis=1))
-        return int(near[0]) if near.size else None
+    def colours(self) -> NDArray[np.uint8]:
+        """By node, what it is painted at this step."""
+        span, colours = slice(*self.paint_span), np.zeros(len(self.latest), np.uint8)
+        colours[self.recording.paint_node[span]] = self.recording.paint_colour[span]
+        return colours
 
     def facts(self, node: int) -> Facts | None:
         event = int(self.latest[node])
-        return None if event == UNKNOWN else self._facts_of(event)
+        return None if event == UNKNOWN else self.facts_of(event)
 
     def expansion_steps(self, node: int) -> list[int]:
         """The steps of the whole run at which a node is expanded."""
@@ -134,13 +138,13 @@ class Replay:
             return [], 0
         coming = recording.ends[self.step : -1][:LOOK_AHEAD]
         if order == "own":
-            return list(map(self._facts_of, self._taken_next(coming)[:count])), length
+            return list(map(self.facts_of, self._taken_next(coming)[:count])), length
         if coming.size:  # of two searches, show the one whose turn it is
             events = events[recording.is_backward[events] == recording.is_backward[coming[0]]]
-        if order != "oldest":
-            events = events[::-1]
         if order == "lowest f":
-            events = events[np.argsort(recording.f[events], kind="stable")]
+            events = self._by_priority(events)
+        elif order == "newest":
+            events = events[::-1]
         if order == "lowest f" and events.size and coming.size:
             # A trace has f but no second key, such as D* Lite's. What happened settles a tie,
             # and has the last word on a user's search, which may take a node out of turn.
@@ -148,42 +152,47 @@ class Replay:
             may_be_next = (recording.f[events] <= lowest + TIE * abs(lowest)) | recording.is_own
             is_next = may_be_next & (recording.entry[events] == recording.entry[coming[0]])
             events = np.append(events[is_next], events[~is_next][:count])
-        return list(map(self._facts_of, events[:count].tolist())), length
+        return list(map(self.facts_of, events[:count].tolist())), length
+
+    def _by_priority(self, events: NDArray[np.intp]) -> NDArray[np.intp]:
+        recording = self.recording
+        if recording.ties == "last":
+            return events[::-1][np.argsort(recording.f[events[::-1]], kind="stable")]
+
+        def key(event: int) -> tuple[Any, ...]:
+            node = recording.numbering.node(recording.node.item(event))
+            return rounded(recording.f.item(event)), name_order(node) * (recording.ties == "name")
+
+        return np.array(sorted(events.tolist(), key=key), np.intp)
 
     def _taken_next(self, coming: NDArray[Any]) -> list[int]:
         """A user's own queue is hidden, but the recording knows what comes out of it."""
         recording = self.recording
         coming = coming[recording.kind[coming] == EXPAND]
-        known = self._latest_of_entry[recording.entry[coming]]
+        known = self.latest_of_entry[recording.entry[coming]]
         if known.size and known[0] == UNKNOWN:
             known[0] = coming[0]
         return list(dict.fromkeys(known[known != UNKNOWN].tolist()))
 
     def trail(self) -> NDArray[Any]:
-        """The way back from the node being expanded."""
+        """The numbers of the nodes on the way back from the one being expanded."""
         recording, nodes = self.recording, []
         if self.current is not None:
             if recording.queue_order == "none" and math.isnan(recording.g[self.end - 1]):
                 # A walker has no parents, only its own steps.
-                return recording.positions(recording.node[max(self.end - MAX_TRAIL, 0) : self.end])
-            latest, parent = self._latest_of_entry.data, recording.parent_entry.data
+                return recording.node[max(self.end - MAX_TRAIL, 0) : self.end]
+            latest, parent = self.latest_of_entry.data, recording.parent_entry.data
             nodes.append(self.current)
             event = latest[recording.entry[self.events_of_step.start]]
             while event != UNKNOWN and parent[event] != NO_PARENT and len(nodes) < MAX_TRAIL:
                 nodes.append(recording.parent.item(event))
                 event = latest[parent[event]]
-        return recording.positions(np.array(nodes, np.intp))
+        return np.array(nodes, np.intp)
 
-    def _facts_of(self, event: int) -> Facts:
+    def facts_of(self, event: int) -> Facts:
         recording = self.recording
-        node, parent = int(recording.node[event]), int(recording.parent[event])
-        position, came_from = map(
-            tuple, recording.positions(np.array([node, max(parent, 0)])).tolist()
-        )
-        g, h, f = (float(column[event]) for column in (recording.g, recording.h, recording.f))
-        heading = int(recording.heading[event])
-        return Facts(position, g, h, f, None if parent == NO_PARENT else came_from, heading)
-
-
-def place(point: Any) -> str:
-    return f"({point[0]:g}, {point[1]:g})"
+        node, parent = recording.node.item(event), recording.parent.item(event)
+        came_from = None if parent == NO_PARENT else recording.numbering.node(parent)
+        g, h, f = (column.item(event) for column in (recording.g, recording.h, recording.f))
+        heading = recording.heading.item(event)
+        return Facts(recording.numbering.node(node), g, h, f, came_from, heading)
