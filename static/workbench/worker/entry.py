@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 import time
 import traceback
 from collections.abc import Iterator
@@ -30,6 +31,12 @@ WebAssembly.Memory.prototype.grow = function (pages) {
 };
 (bytes) => { most = bytes ?? Infinity; }
 """
+# Calls through C, such as @cache makes, use the browser's stack. Overflowing it ends the worker.
+STACK_PROBE = """
+const descend = (calls) => calls && descend(calls - 1) + 1;
+() => { try { return !descend(2000); } catch { return true; } }
+"""
+SAFE_DEPTH = 100  # calls, which any browser's stack has room for
 
 
 class Listener(Host):
@@ -80,6 +87,19 @@ class Listener(Host):
         from pyodide.code import run_js
 
         return run_js(MEMORY_LIMITER)
+
+    def is_stack_full(self) -> bool:
+        try:
+            sys._getframe(SAFE_DEPTH)
+        except ValueError:
+            return False
+        return bool(self._probe())
+
+    @cached_property
+    def _probe(self) -> Any:
+        from pyodide.code import run_js
+
+        return run_js(STACK_PROBE)
 
     def send(self, reply: object) -> None:
         data = to_js(pack(self.newest, reply))

@@ -21,6 +21,10 @@ class Host:
     def limit_memory(self, most: int | None) -> None:
         """Make Python raise MemoryError rather than grow past this many bytes."""
 
+    def is_stack_full(self) -> bool:
+        """Whether a few more calls would overflow a stack that Python does not watch."""
+        return False
+
 
 def each_slice_in(
     context: Callable[[], AbstractContextManager[None]], work: Slices[T]
