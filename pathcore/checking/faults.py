@@ -1,141 +1,100 @@
-"""Runs a search on one map, and says in a sentence what it did wrong there."""
+"""Says what a search did wrong in one run.
 
-import math
+A fault's sentence states only what was observed. What may have caused it is left to its hint.
+"""
+
 from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-from pathcore.api.pathfinder import find_path
-from pathcore.checking.maps import COSTLY_GOAL, Trial
-from pathcore.checking.routes import check_path
-from pathcore.checking.running import EndlessLoop, at_most
-from pathcore.core.problem import SearchFunction
+from pathcore.checking.limits import ENDLESS, Stopped, line_of
+from pathcore.checking.observing import Observation, expanded_again
+from pathcore.checking.order import ROUNDING, fault_in_order
+from pathcore.checking.promise import ORDERED
 from pathcore.core.result import Result, Status
 from pathcore.errors import InputError, Message
-from pathcore.world.cells import Cell
 
-Optimal = bool | Literal["steps"]
+MANY_EXPANSIONS = 20  # of one node, by a search that did not end
 
-# For each cell of the map. A search that queues a cell once for each way in needs 8 expansions.
-EXPANSIONS_ALLOWED, LINES_ALLOWED = 40, 8000
-
-_LOSES = "Its route costs {cost:.2f}, and the cheapest costs {best:.2f}: "
 _SENTENCES = {
     "raised": "It raised {kind}: {text}",
-    "endless-loop": "It never came back: it was still going round a loop, at line {line}.",
-    "no-closed-set": "It had expanded {cell} {times} times, and had still not finished. A closed "
-    "set prevents that: skip any cell that has been expanded before.",
-    "gave-up": "It gave up, though a map this small can be searched to its end.",
-    "start-is-goal": "The start is the goal, so the route is that one cell, but it returned {got}.",
+    "out-of-memory": "It used up its memory.",
+    "gave-up": "It gave up.",
+    "start-is-goal": "The start is the goal, and it did not return the route of that one cell.",
     "missed-route": "It found no route, though there is one.",
-    "too-many-steps": "Its route has {steps} steps, and the shortest has {best}.",
-    "goal-generated": _LOSES + "it stopped as soon as the goal was generated, while the cheaper "
-    "way through {via} was still to be expanded.",
-    "never-improved": _LOSES + "expanding {via} offered a cheaper way to {cell}, but it kept the "
-    "costlier one.",
-    "wrong-order": _LOSES + "it took {cell} before it had tried the cheaper way through {via}, so "
-    "its queue is out of order or its heuristic is not admissible.",
+    "visits-twice": "Its route visits {node} twice.",
+    "too-many-steps": "Its route has {length} steps, and the shortest has {best:.0f}.",
+    "too-costly": "Its route costs {length:.2f}, and the cheapest costs {best:.2f}.",
+}
+HINTS = {
+    "too-costly": "Step to where the two routes part. Does it add the step's cost, take up a "
+    "cheaper way to a waiting cell, expand the lowest first, and test for the goal only then?",
+    "too-many-steps": "Does it expand the oldest cell first, and keep each cell's first parent?",
+    "wrong-order": "What is the open list ordered by, and is it still in order after a change?",
+    "expands-again": "Does it skip a cell that it has expanded before?",
+    "endless-loop": "What should end this loop? If it follows parents, can they form a circle?",
+    "too-deep": "Does a function call itself with nothing changed?",
+    "waits": "A queue from the module queue is true even when empty. Does the loop test empty()?",
+    "keeps-state": "Are its tables global, or default arguments? Make them inside the function.",
 }
 
 
-@dataclass(frozen=True)
-class Fault:
-    message: Message
-    route: list[Cell] = field(default_factory=list)
-    error: BaseException | None = None
+def fault_in(seen: Observation) -> Message | None:
+    if seen.result is None:
+        return _why_it_did_not_end(seen)
+    fault = _fault_in_route(seen, seen.result)
+    if not fault and seen.promise.aim in ORDERED:
+        return fault_in_order(seen, seen.result.cells)
+    return fault
 
 
-def fault_on(trial: Trial, search: SearchFunction, optimal: Optimal) -> Fault | None:
-    cells = len(trial.rows) * len(trial.rows[0])
-    limit = EXPANSIONS_ALLOWED * cells
-    try:
-        with at_most(LINES_ALLOWED * (cells + 4)):
-            result = _search(trial, search, trace=True, max_expansions=limit)
-    except EndlessLoop as error:
-        return Fault(_say("endless-loop", line=error.line), error=error)
-    except (Exception, SystemExit) as error:
-        if isinstance(error, InputError) and error.code in ("illegal-route", "not-a-route"):
-            is_route = error.code == "illegal-route"
-            return Fault(error.message, error.fields["route"] if is_route else [])
-        return Fault(_say("raised", kind=type(error).__name__, text=str(error)[:300]), error=error)
+def described(error: BaseException) -> Message:
+    """What ended the user's code, and at which line."""
+    if isinstance(error, Stopped):
+        return _at(error.line, error.message)
+    line = line_of(error)
+    if isinstance(error, InputError) and not line:  # the library refused what the code gave it
+        return _at(error.fields.get("line"), error.message)
+    if isinstance(error, MemoryError):
+        return _at(line, _say("out-of-memory"))
+    text = str(error)
+    if isinstance(error, SyntaxError) and not line:
+        text, line = error.msg, error.lineno
+    return _at(line, _say("raised", kind=type(error).__name__, text=text[:300]))
 
-    expanded: list[Any] = result.trace.expansions() if result.trace else []
+
+def _why_it_did_not_end(seen: Observation) -> Message:
+    assert seen.error
+    if isinstance(seen.error, Stopped) and seen.error.message is ENDLESS:
+        for node, times in seen.times.most_common(1):
+            if times >= MANY_EXPANSIONS:
+                return _at(seen.error.line, expanded_again(node, times))
+    return described(seen.error)
+
+
+def _fault_in_route(seen: Observation, result: Result) -> Message | None:
+    route, promise = result.cells, seen.promise
     if result.status is Status.GAVE_UP:
-        if len(expanded) < limit:
-            return Fault(_say("gave-up"))
-        cell, times = Counter(expanded).most_common(1)[0]
-        return Fault(_say("no-closed-set", cell=cell, times=times))
-    message = _about_route(trial, result, expanded, optimal)
-    if message and message.code == "goal-generated" and not _is_hasty(search):
-        message = _say("wrong-order", **message.fields)
-    return Fault(message, result.cells) if message else None
+        return None if promise.aim == "may-give-up" else _say("gave-up")
+    if seen.problem.start in seen.problem.goals and len(route) != 1:
+        return _say("start-is-goal")
+    if not route:
+        return _say("missed-route") if seen.best < float("inf") else None
+    length = len(route) - 1 if promise.counts_steps else result.cost
+    if not promise.is_optimal or length <= seen.best * (1 + ROUNDING):
+        return None
+    ((node, visits),) = Counter(route).most_common(1)
+    if visits > 1:
+        return _say("visits-twice", node=node)
+    code = "too-many-steps" if promise.counts_steps else "too-costly"
+    return _say(code, length=length, best=seen.best)
 
 
-def _is_hasty(search: SearchFunction) -> bool:
-    """Whether it tests cells for the goal as it generates them, not as they leave its queue."""
-    tested: set[Cell] = set()
-
-    def watched(problem: Any) -> Any:
-        def is_goal(cell: Cell, test: Any = problem.is_goal) -> Any:
-            tested.add(cell)
-            return test(cell)
-
-        problem.is_goal = is_goal
-        return search(problem)
-
-    with suppress(Exception, EndlessLoop), at_most(8 * LINES_ALLOWED):
-        result = _search(COSTLY_GOAL, watched, trace=True, max_expansions=EXPANSIONS_ALLOWED)
-        expanded = {*result.trace.expansions()} if result.trace else set()
-        tests_on_leaving = COSTLY_GOAL.goal in tested and tested <= expanded
-        return len(result.cells) == 2 and not tests_on_leaving
-    return False
-
-
-def best_route(trial: Trial, optimal: Optimal) -> Result:
-    return _search(trial, "bfs" if optimal == "steps" else "dijkstra")
-
-
-def _about_route(
-    trial: Trial, result: Result, expanded: list[Cell], optimal: Optimal
-) -> Message | None:
-    best = best_route(trial, optimal)
-    if trial.start == trial.goal and result.cells != best.cells:
-        return _say("start-is-goal", got=result.cells or None)
-    if best.found and not result.found:
-        return _say("missed-route")
-    if optimal == "steps" and len(result.cells) > len(best.cells):
-        return _say("too-many-steps", steps=len(result.cells) - 1, best=len(best.cells) - 1)
-    if optimal is True and _is_costlier(result.cost, best.cost):
-        return _why_costlier(trial, result, expanded, best.cost)
-    return None
-
-
-def _why_costlier(trial: Trial, result: Result, expanded: list[Cell], best: float) -> Message:
-    """Look at the first cell of the route that could have been reached more cheaply."""
-    grid, route, rule = trial.grid, result.cells, trial.diagonals
-    for count, cell in enumerate(route, 1):
-        cheapest = find_path(grid, trial.start, cell, "dijkstra", diagonals=rule)
-        if _is_costlier(check_path(grid, route[:count], diagonals=rule), cheapest.cost):
-            break
-    way = cheapest.cells[:-1] or [trial.start]
-    facts = {"cost": result.cost, "best": best, "cell": cell}
-    untried = [step for step in way if step not in expanded]
-    if not untried:
-        return _say("never-improved", via=way[-1], **facts)
-    last = [step for step in expanded if step != trial.goal][-1:]
-    was_just_generated = cell == trial.goal and last == route[-2:-1]
-    code = "goal-generated" if was_just_generated else "wrong-order"
-    return _say(code, via=untried[0], **facts)
-
-
-def _search(trial: Trial, algorithm: Any, **options: Any) -> Result:
-    ends = trial.start, trial.goal
-    return find_path(trial.grid, *ends, algorithm, diagonals=trial.diagonals, **options)
-
-
-def _is_costlier(cost: float, than: float) -> bool:
-    return cost > than and not math.isclose(cost, than)
+def _at(line: int | None, message: Message) -> Message:
+    if not line:
+        return message
+    sentence = message.template.removesuffix(".")
+    template = sentence + " (line {line})" + message.template.removeprefix(sentence)
+    return Message(message.code, template, **message.fields | {"line": line})
 
 
 def _say(code: str, **fields: Any) -> Message:

@@ -1,15 +1,20 @@
-"""The maps that a search is tried on: known traps first, then seeded ones that grow."""
+"""The maps that a search is tried on: known traps first, and then seeded ones."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from random import Random
 
+from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid
 
-SIDES = (3, 4, 5, 6, 6, 6, 9, 14)
-MAPS_OF_EACH_SIDE = 12
-SIMPLER = {"#": ".", "~": ".^", "^": ".", "=": "."}  # what shrinking tries in place of each
+SEEDED_MAPS = 1000
+SIDES = range(4, 11)
+# What a seeded map is drawn from. Costs that nearly tie show a wrong order, and costs that are far
+# apart show a lost improvement.
+MIXES = ("....#", "..#", ".=^~#", ".^", "123456789", "345", "89", "89=", "..9", "==9")
+PLAINEST_FIRST = ".^~"  # what shrinking tries in place of a cell
 
 
 @dataclass(frozen=True)
@@ -19,16 +24,17 @@ class Trial:
     goal: Cell
     diagonals: str = "clear"
 
-    @property
-    def grid(self) -> Grid:
-        return Grid.from_text("\n".join(self.rows))
+    def scene(self) -> Scene:
+        options = {} if self.diagonals == "clear" else {"diagonals": self.diagonals}
+        return Scene(Grid.from_text("\n".join(self.rows)), self.start, self.goal, options=options)
 
 
-COSTLY_GOAL = Trial(("..", ".9"), (0, 0), (1, 1))
 TRAPS = (
     Trial(("...",), (0, 0), (2, 0)),
     # The start is the goal.
     Trial(("..",), (0, 0), (0, 0)),
+    # The goal is beside the start, so searches from both ends pass each other.
+    Trial(("..", ".#"), (0, 0), (1, 0)),
     # No route, and room to go round in circles.
     Trial(("..#.", "..#."), (0, 0), (3, 0)),
     # The way leads away from the goal at first.
@@ -45,22 +51,43 @@ TRAPS = (
     Trial(("......", "======"), (0, 0), (5, 0), "never"),
     # The longer the way round, the less a heuristic need overestimate to miss it.
     Trial(("." * 40 + "~~^.", "." + "#" * 42 + ".", "." * 44), (0, 0), (43, 0), "never"),
+    Trial(("4" * 39 + "99964", "4" + "#" * 42 + "4", "4" * 44), (0, 0), (43, 0), "never"),
+    # Many routes tie, so a search that expands every copy of a cell does so thousands of times.
+    Trial(("......#.",) * 8, (0, 0), (7, 7), "never"),
+    Trial(("............#.",) * 6, (0, 0), (13, 5)),
+    # It takes 300 expansions and costs 200, which is past any limit that suits small maps.
+    Trial(("." * 31, *(".#" * 15 + "9",) * 19), (0, 0), (30, 19), "never"),
+    # Few seeded maps show the mistakes below. These show them however the search breaks ties.
+    # A cell is ranked by its parent's heuristic.
+    Trial(("...~", "~^~.", "~.~^", "~~.."), (0, 0), (3, 3)),
+    # Costs are rounded, or the heuristic is.
+    Trial(("^.^.", ".^^.", ".^^^", ".^^^"), (0, 0), (3, 3)),
+    Trial(("^^8=4", ".6^~=", ".9=~=", "6=87."), (0, 0), (4, 3)),
+    # A key is lowered, or an entry deleted, and the heap is not put back in order.
+    Trial(("96.45", ".87.9", "56968", "47.94", "89.8="), (2, 2), (4, 4)),
+    Trial(("98886", "55964", "8=^8~", "9=67~", "9.5=."), (0, 1), (4, 3)),
+    Trial(("895^8", "6.~9.", "44^89", "57~6^", "^5~94"), (3, 1), (1, 1)),
+    Trial(("9..47", "76=5^", "94957", "~=7=6", "8=94^"), (1, 2), (4, 3)),
 )
 
 
-def trials(seed: int) -> Iterator[Trial]:
-    yield from TRAPS
+def trials(seed: int, diagonals: str | None = None) -> Iterator[Trial]:
+    """All under this rule, or else some with diagonals and some without."""
     random = Random(seed)
-    for side in SIDES:
-        for _ in range(MAPS_OF_EACH_SIDE):
-            symbols = random.choice(("....#", "..#", "...~^#", ".~", ".=^~#"))
-            cells = [random.choices(symbols, k=side) for _ in range(side)]
-            ends = [(x, random.randrange(side)) for x in (0, side - 1)]
-            random.shuffle(ends)
-            for x, y in ends:
-                cells[y][x] = cells[y][x].replace("#", ".")
-            rule = random.choice(("clear", "clear", "never"))
-            yield Trial(tuple(map("".join, cells)), ends[0], ends[1], rule)
+    for trial in chain(TRAPS, (_drawn(random) for _ in range(SEEDED_MAPS))):
+        yield replace(trial, diagonals=diagonals or trial.diagonals)
+
+
+def _drawn(random: Random) -> Trial:
+    """A map whose start and goal are on opposite sides."""
+    width, height, mix = random.choice(SIDES), random.choice(SIDES), random.choice(MIXES)
+    cells = [random.choices(mix, k=width) for _ in range(height)]
+    start, goal = [(x, random.randrange(height)) for x in random.sample((0, width - 1), 2)]
+    for x, y in (start, goal):
+        cells[y][x] = cells[y][x].replace("#", ".")
+    rule = "never" if random.random() < 0.2 else "clear"
+    trial = Trial(tuple(map("".join, cells)), start, goal, rule)
+    return random.choice((trial, _transposed(trial)))
 
 
 def simpler_than(trial: Trial) -> Iterator[Trial]:
@@ -70,7 +97,7 @@ def simpler_than(trial: Trial) -> Iterator[Trial]:
     rows = trial.rows
     for y, row in enumerate(rows):
         for x, symbol in enumerate(row):
-            for simpler in SIMPLER.get(symbol, ""):
+            for simpler in PLAINEST_FIRST.partition(symbol)[0]:
                 changed = row[:x] + simpler + row[x + 1 :]
                 yield replace(trial, rows=(*rows[:y], changed, *rows[y + 1 :]))
 

@@ -1,46 +1,57 @@
 """The process that `pathcore check` starts for one file. It writes the mark as JSON."""
 
+import faulthandler
 import json
+import os
 import sys
-import traceback
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from pathcore.checking.running import search_in
-from pathcore.checking.searches import check_search
+from pathcore.checking.files import text_of
+from pathcore.checking.promise import Promise
+from pathcore.checking.searches import checking_file
+from pathcore.core.query import drain
 from pathcore.errors import InputError
 from pathcore.formats import link
 
+MOST_BYTES = 1 << 30
 
-def mark(file: Path, options: dict[str, Any]) -> dict[str, str]:
-    module = sys.modules["submission"] = ModuleType("submission")
-    module.__file__ = str(file)
-    sys.path.append(str(file.parent))  # last, so that one student's heapq.py is not another's
+
+def mark(file: Path, given: dict[str, Any]) -> dict[str, str]:
+    """What is `given` on the command line takes the place of what the file promises."""
     try:
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        message = f"Loading it raised {type(error).__name__}: {error}{_place(error, file)}"
-        return {"result": "fail", "code": "does-not-load", "message": message}
-    try:
-        report = check_search(search_in(vars(module)), **options)
+        text = text_of(file.read_bytes())
+        promise = replace(Promise() if "aim" in given else Promise.read(text), **given)
     except InputError as error:
         return {"result": "fail", "code": error.code, "message": error.message}
-    has_raised = report.error and report.message.code == "raised"
+    sys.path.append(str(file.parent))  # last, so that one student's heapq.py is not another's
+    report = drain(checking_file(text, str(file), promise))
     return {
         "result": "pass" if report.passed else "fail",
         "code": report.message.code,
-        "message": report.message + (_place(report.error, file) if has_raised else ""),
+        "message": report.message,
         "counterexample": link.encode(report.counterexample) if report.counterexample else "",
+        "aim": promise.aim,
+        "hint": report.hint,
     }
 
 
-def _place(error: BaseException | None, file: Path) -> str:
-    frames = traceback.extract_tb(error.__traceback__ if error else None)
-    lines = [frame.lineno for frame in frames if frame.filename == str(file)]
-    return f" (line {lines[-1]})" if lines else ""
+def _cap_memory() -> None:
+    with suppress(ImportError, OSError, ValueError):  # Windows has no such limit
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
 
 
 if __name__ == "__main__":
-    source, answer, options = sys.argv[1:]
-    Path(answer).write_text(json.dumps(mark(Path(source), json.loads(options))), encoding="utf-8")
+    source, answer, stack, seconds, given = sys.argv[1:]
+    _cap_memory()
+    # If it runs out of time or crashes Python, the command reads its line from this file.
+    with Path(stack).open("w") as stack_file:
+        faulthandler.enable(stack_file)
+        faulthandler.dump_traceback_later(float(seconds), file=stack_file, exit=True)
+        marked = mark(Path(source), json.loads(given))
+        Path(answer).write_text(json.dumps(marked), encoding="utf-8")
+        os._exit(0)  # without waiting for anything that the file left running

@@ -1,17 +1,31 @@
 """`check_search`: tries a search of your own on many maps, and shrinks the first that it fails."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Literal
 
-from pathcore.checking.faults import Fault, Optimal, best_route, fault_on
-from pathcore.checking.maps import Trial, simpler_than, trials
-from pathcore.core.options import OPTIONS
+from pathcore.checking.faults import HINTS, described, fault_in
+from pathcore.checking.files import load_search
+from pathcore.checking.limits import LineLimit, Stopped
+from pathcore.checking.maps import TRAPS, Trial, simpler_than, trials
+from pathcore.checking.observing import LINES, Load, Observation
+from pathcore.checking.order import expanded_too_soon
+from pathcore.checking.promise import AIMS, ORDERED, Promise
 from pathcore.core.problem import SearchFunction
 from pathcore.core.query import Slices, drain
-from pathcore.errors import InputError, Message
+from pathcore.errors import InputError, Message, UnsupportedError
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
 
-_PROMISES = {True: "the cheapest route", "steps": "the fewest steps", False: "a legal route"}
+# A slow search gets fewer seeded maps, and a counterexample that is shrunk less.
+LINES_FOR_MAPS, LINES_FOR_SHRINKING = 5_000_000, 3_000_000
+
+KEEPS_STATE = Message(
+    "keeps-state",
+    "It passed this map at first, and failed it when run again. So it keeps state between "
+    "searches, or leaves something to chance.",
+)
 
 
 @dataclass(frozen=True)
@@ -23,61 +37,126 @@ class Report:
     counterexample: Scene | None = field(default=None, repr=False)
     route: list[Cell] = field(default_factory=list, repr=False)  # the search's, legal or not
     best: list[Cell] = field(default_factory=list, repr=False)
-    error: BaseException | None = field(default=None, repr=False)  # what the search raised
+    error: BaseException | None = field(default=None, repr=False)  # what ended the search
 
     def __bool__(self) -> bool:
         return self.passed
 
+    @property
+    def hint(self) -> str:
+        """Asks about the usual causes of such a fault. Unlike the message, it may not apply."""
+        return HINTS.get(self.message.code, "")
+
 
 def check_search(
-    search: SearchFunction, optimal: Optimal = True, diagonals: str | None = None, seed: int = 0
+    search: SearchFunction,
+    optimal: bool | Literal["steps"] = True,
+    diagonals: str | None = None,
+    seed: int = 0,
+    *,
+    like: str | None = None,
 ) -> Report:
     """Check that a function of a problem finds a legal route exactly when there is one.
 
     With `optimal=True` that must be the cheapest, and with `"steps"` it must have the fewest
-    steps. The maps are searched with and without diagonals, unless `diagonals` names one rule.
+    steps. With `like="bfs"`, `"dijkstra"` or `"astar"`, it must find as good a route as that
+    algorithm, and expand nodes in its order. The maps are searched with and without diagonals,
+    unless `diagonals` names one rule.
 
     >>> check_search(lambda problem: None).message
     'It found no route, though there is one.'
     """
-    return drain(checking(search, optimal, diagonals, seed))
-
-
-def checking(
-    search: SearchFunction, optimal: Optimal = True, diagonals: str | None = None, seed: int = 0
-) -> Slices[Report]:
-    """The same, a map at a time."""
     if not callable(search):
-        raise InputError(
-            "not-a-search",
-            "{search:short} is not a function. Give one of a problem.",
-            search=search,
-        )
+        template = "{search:short} is not a function. Give one of a problem."
+        raise InputError("not-a-search", template, search=search)
+    promise = Promise(aim_of(optimal, like), diagonals)
+    if LineLimit.is_in_force():  # a file that checks itself would do so again for every map
+        return Report(True, Message("passed", "It is being checked already."))
+    return drain(_checking(lambda: search, promise, seed))
+
+
+def aim_of(optimal: object, like: str | None) -> str:
     if not isinstance(optimal, bool) and optimal != "steps":
-        raise InputError(
-            "bad-promise",
-            "optimal={value:short} will not do. Give True, False or 'steps'.",
-            value=optimal,
-        )
-    rule = {} if diagonals is None else {"diagonals": OPTIONS["diagonals"].check(diagonals)}
-    maps = [replace(trial, **rule) for trial in trials(seed)]
-    for trial in maps:
-        if fault := fault_on(trial, search, optimal):
-            return (yield from _report(trial, fault, search, optimal))
-        yield
-    template = "It passed: on all {count} maps it found {promise} whenever there was a route."
-    return Report(True, Message("passed", template, count=len(maps), promise=_PROMISES[optimal]))
+        template = "optimal={value:short} will not do. Give True, False or 'steps'."
+        raise InputError("bad-promise", template, value=optimal)
+    if like is None:
+        return "steps" if optimal == "steps" else "cheapest" if optimal else "any"
+    if like not in ORDERED:
+        template = "like={value:short} will not do. Give {known:or}."
+        raise InputError("bad-promise", template, value=like, known=ORDERED)
+    if optimal is not True and (optimal, like) != ("steps", "bfs"):
+        template = "Like {like}, the route must be as good as that algorithm's. Leave out optimal."
+        raise InputError("bad-promise", template, like=like)
+    return like
 
 
-def _report(trial: Trial, fault: Fault, search: SearchFunction, optimal: Optimal) -> Slices[Report]:
-    """Shrink the map for as long as the search fails on it in the same way."""
-    candidates = simpler_than(trial)
-    while simpler := next(candidates, None):
-        found = fault_on(simpler, search, optimal)
-        if found and found.message.code == fault.message.code:
-            trial, fault, candidates = simpler, found, simpler_than(simpler)
+def checking_file(text: str, name: str, promise: Promise, seed: int = 0) -> Slices[Report]:
+    """Check the search in a file, a map at a time. The file is loaded afresh for each map."""
+    try:
+        load = partial(load_search, compile(text, name, "exec", dont_inherit=True, optimize=0))
+        with LineLimit(LINES):
+            load()
+    except (Exception, SystemExit, Stopped) as error:
+        message = described(error)
+        if message.code != "no-search":
+            template = "The file does not load. " + message.template
+            message = Message("does-not-load", template, **message.fields)
+        return Report(False, message, error=error)
+    return (yield from _checking(load, promise, seed))
+
+
+def _checking(load: Load, promise: Promise, seed: int) -> Slices[Report]:
+    passed: list[Trial] = []
+    for trial, seen in _runs(load, promise, seed):
+        if not (fault := fault_in(seen)):
+            passed.append(trial)
+            yield
+        elif passed and fault_in(again := Observation(load, passed[0].scene(), promise)):
+            return _report(passed[0], again, KEEPS_STATE)
+        else:
+            return (yield from _shrunk(load, trial, seen, fault))
+    template = "It passed all {count:,} maps, checked for {aim}."
+    return Report(True, Message("passed", template, count=len(passed), aim=AIMS[promise.aim]))
+
+
+def _runs(load: Load, promise: Promise, seed: int) -> Iterator[tuple[Trial, Observation]]:
+    lines = 0
+    for count, trial in enumerate(trials(seed, promise.diagonals), 1):
+        seen = Observation(load, trial.scene(), promise)
+        # A search such as Theta* cannot run without diagonals, and was not asked to.
+        if isinstance(seen.error, UnsupportedError) and trial.diagonals != (
+            promise.diagonals or "clear"
+        ):
+            continue
+        yield trial, seen
+        lines += seen.lines
+        # Most slips never touch the route. One is far more likely to if it is at the goal.
+        if promise.is_optimal and (node := expanded_too_soon(seen)):
+            trial = replace(trial, goal=node)
+            yield trial, (seen := Observation(load, trial.scene(), promise))
+            lines += seen.lines
+        if lines > LINES_FOR_MAPS and count >= len(TRAPS):
+            return
+
+
+def _shrunk(load: Load, trial: Trial, seen: Observation, fault: Message) -> Slices[Report]:
+    """Make the map simpler for as long as the search fails on it in the same way."""
+    candidates, lines = simpler_than(trial), seen.lines
+    while lines < LINES_FOR_SHRINKING and fault.code != "out-of-memory":
+        if not (simpler := next(candidates, None)):
+            break
+        again = Observation(load, simpler.scene(), seen.promise)
+        if (found := fault_in(again)) and found.code == fault.code:
+            trial, seen, fault, candidates = simpler, again, found, simpler_than(simpler)
+        lines += again.lines
         yield
-    options = {} if trial.diagonals == "clear" else {"diagonals": trial.diagonals}
-    scene = Scene(trial.grid, trial.start, trial.goal, "astar", options, title="Counterexample")
-    best = best_route(trial, optimal).cells
-    return Report(False, fault.message, scene, fault.route, best, fault.error)
+    return _report(trial, seen, fault)
+
+
+def _report(trial: Trial, seen: Observation, fault: Message) -> Report:
+    scene = replace(trial.scene(), algorithm="astar", title="Counterexample")
+    best = replace(scene, algorithm="bfs" if seen.promise.counts_steps else "dijkstra").solve()
+    route = seen.result.cells if seen.result is not None else []
+    if fault.code == "illegal-route":
+        route = fault.fields["route"]
+    return Report(False, fault, scene, route, best.cells, seen.error)

@@ -4,23 +4,26 @@ import argparse
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from glob import glob
+from glob import escape, glob
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pathcore.checking.promise import ORDERED
 from pathcore.cli.arguments import positive
 from pathcore.cli.output import Exit, print_table, tell
 from pathcore.errors import InputError
 from pathcore.formats.notes import for_spreadsheet
 from pathcore.world.rules import DIAGONAL_RULES
 
-PROMISES = {"cost": True, "steps": "steps", "no": False}
+AIM_OF_OPTIMAL = {"cost": "cheapest", "steps": "steps", "no": "any"}
+SECONDS_TO_START = 10  # for a file's process, before its own limit begins
 
 
 class Mark(NamedTuple):
@@ -29,6 +32,8 @@ class Mark(NamedTuple):
     code: str
     message: str
     counterexample: str = ""  # the code of a link
+    aim: str = ""  # what it was checked for
+    hint: str = ""
 
 
 def add_parser(commands: Any) -> None:
@@ -36,17 +41,22 @@ def add_parser(commands: Any) -> None:
         "check",
         help="check searches of your own, or mark a folder of them",
         description="Check the search(problem) function in each file against the truth. This RUNS "
-        "THE FILES' CODE with your rights, so give it only files that you trust. "
+        "THE FILES' CODE with your rights, so give it only files that you trust. Unless you give "
+        "--like or --optimal, a file is held to its own '# pathcore check:' comment, or else to "
+        "the cheapest route. "
         "Exits with 1 if any fails.",
         allow_abbrev=False,
     )
     parser.set_defaults(run=run)
     parser.add_argument("files", metavar="FILE.py", nargs="+", help="files, or folders of them")
-    parser.add_argument(
+    aim = parser.add_mutually_exclusive_group()
+    aim.add_argument(
+        "--like", choices=ORDERED, help="hold it to this algorithm's routes and order of expansions"
+    )
+    aim.add_argument(
         "--optimal",
-        choices=PROMISES,
-        default="cost",
-        help="whether the route must have the lowest cost (the default) or the fewest steps",
+        choices=AIM_OF_OPTIMAL,
+        help="whether the route must have the lowest cost or the fewest steps",
     )
     parser.add_argument(
         "--diagonals", choices=DIAGONAL_RULES, help="try only this rule, not both clear and never"
@@ -66,8 +76,7 @@ def run(args: argparse.Namespace) -> int:
         rows = (map(for_spreadsheet, mark) for mark in marks)
         csv.writer(sys.stdout, lineterminator="\n").writerows([Mark._fields, *rows])
     else:
-        lines = [[_one_line(text) for text in (m.file, m.result, m.message)] for m in marks]
-        print_table(["file", "result", "why"], lines, "<<<")
+        print_table(["file", "result", "aim", "why"], map(_row, marks), "<<<<")
         print(f"{sum(mark.result == 'pass' for mark in marks):,} of {len(marks):,} passed.")
     return Exit.DONE if all(mark.result == "pass" for mark in marks) else Exit.NO_PATH
 
@@ -76,36 +85,51 @@ def _files_named(name: str) -> list[Path]:
     path = Path(name)
     if path.is_file():
         return [path]
-    # Windows leaves *.py to the program.
-    files = sorted(path.rglob("*.py") if path.is_dir() else map(Path, glob(name)))  # noqa: PTH207
+    # Windows leaves *.py to the program. glob skips hidden files, such as the ._ ones of macOS.
+    pattern = f"{escape(name)}/**/*.py" if path.is_dir() else name
+    found = map(Path, glob(pattern, recursive=True))  # noqa: PTH207
+    files = sorted(file for file in found if file.is_file() and "__MACOSX" not in file.parts)
     if not files:
         raise InputError("no-python-files", "There is no Python file at {name}.", name=name)
     return files
 
 
 def _mark(args: argparse.Namespace, file: Path) -> Mark:
+    options = {"aim": args.like or AIM_OF_OPTIMAL.get(args.optimal), "diagonals": args.diagonals}
+    given = json.dumps({name: value for name, value in options.items() if value})
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        answer = Path(folder, "mark.json")
-        options = {"optimal": PROMISES[args.optimal], "diagonals": args.diagonals}
-        arguments = [str(file.resolve()), str(answer), json.dumps(options)]
-        try:
+        answer, stack = Path(folder, "mark.json"), Path(folder, "stack.txt")
+        stack.touch()
+        arguments = map(str, (file.resolve(), answer, stack, args.seconds, given))
+        with suppress(subprocess.TimeoutExpired):
             subprocess.run(
                 [sys.executable, "-m", "pathcore.checking.marking", *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 cwd=folder,
-                timeout=args.seconds,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each would take from its memory
+                timeout=args.seconds + SECONDS_TO_START,
                 check=False,
-            )
-        except subprocess.TimeoutExpired:
-            return Mark(
-                str(file), "fail", "out-of-time", f"It ran past the limit of {args.seconds} s."
             )
         with suppress(OSError, ValueError, TypeError):
             return Mark(str(file), **json.loads(answer.read_text(encoding="utf-8")))
-    return Mark(str(file), "fail", "crashed", "It ended Python, or ran out of memory.")
+        return _unfinished(file, stack.read_text(encoding="ascii"), args.seconds)
 
 
-def _one_line(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text)
+def _unfinished(file: Path, stack: str, seconds: float) -> Mark:
+    """`stack` is what faulthandler wrote, in ASCII and with the innermost call first."""
+    name = file.resolve().name.encode("ascii", "backslashreplace").decode()
+    line = re.search(rf'[/\\]{re.escape(name)}", (line \d+)', stack)
+    where = f" ({line[1]})" if line else ""
+    if stack.startswith("Timeout"):
+        return Mark(
+            str(file), "fail", "out-of-time", f"It ran past the limit of {seconds} s{where}."
+        )
+    return Mark(str(file), "fail", "crashed", f"Python ended before the check did{where}.")
+
+
+def _row(mark: Mark) -> list[str]:
+    why = f"{mark.message} Hint: {mark.hint}" if mark.hint else mark.message
+    texts = mark.file, mark.result, mark.aim, why
+    return ["".join(c if c.isprintable() else " " for c in text) for text in texts]
