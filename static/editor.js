@@ -62,6 +62,21 @@ const indentAfterColon = language.indentService.of((context, at) => {
   return opensBlock ? context.lineIndent(at, -1) + context.unit : undefined;
 });
 
+// Tab indents only once the user has clicked or typed in the editor. One who is tabbing through the page passes on.
+function tabIndentsWhileEditing() {
+  let isEditing = false;
+  const onlyThen = (command) => (editor) => isEditing && command(editor);
+  return [
+    Prec.highest(EditorView.domEventObservers({
+      pointerdown: () => { isEditing = true; },
+      beforeinput: () => { isEditing = true; },
+      keydown: ({ key }) => { isEditing ||= !["Tab", "Shift", "Control", "Alt", "Meta"].includes(key); },
+      focusout: () => { isEditing &&= !document.hasFocus(); }, // a visit to another window changes nothing
+    })),
+    keymap.of([{ key: "Tab", run: onlyThen(indentWithTab.run), shift: onlyThen(indentWithTab.shift) }]),
+  ];
+}
+
 // `parent` hears "typed", with the whole text, and "run".
 export function mount(parent) {
   const tell = (type, detail) => parent.dispatchEvent(new CustomEvent(type, { detail }));
@@ -78,7 +93,7 @@ export function mount(parent) {
   const writing = [
     language.indentOnInput(), language.bracketMatching(), language.indentUnit.of("    "), indentAfterColon,
     Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => tell("run") }])),
-    keymap.of([indentWithTab]),
+    tabIndentsWhileEditing(),
     // The page opens a pasted map, and a dropped file. Here a paste is code, and a file is not text.
     EditorView.domEventHandlers({
       paste: (event) => event.stopPropagation(),

@@ -66,7 +66,7 @@ def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsy
     page.wait_for_timeout(300)  # a list of completions would be open by now, and take the Enter
     keys.type(f"\n{HASTY}")
     bench.click("#check-code")
-    assert "as soon as the goal was generated" in bench.text("code-reports")
+    assert "and the cheapest costs" in bench.text("code-reports")
     assert max(bench.scene.grid.width, bench.scene.grid.height) <= 6
     assert bench.text("gap").startswith("+")
 
@@ -83,6 +83,9 @@ def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsy
     bench.click("#check-code")
     assert bench.text("code-reports").startswith("Passed")
     assert bench.text("gap") == "0%"
+    line_with(bench, "# fixed").click()
+    keys.type("!")
+    expect(page.locator("#code-reports")).to_be_empty()
 
     page.evaluate("navigator.clipboard.writeText('#.#\\n#.#')")  # which is also a map
     scene = link.encode(bench.scene)
@@ -99,7 +102,7 @@ def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsy
     assert bench.text("gap") == "0%"
     bench.click("#code-more summary")
     file = shutil.copy(bench.download("#download-code"), tmp_path / "my_astar.py")
-    assert file.read_text().endswith("# fixed#.#\n#.#")
+    assert file.read_text().endswith("#.#\n#.#\n# pathcore check: aim=cheapest starter=astar\n")
     assert main(["check", str(file)]) == 0
     assert "passed" in capsys.readouterr().out
 
@@ -119,3 +122,30 @@ def test_the_page_carries_on_after_code_that_runs_away(bench):
         assert "while True" in bench.page.text_content(".line-error")
     bench.choose("#algorithm", "astar")
     assert bench.cost == 8
+
+
+def test_check_ends_where_the_browsers_stack_or_its_one_thread_would_not(bench):
+    bench.show(field())
+    bench.choose("#algorithm", "new")
+    for head, body, said in (
+        ("import functools\n@functools.cache\ndef f(n):", "return f(n + 1)", "deep (line 4)"),
+        ("import queue\ndef f(n):", "queue.Queue().get()", "waits for ever (line 3)"),
+    ):
+        write(bench, f"{head}\n    {body}\ndef search(problem):\n    f(0)\n")
+        bench.click("#check-code")
+        assert said in bench.text("code-reports")
+        assert body in bench.page.text_content(".line-error")
+
+
+def test_tab_indents_only_for_someone_who_is_editing(bench):
+    page, keys = bench.page, bench.page.keyboard
+    bench.show(field())
+    bench.choose("#algorithm", "new")
+    write(bench, "pass")
+    keys.press("Tab")
+    page.focus("#hide-code")
+    keys.press("Tab")
+    expect(page.locator(".cm-content")).to_be_focused()
+    keys.press("Tab")
+    expect(page.locator(".cm-content")).not_to_be_focused()
+    assert bench.ask("workbench.session.code.own.text") == "    pass"

@@ -14,15 +14,16 @@ from typing import Any
 
 from pathcore import ALGORITHMS, InputError
 from pathcore.core.query import Slices
-from pathcore.world.cells import Cell
-from workbench.model.code.messages import OWN_FILE, Lines, Moment, Watch
+from workbench.model.code.messages import OWN_FILE, Lines, Moment, Variables, Watch
 from workbench.model.code.sources import library_text
 from workbench.worker.host import each_slice_in
 from workbench.worker.runs import Run
-from workbench.worker.variables import variables_of
+from workbench.worker.variables import Studied, variables_of
 
 MOST_LINES = 2000
-NOT_CELLS = ("direction", "heading", "dx", "d")  # loop variables that only look like cells
+# The problem's methods that give (node, cost) pairs, and those that give nodes.
+GIVE_STEPS, GIVE_NODES = ("successors", "predecessors", "steps_from", "steps_into"), ("ray",)
+KEEP_ITEMS = ("list", "tuple", "sorted", "reversed")
 
 
 class _Enough(BaseException):
@@ -54,6 +55,7 @@ class _Tracer:
         is_textbook = ALGORITHMS[request.setup.algorithm].textbook
         self._folders = ("algorithms/",) if is_textbook else ("algorithms/", "fast/")
         self._is_near = request.first_event is None
+        self._before: dict[FrameType, tuple[Studied, Variables]] = {}  # at each one's last line
 
     @contextmanager
     def tracing(self) -> Iterator[None]:
@@ -91,7 +93,7 @@ class _Tracer:
                     frame.f_lineno,
                     tuple(caller.f_code.co_name for caller in reversed(stack)),
                     events,
-                    variables_of(frame, studied),
+                    self._variables(frame, studied),
                     studied[1][:2] if studied else None,
                 )
             )
@@ -99,6 +101,16 @@ class _Tracer:
             if is_past or len(self.moments) >= MOST_LINES:
                 raise _Enough
         return self._on_line
+
+    def _variables(self, frame: FrameType, studied: Studied) -> Variables:
+        """With a mark on those that the frame's last line changed."""
+        now = variables_of(frame, studied)
+        studied_before, before = self._before.get(frame, (studied, now))
+        self._before[frame] = studied, now
+        # A table has not changed just because its entry for another node is on show.
+        alike = now if studied == studied_before else variables_of(frame, studied_before)
+        changed = {variable.name for variable in alike if variable not in before}
+        return tuple(variable._replace(is_changed=variable.name in changed) for variable in now)
 
     def _is_shown(self, frame: FrameType) -> bool:
         if frame.f_code.co_name.startswith("<"):  # a lambda, a comprehension, or a module's body
@@ -114,8 +126,8 @@ class _Tracer:
             frame = frame.f_back
         return stack
 
-    def _studied(self, frame: FrameType) -> tuple[str, Cell] | None:
-        """The variable, of the innermost `for` round this line, that holds a cell of the map."""
+    def _studied(self, frame: FrameType) -> Studied:
+        """The node that the innermost loop over neighbours round this line has reached."""
         text = library_text(_file_of(frame)) if self._text is None else self._text
         for lines, names in _loops_in(text):
             if frame.f_lineno in lines:
@@ -142,14 +154,31 @@ def _file_of(frame: FrameType) -> str:
 
 @lru_cache(maxsize=32)
 def _loops_in(text: str) -> list[tuple[range, tuple[str, ...]]]:
-    """The lines of each `for` body, innermost first, with names that may make up a cell there."""
+    """The lines of each loop over the problem's nodes, innermost first, with the node's names."""
+    parts = list(ast.walk(ast.parse(text)))
+    assigned = {
+        part.targets[0].id: part.value
+        for part in parts
+        if isinstance(part, ast.Assign) and isinstance(part.targets[0], ast.Name)
+    }
     loops = []
-    for loop in ast.walk(ast.parse(text)):
-        if isinstance(loop, ast.For):
-            lines = range(loop.body[0].lineno, (loop.end_lineno or 0) + 1)
-            parts = loop.target.elts if isinstance(loop.target, ast.Tuple) else [loop.target]
-            for part in reversed(parts):
-                names = tuple(name.id for name in ast.walk(part) if isinstance(name, ast.Name))
-                if names and names[0] not in NOT_CELLS:
-                    loops.append((lines, names))
+    for loop in parts:
+        if isinstance(loop, ast.For) and (node := _node_of(loop, assigned)):
+            names = tuple(name.id for name in ast.walk(node) if isinstance(name, ast.Name))
+            loops.append((range(loop.body[0].lineno, (loop.end_lineno or 0) + 1), names))
     return loops[::-1]
+
+
+def _node_of(loop: ast.For, assigned: dict[str, ast.expr]) -> ast.expr | None:
+    """The part of a loop's target that is known to be a node, because the problem gave it."""
+    source = assigned.get(loop.iter.id) if isinstance(loop.iter, ast.Name) else loop.iter
+    while True:
+        match source, loop.target:
+            case ast.Call(ast.Name(function), [items]), _ if function in KEEP_ITEMS:
+                source = items
+            case ast.Call(ast.Attribute(_, method)), ast.Tuple([node, _]) if method in GIVE_STEPS:
+                return node
+            case ast.Call(ast.Attribute(_, method)), node if method in GIVE_NODES:
+                return node
+            case _:
+                return None

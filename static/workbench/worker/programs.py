@@ -10,11 +10,13 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import CodeType, FunctionType, ModuleType
-from typing import Any, NoReturn, TypeVar
+from types import CodeType, FrameType
+from typing import Any, TypeVar
 
 from pathcore import InputError
-from pathcore.checking.running import search_in
+from pathcore.checking.files import load_search
+from pathcore.checking.limits import WAITS, begins_to_wait
+from pathcore.core.problem import SearchFunction
 from pathcore.core.query import Slices
 from workbench.model.code.messages import OWN_FILE
 from workbench.model.search.messages import Program
@@ -25,7 +27,7 @@ T = TypeVar("T")
 
 SECONDS, SECONDS_PER_CELL = 3.0, 1e-4
 BYTES, BYTES_PER_CELL = 512 << 20, 250
-TURNS_BETWEEN_LOOKS = 16  # of loops, between looks at the clock
+TICKS_BETWEEN_CHECKS = 16  # of the clock and the stack
 MOST_PRINTED = 20_000  # characters
 TICK = "__tick__"
 
@@ -37,26 +39,21 @@ class RunawayError(Exception):
 class Supervisor:
     def __init__(self, program: Program, host: Host, cell_count: int) -> None:
         self._code, self._host = _compiled(program.text), host
-        self._output = _Output()
+        self._output = Output()
         self._seconds = SECONDS + SECONDS_PER_CELL * cell_count
         self._bytes = BYTES + BYTES_PER_CELL * cell_count
         self._spent = self._resumed_at = 0.0
-        self._turns = 0
-        self._ready: FunctionType | None = None  # loaded, and not yet used
+        self._ticks = 0
+        self._may_wait = "Queue" in program.text  # other code is spared the cost of a profiler
+        self._ready: SearchFunction | None = None  # loaded, and not yet used
 
     @property
     def printed(self) -> str:
         return self._output.getvalue()
 
-    def load(self, keeps_ticking: bool = True) -> FunctionType:
-        """The function, from a fresh run of the file, so that no global outlives a search."""
+    def load(self) -> SearchFunction:
         self._spent, self._resumed_at = 0.0, time.monotonic()
-        module = sys.modules["your_search"] = ModuleType("your_search")
-        vars(module).update({TICK: self._tick, "input": _no_input})
-        exec(self._code, vars(module))
-        if not keeps_ticking:
-            vars(module)[TICK] = True.__bool__
-        return search_in(vars(module))
+        return load_search(self._code, **{TICK: self._tick})
 
     def search(self, problem: Any) -> Any:
         function, self._ready = self._ready or self.load(), None
@@ -108,33 +105,56 @@ class Supervisor:
     @contextmanager
     def _running(self) -> Iterator[None]:
         self._resumed_at = time.monotonic()
-        self._host.limit_memory(self._bytes)
+        earlier = sys.getprofile()
+        sys.setprofile(_refuse_to_wait if self._may_wait else earlier)
         try:
-            with redirect_stdout(self._output), redirect_stderr(self._output):
+            with contained(self._host, self._bytes, self._output):
                 yield
         finally:
-            self._host.limit_memory(None)
+            sys.setprofile(earlier)
             self._spent += time.monotonic() - self._resumed_at
 
     def _tick(self) -> bool:
-        self._turns += 1
-        if self._turns >= TURNS_BETWEEN_LOOKS:
+        self._ticks += 1
+        if self._ticks >= TICKS_BETWEEN_CHECKS:
             if self._spent + time.monotonic() - self._resumed_at > self._seconds:
-                raise RunawayError  # and again at each turn, should the user's code catch it
-            self._turns = 0
+                raise RunawayError  # and again at each tick, should the user's code catch it
+            if self._host.is_stack_full():
+                raise RecursionError("maximum recursion depth exceeded")
+            self._ticks = 0
             self._host.pulse()
         return True
 
 
+@contextmanager
+def contained(host: Host, most_bytes: int, output: "Output") -> Iterator[None]:
+    host.limit_memory(most_bytes)
+    try:
+        with redirect_stdout(output), redirect_stderr(output):
+            yield
+    finally:
+        host.limit_memory(None)
+
+
+def _refuse_to_wait(frame: FrameType, event: str, called: Any) -> None:
+    if begins_to_wait(frame, event, called):
+        raise RuntimeError(WAITS)
+
+
 def _compiled(text: str) -> CodeType:
-    """With a tick at each turn of each loop. That costs far less than tracing every line would."""
+    """With a tick in each loop and function. That costs far less than tracing every line."""
     try:
         tree = ast.parse(text, OWN_FILE)
         for node in list(ast.walk(tree)):
             if isinstance(node, ast.For | ast.While):
-                node.body.insert(0, ast.copy_location(ast.Expr(_tick_at(node)), _head_of(node)))
+                _insert_tick(
+                    node.body, 0, node.test if isinstance(node, ast.While) else node.target
+                )
+            elif isinstance(node, ast.FunctionDef):
+                first = 1 if ast.get_docstring(node) and len(node.body) > 1 else 0
+                _insert_tick(node.body, first, node.body[first])
             elif isinstance(node, ast.comprehension):
-                node.ifs.insert(0, _tick_at(node))
+                node.ifs.insert(0, _tick_at(node.target))
         return compile(tree, OWN_FILE, "exec", dont_inherit=True, optimize=0)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise InputError(
@@ -145,21 +165,19 @@ def _compiled(text: str) -> CodeType:
         ) from None
 
 
-def _head_of(loop: ast.For | ast.While | ast.comprehension) -> ast.expr:
-    return loop.test if isinstance(loop, ast.While) else loop.target
+def _insert_tick(body: list[ast.stmt], index: int, beside: ast.AST) -> None:
+    body.insert(index, ast.copy_location(ast.Expr(_tick_at(beside)), beside))
 
 
-def _tick_at(loop: ast.For | ast.While | ast.comprehension) -> ast.Call:
-    """On the loop's own line, so that stepping does not see it."""
-    name = ast.copy_location(ast.Name(TICK, ast.Load()), _head_of(loop))
+def _tick_at(beside: ast.AST) -> ast.Call:
+    """On the line of code that runs anyway, so that stepping does not see it."""
+    name = ast.copy_location(ast.Name(TICK, ast.Load()), beside)
     return ast.copy_location(ast.Call(name, [], []), name)
 
 
-def _no_input(*_: object) -> NoReturn:
-    raise OSError("input() has no keyboard to read here")
+class Output(io.StringIO):
+    """Keeps only the beginning of what is printed."""
 
-
-class _Output(io.StringIO):
     def write(self, text: str) -> int:
         if (room := MOST_PRINTED - self.tell()) > 0:
             super().write(text if len(text) < room else f"{text[:room]}\n… and more, left out.")

@@ -16,9 +16,11 @@ from workbench.model.code.messages import Variable, Variables
 ITEMS_SHOWN, LONGEST = 3, 90
 CONTAINERS = (list, tuple, deque, set, frozenset, dict)
 
+Studied = tuple[str, Any] | None  # the name and the value of a node
 
-def variables_of(frame: FrameType, studied: tuple[str, Any] | None = None) -> Variables:
-    """`studied` is the name and value of a node, for which each table also gives its entry."""
+
+def variables_of(frame: FrameType, studied: Studied = None) -> Variables:
+    """Each table also gives its entry for the `studied` node."""
     values = dict(frame.f_locals)
     if studied and not all(name in values for name in studied[0].split(", ")):
         studied = _short(studied[1]), studied[1]  # the name is a caller's, and means nothing here
@@ -42,7 +44,7 @@ def _is_table(value: object) -> bool:
     return isinstance(value, dict | set) or type(value).__module__ == "pathcore.core.queues"
 
 
-def _described(name: str, value: Any, studied: tuple[str, Any] | None) -> Variable:
+def _described(name: str, value: Any, studied: Studied) -> Variable:
     try:
         if type(value).__module__ == "queue":
             value = value.queue

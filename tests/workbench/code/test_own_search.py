@@ -9,7 +9,9 @@ from workbench.model.search.narration import step_sentence
 from workbench.model.search.table import Table
 from workbench.worker import programs
 
-from pathcore import InputError
+from pathcore import ALGORITHMS, InputError
+from pathcore.checking import maps
+from pathcore.checking.promise import Promise
 from pathcore.formats import link
 from pathcore.formats.script import write_script
 from tests.workbench.bench import Tab, field
@@ -29,6 +31,11 @@ ANSWERS = {
     "write-astar": ("(g, neighbour)", "(g + problem.heuristic(neighbour), neighbour)"),
     "find-the-bug": ("neighbour not in cost_so_far", "g < cost_so_far.get(neighbour, 1e9)"),
 }
+
+
+@pytest.fixture(autouse=True)
+def check_on_few_maps(monkeypatch):
+    monkeypatch.setattr(maps, "SEEDED_MAPS", 10)
 
 
 def running(text, tab=None):
@@ -84,6 +91,7 @@ def test_it_has_a_pane_a_row_and_a_script(capsys):
         ("problem.successors((99, 99))", 2, "outside the map"),
         ("exit()", 2, "SystemExit"),
         ("input()", 2, "no keyboard"),
+        ("from queue import Queue\n    Queue().get()", 3, "empty queue"),
         ("raise MemoryError", 2, "memory"),
         ("while True:\n        try: pass\n        except BaseException: pass", 2, "ever end"),
         ("return [x for x in iter(int, 1) if x]", 2, "ever end"),
@@ -122,7 +130,7 @@ def test_code_that_ran_away_can_be_watched_on_its_counterexample(monkeypatch):
 
 def test_a_search_that_fails_can_be_stepped_up_to_its_error():
     tab = running(DIJKSTRA.replace("cost_so_far[current] +", "cost_so_far[neighbour] +"))
-    assert ("neighbour", "(0, 1)", "", False) in listing.listing(tab.session).variables
+    assert ("neighbour", "(0, 1)", "", False, False) in listing.listing(tab.session).variables
     line = listing.listing(tab.session).line
     tab.session.code.stepper.move(-1)
     tab.settle()
@@ -152,7 +160,7 @@ def test_code_is_kept_but_is_in_no_link_and_does_not_run_unasked():
     tab.session.code.run()
     tab.settle()
     assert tab.session.searches.active.searched.printed == "ran\n"
-    with pytest.raises(InputError, match="not Python"):
+    with pytest.raises(InputError, match=r"picture\.py: .* not UTF-8"):
         tab.session.code.open_file("picture.py", b"\x89PNG\xff")
 
 
@@ -177,7 +185,7 @@ def test_two_tabs_that_edit_one_search_both_keep_theirs():
     second.session.code.type("# second\n")
     first.session.code.type("# first, again\n")
     first.session.code.type("# first, and again\n")
-    texts = {draft.text for draft in second.session.drafts.all()}
+    texts = {own.text for own in second.session.code.saved()}
     assert texts == {"# second\n", "# first, and again\n"}
     assert "Another tab" in first.session.notice.text
 
@@ -195,6 +203,58 @@ def test_an_exercises_starter_fails_and_its_answer_passes(name):
     answer = code.own.text
     exercises()[name].open(tab.session)
     assert code.own.text == answer
+
+
+def test_the_promise_outlasts_new_text_a_new_name_and_a_reload_and_is_in_the_file():
+    tab = Tab(field())
+    exercises()["write-astar"].open(tab.session)
+    tab.session.code.type(text := DIJKSTRA + "# mine")
+    tab.session.code.rename("my_bfs")
+    tab.reload()
+    exercises()["write-astar"].open(tab.session)
+    own = tab.session.code.own
+    assert (own.name, own.text, own.defaults) == ("my_bfs", text, {})
+    assert own.file_text == text + "\n# pathcore check: aim=astar starter=write-astar\n"
+    assert "whose f is" in check(tab).message
+
+    elsewhere = Tab(field()).session.code
+    elsewhere.open_file("handed_in.py", own.file_text.encode())
+    assert (elsewhere.own.text, elsewhere.own.promise) == (text, own.promise)
+
+
+def test_a_pasted_promise_is_taken_up_and_follows_the_users_choice():
+    code = running("# pathcore check: aim=bfs\npass").session.code
+    assert code.own.promise.aim == "bfs"
+    code.aim_for("any")
+    assert code.own.file_text == code.own.text == "# pathcore check: aim=any\npass"
+
+
+@pytest.mark.parametrize(
+    ("name", "promise"),
+    [
+        ("write_bfs_2", Promise("bfs", starter="write-bfs")),
+        ("my_greedy_step (copy)", Promise("any", starter="greedy-step")),
+        ("my_search", Promise()),
+    ],
+)
+def test_code_saved_with_no_promise_opens_whole_and_its_name_gives_one(name, promise):
+    session = Tab(field()).session
+    session.code.open_draft(session.drafts.save(None, name, DIJKSTRA))
+    assert (session.code.own.text, session.code.own.promise) == (DIJKSTRA, promise)
+
+
+def test_passed_goes_at_the_first_keystroke():
+    tab = running(DIJKSTRA)
+    assert check(tab).passed
+    tab.session.code.type(DIJKSTRA + "x")
+    assert not listing.reports(tab.session)
+
+
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if not sources.why_not_copied(name)])
+def test_an_untouched_copy_passes(name):
+    tab = Tab(field(algorithm=name))
+    tab.session.code.edit_copy()
+    assert check(tab).passed
 
 
 def test_check_opens_the_counterexample_and_leads_back():
@@ -237,7 +297,8 @@ def test_from_any_number_of_counterexamples_one_press_leads_back_to_the_code(way
 def test_a_search_that_raises_in_check_is_told_so_once_at_its_line():
     tab = running("def search(problem):\n    return nonsense\n")
     check(tab)
-    assert [report.heading for report in listing.reports(tab.session)] == ["Line 2"]
+    (report,) = listing.reports(tab.session)
+    assert (report.text[-8:], listing.listing(tab.session).line) == ("(line 2)", 2)
     assert "yours" not in listing.route_key(tab.session)
 
 
@@ -245,7 +306,7 @@ def test_the_aim_is_offered_beside_the_verdict_and_changing_it_checks_again():
     tab = running(exercises()["write-bfs"].starter.replace(*ANSWERS["write-bfs"]))
     assert not listing.aim_to_offer(tab.session)
     assert (check(tab).passed, listing.aim_to_offer(tab.session)) == (False, "cheapest")
-    tab.session.code.checker.set_aim("steps")
+    tab.session.code.aim_for("steps")
     tab.settle()
     assert tab.session.code.checker.checked.passed
 

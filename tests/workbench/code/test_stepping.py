@@ -1,5 +1,6 @@
 import pytest
 from workbench.model.code import listing, sources
+from workbench.worker import lines
 
 from pathcore import ALGORITHMS
 from tests.workbench.bench import Tab, field
@@ -12,9 +13,9 @@ def watching(scene):
     return tab
 
 
-def move(tab, lines):
+def move(tab, count):
     """The text of the marked line, the variables, and how many events the map shows."""
-    tab.session.code.stepper.move(lines)
+    tab.session.code.stepper.move(count)
     tab.settle()
     page = listing.listing(tab.session)
     text = page.text.split("\n")[page.line - 1].strip() if page.line else None
@@ -35,10 +36,10 @@ def to_the_end(tab):
 def test_astar_line_by_line_is_the_same_both_ways():
     tab = watching(field(3, 1))
     seen = to_the_end(tab)
-    lines = [text for text, _, _ in seen]
-    assert "priority_queue()" in lines[0]
-    assert lines[-1].startswith("return route_to")
-    assert lines.count("current = frontier.pop()") == tab.result.stats.expanded == 3
+    texts = [text for text, _, _ in seen]
+    assert "priority_queue()" in texts[0]
+    assert texts[-1].startswith("return route_to")
+    assert texts.count("current = frontier.pop()") == tab.result.stats.expanded == 3
     assert tab.session.searches.playback.is_at_end
     assert [move(tab, -1) for _ in seen] == seen[::-1]
 
@@ -61,6 +62,40 @@ def test_an_expansion_begins_at_the_head_of_the_loop_and_marks_each_neighbour():
     assert tab.session.searches.playback.step == 2
 
 
+def test_only_a_node_is_ringed_and_never_a_direction():
+    tab = watching(field(5, 3, algorithm="jps"))
+    in_a_branch = 0
+    while move(tab, 1)[0] is not None:
+        moment = tab.session.code.stepper.moment
+        shown = {each.name: each.value for each in moment.variables}
+        if "branch" in shown and "cell" in shown and moment.neighbour:
+            in_a_branch += shown["branch"] != shown["cell"]
+            assert str(moment.neighbour) in (shown["cell"], shown["start"])
+    assert in_a_branch
+
+
+def test_only_what_the_last_line_changed_is_tinted_however_it_was_reached():
+    tab = watching(field(3, 2))
+    stepper, tinted, last = tab.session.code.stepper, [], None
+    while (text := move(tab, 1)[0]) is not None:
+        tinted.append((last, {each.name for each in stepper.moment.variables if each.is_changed}))
+        last = text
+    for last, names in tinted[1:]:
+        assert all(name in last for name in names), last
+    assert ("came_from[neighbour] = current", {"came_from"}) in tinted
+    for _, names in reversed(tinted):
+        move(tab, -1)
+        assert {each.name for each in stepper.moment.variables if each.is_changed} == names
+
+
+def test_a_step_whose_lines_are_cut_says_so(monkeypatch):
+    monkeypatch.setattr(lines, "MOST_LINES", 10)
+    tab = watching(field())
+    assert not listing.reports(tab.session)
+    move(tab, 1)
+    assert "first 10 lines" in listing.reports(tab.session)[0].text
+
+
 def test_clicks_made_before_the_worker_answers_all_count():
     patient, hasty = watching(field()), watching(field())
     for _ in range(70):
@@ -76,7 +111,7 @@ def test_run_to_a_cell_stops_inside_its_expansion():
     tab.settle()
     replay = tab.session.searches.active.replay
     assert replay.position_of(replay.current) == (4, 0)
-    assert ("current", "(4, 0)", "", False) in tab.session.code.stepper.moment.variables
+    assert ("current", "(4, 0)", "", False, False) in tab.session.code.stepper.moment.variables
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from pathcore import Scene
 from pathcore.world.cells import Cell
-from workbench.model.code.exercises import exercise_in
+from workbench.model.code.exercises import exercises
 from workbench.model.code.messages import Check, Checked
 from workbench.model.code.own_search import OwnSearch
-from workbench.model.search.messages import Done
+from workbench.model.search.messages import Done, Program
 from workbench.model.search.panes import STAND_IN
 from workbench.model.search.solver import Job
 from workbench.model.storage.document import decode
@@ -31,28 +31,29 @@ class Checker:
 
     @property
     def checked(self) -> Checked | None:
-        return self._checked if self._is_about_the_editor else None
+        """A pass goes at the first keystroke. A failure stays to be read, until the next Run."""
+        own, checked = self._session.code.own, self._checked
+        if not (own and checked and self._is_about_the_editor):
+            return None
+        return None if checked.passed and own.is_edited else checked
+
+    @property
+    def is_on_counterexample(self) -> bool:
+        """Whether the open map is the one that Check found, and has not been changed."""
+        return self._best[0] == self._question
 
     @property
     def best_route(self) -> Sequence[Cell]:
-        """On the counterexample, until it is changed."""
-        return self._best[1] if self._best[0] == self._question else ()
+        return self._best[1] if self.is_on_counterexample else ()
 
     def check(self) -> None:
         session = self._session
         if not (own := session.code.own):
             return
         session.code.run(play=False)
-        exercise = exercise_in(own.name)
-        guided_on = exercise.scene() if exercise and exercise.is_guided else None
-        request = Check(own.program, own.aim, guided_on)
+        request = Check(Program(own.name, own.file_text))
         self._of, self._checked = (own, own.text), None
         session.searches.solver.add_errand("check", Job(lambda: request, self._receive))
-
-    def set_aim(self, aim: str) -> None:
-        if own := self._session.code.own:
-            own.aim = aim
-            self.check()
 
     def go_back(self) -> None:
         session, own = self._session, self._session.code.own
@@ -91,8 +92,8 @@ class Checker:
         own, way_back = code.own, code.way_back
         assert own
         here = session.document.id, session.document.link, code.bookmark.text
-        lesson = session.scene.lesson if exercise_in(own.name) else ""
-        scene = replace(counterexample, algorithm=STAND_IN, lesson=lesson, title="Counterexample")
+        lesson = session.scene.lesson if own.promise.starter in exercises() else ""
+        scene = replace(counterexample, algorithm=STAND_IN, lesson=lesson)
         session.open(scene, new_entry=not way_back)
         code.note_way_back(way_back or here)
         session.panes.choose_own(own)

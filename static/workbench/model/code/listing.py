@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pathcore.world.cells import Cell
 from workbench.model.code import sources
-from workbench.model.code.exercises import exercise_in
-from workbench.model.code.messages import Variables
+from workbench.model.code.exercises import exercises
+from workbench.model.code.messages import Checked, Variables
 from workbench.model.search.errors import CODE_ERRORS, algorithm_label, worded
 from workbench.model.search.replay import Replay
 
@@ -27,6 +27,7 @@ class Report(NamedTuple):
     tone: Literal["good", "bad", "plain"]
     heading: str
     text: str
+    hint: str = ""
 
 
 class PhaseShown(NamedTuple):
@@ -44,8 +45,10 @@ def listing(session: "Session") -> Listing:
         if own.is_edited:
             return page
         if error and "line" in error.fields and not session.code.stepper.place:
+            failure = _failure_shown(session)
+            line = (failure and failure.line) or error.fields["line"]
             variables = error.fields.get("variables", ())
-            return page._replace(line=error.fields["line"], mark="error", variables=variables)
+            return page._replace(line=line, mark="error", variables=variables)
     elif moment:
         page = Listing(moment.file, sources.library_text(moment.file), max(moment.line - 3, 1))
     else:
@@ -90,39 +93,57 @@ def position(session: "Session") -> str:
 
 
 def reports(session: "Session") -> list[Report]:
-    """The verdict of Check, and what went wrong in the last run."""
-    own, shown, checker = session.code.own, session.searches.active, session.code.checker
-    if not own:
-        return []
-    said, checked = [], checker.checked
-    error = shown.searched.error if shown else None
-    if error and error.code not in (*CODE_ERRORS, "stuck"):
-        error = None
+    """The verdict of Check, what went wrong in the last run, and what stepping leaves out."""
+    said = [_verdict(session), _error_of_the_run(session), _cut_lines(session)]
+    return [report for report in said if report]
+
+
+def _verdict(session: "Session") -> Report | None:
+    checker = session.code.checker
     if checker.is_checking:
-        said.append(
-            Report("plain", "Checking…", "It is being run on small maps, beside the truth.")
-        )
-    elif checked and checked.passed:
-        said.append(Report("good", "Passed", worded(checked.message)))
-    elif checked and not (error and (checked.message == error or checked.message.code == "raised")):
-        is_elsewhere = bool(checked.counterexample and not session.code.way_back)
-        where = " That was on another map. Press Check to see it again." * is_elsewhere
-        said.append(Report("bad", "Not yet", worded(checked.message) + where))
-    if error and error.code == "not-run":
-        said.append(Report("plain", "", error))
-    elif error:
-        line = error.fields.get("line")
-        heading = (
-            f"Line {line}" if line else "Illegal route" if "route" in error.fields else "Error"
-        )
-        said.append(Report("bad", heading, worded(error)))
-    return said
+        return Report("plain", "Checking…", "It is being run on about a thousand small maps.")
+    if not (checked := checker.checked):
+        return None
+    if checked.passed:
+        return Report("good", "Passed", checked.message)
+    is_elsewhere = bool(checked.counterexample and not session.code.way_back)
+    where = " That was on another map. Press Check to see it again." * is_elsewhere
+    return Report("bad", "Not yet", checked.message + where, checked.hint)
+
+
+def _failure_shown(session: "Session") -> Checked | None:
+    """A failed check, if it is about the very run that is on show."""
+    checker = session.code.checker
+    if not (checked := checker.checked) or checked.passed:
+        return None
+    return checked if checker.is_on_counterexample or not checked.counterexample else None
+
+
+def _error_of_the_run(session: "Session") -> Report | None:
+    shown = session.searches.active
+    error = shown.searched.error if shown and session.code.own else None
+    if not error or error.code not in (*CODE_ERRORS, "stuck") or _failure_shown(session):
+        return None
+    if error.code == "not-run":
+        return Report("plain", "", error)
+    line = error.fields.get("line")
+    heading = f"Line {line}" if line else "Illegal route" if "route" in error.fields else "Error"
+    return Report("bad", heading, worded(error))
+
+
+def _cut_lines(session: "Session") -> Report | None:
+    lines = session.code.stepper.lines
+    if not (lines and lines.is_cut):
+        return None
+    text = f"Only its first {len(lines.moments):,} lines are shown. Stepping skips the rest."
+    return Report("plain", "This step is cut short.", text)
 
 
 def aim_to_offer(session: "Session") -> str:
     """What Check held the search to, beside its verdict. An exercise leaves no choice."""
     own = session.code.own
-    return own.aim if own and session.code.checker.checked and not exercise_in(own.name) else ""
+    is_offered = own and session.code.checker.checked and own.promise.starter not in exercises()
+    return own.promise.aim if own and is_offered else ""
 
 
 def route_key(session: "Session") -> dict[str, str]:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from pathcore import Scene
-from pathcore.errors import Message
 from pathcore.world.cells import Cell
 from workbench.model.search.messages import Program, Setup
 
@@ -15,11 +14,7 @@ class Variable(NamedTuple):
     value: str  # in a few words
     entry: str = ""  # what a table holds for the neighbour under study
     is_container: bool = False
-
-    def differs_from(self, before: "Variable | None") -> bool:
-        if before is None or before.value != self.value:
-            return True
-        return bool(self.entry and before.entry) and self.entry != before.entry
+    is_changed: bool = False  # by the line that ran last
 
 
 Variables = tuple[Variable, ...]
@@ -51,13 +46,13 @@ class Lines(NamedTuple):
 
 
 class Check(NamedTuple):
-    program: Program
-    aim: str  # a key of AIMS
-    guided_on: Scene | None = None  # where it must also expand clearly less than Dijkstra
+    program: Program  # whose text records its promise
 
 
 class Checked(NamedTuple):
     passed: bool
-    message: Message
+    message: str
+    hint: str = ""
+    line: int | None = None  # that the message names
     counterexample: Scene | None = None
     best: tuple[Cell, ...] = ()

@@ -3,15 +3,18 @@
 Nothing runs but through `run`, which only the user's own action calls.
 """
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pathcore import InputError
+from pathcore import ALGORITHMS, InputError
+from pathcore.checking.promise import COMMENT, Promise
 from pathcore.errors import Message
 from workbench.model.code.bookmark import Bookmark
-from workbench.model.code.own_search import OwnSearch
+from workbench.model.code.own_search import OwnSearch, promise_of_a_copy, with_promise
 from workbench.model.search.messages import Program
 from workbench.model.search.panes import STAND_IN
+from workbench.model.storage.drafts import Draft
 
 if TYPE_CHECKING:
     from workbench.model.code.checker import Checker
@@ -54,6 +57,11 @@ class CodeState:
     @property
     def already_run(self) -> list[OwnSearch]:
         return [own for own in self._opened if not own.program.held]
+
+    def saved(self) -> list[OwnSearch]:
+        """All the searches in this browser, newest first."""
+        drafts = self._session.drafts.all()
+        return [OwnSearch(draft.id, draft.name, _file_text(draft)) for draft in drafts]
 
     def show(self) -> None:
         session, self.is_open = self._session, True
@@ -114,16 +122,17 @@ class CodeState:
         if reason := why_not_copied(algorithm):
             self._session.say(reason, offer=("Show A*", "use_algorithm", "astar"))
         else:
-            self.begin(f"my_{algorithm.replace('-', '_')}", copy_of(algorithm))
+            name = f"my_{algorithm.replace('-', '_')}"
+            self.begin(name, copy_of(algorithm), promise_of_a_copy(algorithm))
 
     def start_blank(self) -> None:
         from workbench.model.code.sources import STARTER
 
-        self.begin("my_search", STARTER)
+        self.begin("my_search", STARTER, Promise())
 
-    def begin(self, name: str, text: str) -> None:
+    def begin(self, name: str, text: str, promise: Promise) -> None:
         """From code of ours, which is safe to run at once."""
-        self.open_draft(self._saved(name, text))
+        self.open_draft(self._saved(name, with_promise(text, promise)))
         self.run()
 
     def open_file(self, name: str, data: bytes) -> None:
@@ -134,12 +143,13 @@ class CodeState:
                 name=name,
                 kilobytes=LARGEST_FILE // 1000,
             )
-        from importlib.util import decode_source
+        from pathcore.checking.files import text_of
 
         try:
-            text = decode_source(data)
-        except (SyntaxError, UnicodeDecodeError):
-            raise InputError("not-python", "{name} is not Python source text.", name=name) from None
+            text = with_promise(text_of(data), Promise())
+        except InputError as error:
+            error.locate(name)
+            raise
         self.open_draft(self._saved(name.removesuffix(".py")[:LONGEST_NAME], text))
 
     def open_draft(self, id: str) -> None:
@@ -154,15 +164,16 @@ class CodeState:
             return None
         own = next((own for own in self._opened if own.id == id), None)
         if own is None:
-            self._opened.append(own := OwnSearch(id, draft.name, draft.text))
-        own.name, own.text = draft.name, draft.text
+            self._opened.append(own := OwnSearch(id, draft.name, ""))
+        own.name = draft.name
+        own.read(_file_text(draft))
         return own
 
     def _saved(self, name: str, text: str) -> str:
         """The id of a draft of this text: an untouched one from before, or else a new one."""
         drafts = self._session.drafts.all()
         for draft in drafts:
-            if draft.text == text and draft.name.startswith(name):
+            if _file_text(draft) == text and draft.name.startswith(name):
                 return draft.id
         names = [name, *(f"{name}_{number}" for number in range(2, len(drafts) + 2))]
         free = next(name for name in names if all(name != draft.name for draft in drafts))
@@ -172,8 +183,14 @@ class CodeState:
 
     def type(self, text: str) -> None:
         if (own := self.own) and text != own.text:
-            own.text = text
+            own.write(text)
             self._save(own)
+
+    def aim_for(self, aim: str) -> None:
+        if own := self.own:
+            own.aim_for(aim)
+            self._save(own)
+            self.checker.check()
 
     def rename(self, name: str) -> None:
         if own := self.own:
@@ -183,7 +200,7 @@ class CodeState:
 
     def _save(self, own: OwnSearch) -> None:
         session = self._session
-        id = session.drafts.save(own.id, own.name, own.text)
+        id = session.drafts.save(own.id, own.name, own.file_text)
         if id != own.id and (copy := session.drafts.get(id)):
             own.id, own.name = id, copy.name
             session.say(
@@ -211,3 +228,16 @@ class CodeState:
         if own := self._session.panes.own(pane):
             fields = {**error.fields, "variables": ()}  # those were of one run, on one map
             own.program = own.program._replace(held=Message(error.code, error.template, **fields))
+
+
+def _file_text(draft: Draft) -> str:
+    """Version 0.2.0 saved no promise with a search. Its name said what it began as."""
+    if COMMENT.search(draft.text):
+        return draft.text
+    from workbench.model.code.exercises import exercises
+
+    promises = [e.promise for e in exercises().values() if draft.name.startswith(e.draft_name)]
+    copied = re.fullmatch(r"my_([a-z_]+?)(?:_\d+| \(.*)?", draft.name)
+    if copied and (algorithm := copied[1].replace("_", "-")) in ALGORITHMS:
+        promises.append(promise_of_a_copy(algorithm))
+    return with_promise(draft.text, promises[0] if promises else Promise())

@@ -11,7 +11,7 @@ from pathcore import InputError
 from workbench.canvas.highlights import Highlights
 from workbench.dom import Events, by_id, download, fill, set_text
 from workbench.model.code import listing
-from workbench.model.code.messages import Variable, Variables
+from workbench.model.code.messages import Variables
 from workbench.model.topics import Topic
 from workbench.panels.learning import code_markup
 from workbench.panels.panel import Panel
@@ -25,7 +25,6 @@ class CodePanel(Panel):
         self._editor: Any = None
         self._loading: asyncio.Future[None] | None = None
         self._drawn: dict[str, object] = {}  # what each part was last drawn from
-        self._variables: dict[str, Variable] = {}
         by_id("code").append(*code_markup.parts())
         events.on(
             "click",
@@ -53,7 +52,7 @@ class CodePanel(Panel):
         events.on(
             "change",
             rename_code=lambda control: code.rename(control.value),
-            aim=lambda control: code.checker.set_aim(control.value),
+            aim=lambda control: code.aim_for(control.value),
             code_file=self._open_file,
         )
         events.listen(by_id("code-editor"), "typed", lambda event: code.type(event.detail))
@@ -85,7 +84,7 @@ class CodePanel(Panel):
 
     def _download(self, _: Any) -> None:
         if own := self.session.code.own:
-            download(own.file_name, own.text, "text/x-python")
+            download(own.file_name, own.file_text, "text/x-python")
 
     async def _open_file(self, control: Any) -> None:
         if file := control.files.item(0):
@@ -192,24 +191,18 @@ class CodePanel(Panel):
 
     def _show_variables(self, variables: Variables) -> None:
         if self._is_new("variables", variables):
-            before, self._variables = self._variables, {each.name: each for each in variables}
-            rows = [
-                code_markup.variable(
-                    each, bool(before) and each.differs_from(before.get(each.name))
-                )
-                for each in variables
-            ]
-            fill("code-variables", rows)
+            fill("code-variables", map(code_markup.variable, variables))
 
     def _show_reports(self) -> None:
         session, shown = self.session, self.session.searches.active
-        reports, aim = listing.reports(session), listing.aim_to_offer(session)
+        if self._is_new("reports", reports := listing.reports(session)):
+            fill("code-reports", map(code_markup.report, reports))
+        aim = listing.aim_to_offer(session)
         routes = listing.route_key(session) if session.code.way_back else None
-        if self._is_new("reports", (reports, aim, routes)):
-            parts = list(map(code_markup.report, reports))
-            parts += [code_markup.aim(aim)] if aim else []
-            parts += [] if routes is None else [code_markup.counterexample(routes)]
-            fill("code-reports", parts)
+        if self._is_new("controls", (aim, routes)):
+            controls = [code_markup.aim(aim)] if aim else []
+            controls += [] if routes is None else [code_markup.counterexample(routes)]
+            fill("check-controls", controls)
         if shown and self._is_new("printed", shown.searched.printed):
             set_text("code-output", shown.searched.printed)
 

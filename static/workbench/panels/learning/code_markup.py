@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from pathcore.checking.promise import AIMS
 from workbench.dom import button, choices, element, field, hint, icon, row, svg
 from workbench.model.code.listing import PhaseShown, Report
 from workbench.model.code.messages import Variable
-from workbench.model.code.own_search import AIMS
 
 HALF_A_ROW = 24  # characters
 UP, DOWN = "M10 15V5M5.5 9.5L10 5l4.5 4.5", "M10 5v10M5.5 10.5L10 15l4.5-4.5"
@@ -23,6 +23,7 @@ def parts() -> list[Any]:
         element("div", id="code-phases", role="group", aria_label="Phases"),
         element("div", id="code-editor"),
         element("div", id="code-reports", role="status"),
+        element("div", id="check-controls"),
         _steps(),
         element("div", variables, output, drafts, class_="code-foot", tabindex=0),
         element(
@@ -103,16 +104,17 @@ def phase(shown: PhaseShown) -> Any:
     return button("phase", shown.name, *function, value=shown.step, aria_pressed=pressed)
 
 
-def variable(shown: Variable, has_changed: bool) -> Any:
+def variable(shown: Variable) -> Any:
     value = element("dd", shown.value, element("span", shown.entry), title=shown.value)
     is_wide = shown.is_container or len(shown.name + shown.value) > HALF_A_ROW
-    classes = " ".join(["changed"] * has_changed + ["wide"] * is_wide)
+    classes = " ".join(["changed"] * shown.is_changed + ["wide"] * is_wide)
     return element("div", element("dt", shown.name), value, class_=classes)
 
 
 def report(said: Report) -> Any:
     heading = [element("strong", said.heading), " "] if said.heading else []
-    return element("p", *heading, said.text, class_=f"report {said.tone}")
+    hints = [element("small", f"Hint: {said.hint}")] if said.hint else []
+    return element("p", *heading, said.text, " ", *hints, class_=f"report {said.tone}")
 
 
 def aim(chosen: str) -> Any:
