@@ -52,7 +52,7 @@ def scene_with(entry, names):
     names = {*names, *(NEEDS[name] for name in names if name in NEEDS)}
     options = {name: VALUES[name] for name in entry.options if name in names}
     scene = Scene(grid, (0, 0), (4, 0 if "size" in names else 4), entry.name, options)
-    return None if refusals(grid, 1, options, [entry.name]) else scene
+    return None if entry.name in refusals(grid, 1, options) else scene
 
 
 def scenes_for(entry):
