@@ -74,7 +74,22 @@ def ticks():
         ]
 
 
+def plain_frames():
+    grid, random = generate("terrain", 256, 256, seed=11), Random(0)
+    cells = largest_region(grid)
+    fields = [distance_field(grid, goal) for goal in random.sample(cells, 60)]
+    for label, count, guide in [
+        ("60, a field each", 60, fields),
+        ("10,000, one field", 10_000, fields[0]),
+    ]:
+        crowd = Crowd(random.choices(cells, k=count), slowed_by_terrain=True)
+        _, seconds = cpu_seconds(lambda: [crowd.advance(1 / 60, guide) for _ in range(100)])  # noqa: B023
+        yield [label, f"{10 * seconds:.2f}"]
+
+
 if __name__ == "__main__":
     header = ["Map, units", "Solved", "Seconds", "÷ a field a unit", "Arrival times ÷ lower bound"]
     print(markdown_table(header, list(plans())), end="\n\n")
     print(markdown_table(["Goals of 200 units", "Tick, ms", "Query, ms", "Ratio"], list(ticks())))
+    print()
+    print(markdown_table(["A plain crowd's units", "Frame, ms"], list(plain_frames())))

@@ -1,4 +1,4 @@
-"""What plans and crowds both ask of their units."""
+"""The checks on units that plans and crowds share."""
 
 from collections import Counter
 from collections.abc import Iterable

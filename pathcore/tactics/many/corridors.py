@@ -62,7 +62,7 @@ class Corridors:
         return len(ways) > 1
 
     def _ways_on(self, unit: int, behind: int, cell: int) -> list[int]:
-        """The steps from a cell but the one back. A dead end where a unit is at home is none."""
+        """The steps from a cell, except back and into a dead end where a unit is at its goal."""
         unit_at, distances, successors = self._unit_at, self._distances, self._successors[unit]
         return [
             way

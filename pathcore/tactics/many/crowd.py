@@ -6,19 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pathcore.api.field import STEP_OF_DIRECTION, THROUGH_PORTAL, DistanceField
-from pathcore.errors import InputError
+from pathcore.api.field import DistanceField
+from pathcore.errors import InputError, UnsupportedError
 from pathcore.limits import MAX_SIDE
+from pathcore.tactics.many import steps
 from pathcore.tactics.many.checks import check_apart, check_on_map
+from pathcore.tactics.many.steps import Mask, Rows
 from pathcore.tactics.many.traffic import Traffic
-from pathcore.world.cells import one_or_many, whole_cell
+from pathcore.world.cells import Cell, one_or_many, whole_cell
+from pathcore.world.graph import GridGraph
 from pathcore.world.rules import centre, checked_tiling
 from pathcore.world.terrain import BLOCKED, checked_amount
 
-Rows = NDArray[np.intp]  # a row a unit: x, y
-Mask = NDArray[np.bool_]  # an entry a unit
-
-_FIELD_OR_NONE = DistanceField, type(None)
+Fields = Sequence[DistanceField | None]  # one for each unit
+Choice = Mask | list[int]  # of units: a mask, or their numbers
+Guide = DistanceField | Fields | NDArray[np.int8]
 
 
 class Crowd:
@@ -36,10 +38,26 @@ class Crowd:
     """
 
     def __init__(
-        self, cells: ArrayLike, speed: ArrayLike = 4.0, tiling: str = "square", avoid: bool = False
+        self,
+        cells: ArrayLike,
+        speed: ArrayLike = 4.0,
+        tiling: str = "square",
+        avoid: bool = False,
+        *,
+        slowed_by_terrain: bool = False,
     ) -> None:
-        """`speed` is one for all or, unless they `avoid` each other, one for each."""
+        """`speed` is one for all or, unless they `avoid` each other, one for each.
+
+        If they are `slowed_by_terrain`, a step into a cell that costs 3 takes three times as long.
+        """
         self.tiling, self.avoid = checked_tiling(tiling), avoid
+        self.slowed_by_terrain = slowed_by_terrain
+        if avoid and slowed_by_terrain:
+            raise UnsupportedError(
+                "slowed-in-step",
+                "Units that avoid each other move in step. Leave out {option}.",
+                option="slowed_by_terrain",
+            )
         self.heading_for = self._checked(_cell_rows(cells))
         self.came_from, count = self.heading_for.copy(), len(self.heading_for)
         self.speed = np.array([checked_amount(pace, "A speed") for pace in np.ravel(speed)])
@@ -54,8 +72,9 @@ class Crowd:
         self.progress = np.ones(count)  # the share of its step that each has made
         self.arrived = np.zeros(count, bool)  # at its goal, or behind others who are
         self.stranded = np.zeros(count, bool)  # with no route
+        self._step_lengths = np.ones(count)  # times the terrain's cost, if that slows them
         self._traffic, self._until_tick = Traffic(count), 0.0
-        self._map_seen: object = None
+        self._graphs_seen: set[GridGraph] = set()
 
     def __len__(self) -> int:
         return len(self.heading_for)
@@ -64,111 +83,124 @@ class Crowd:
     def positions(self) -> NDArray[np.float64]:
         """On the plane, which for squares is the same as cells. A portal is passed at a stroke."""
         before, after = self._centres(self.came_from), self._centres(self.heading_for)
-        share = np.where(self._in_portal(), self.progress.round(), self.progress)[:, None]
+        in_portal = _is_portal(self.came_from, self.heading_for)
+        share = np.where(in_portal, self.progress.round(), self.progress)[:, None]
         positions: NDArray[np.float64] = after - (after - before) * (1 - share)
         return positions
 
-    def advance(
-        self,
-        seconds: float,
-        field: DistanceField | Sequence[DistanceField | None] | NDArray[np.int8],
-    ) -> NDArray[np.float64]:
+    def advance(self, seconds: float, field: Guide) -> NDArray[np.float64]:
         """Move everyone down a distance field, and give their positions.
 
-        With `avoid`, `field` may be a list with one for each unit, or None for a unit that only
-        gives way. Without, it may be a field's `directions`.
+        `field` may be a list with one for each unit, or None for a unit with nowhere to go. Units
+        that neither avoid each other nor are slowed can also follow a field's `directions`.
         """
-        steps = self.speed * checked_amount(seconds, "The time")
+        distance = self.speed * checked_amount(seconds, "The time")
+        is_bare = isinstance(field, np.ndarray) and not (self.avoid or self.slowed_by_terrain)
+        fields = [] if is_bare else self._one_each(field)
+        self._turn_back_from_barriers(fields)
         if self.avoid:
-            fields = self._one_each(field)
-            self._turn_back_from_walls(fields)
-            self._take_turns(float(steps[0]), fields)
-        elif isinstance(field, DistanceField):
-            self._turn_back_from_walls([field] * len(self))
-            self._stream(steps, field.directions, field)
-        elif isinstance(field, np.ndarray):
-            self._stream(steps, field, None)
+            self._walk_in_step(float(distance[0]), fields)
         else:
-            raise InputError("one-field", "Give one distance field, or make it Crowd(avoid=True).")
+            self._walk_freely(distance, field)
         return self.positions
 
-    def place(self, which: Mask, cells: ArrayLike) -> None:
+    def place(self, which: Choice, cells: ArrayLike) -> None:
         """Put the chosen units down on new cells."""
-        heading_for = self.heading_for.copy()
-        heading_for[which] = _cell_rows(cells)
+        units, heading_for = self._chosen(which), self.heading_for.copy()
+        heading_for[units] = _cell_rows(cells)
         self.heading_for = self._checked(heading_for)
-        self.came_from[which], self.progress[which] = heading_for[which], 1
-        self.arrived[which] = self.stranded[which] = False
+        self.came_from[units], self.progress[units] = heading_for[units], 1
+        self.arrived[units] = self.stranded[units] = False
+        self._traffic.restart(units)
+
+    def give_priority(self, which: Choice) -> None:
+        """The others give way to the chosen units until those arrive, if they `avoid` at all."""
+        self._traffic.promote(self._chosen(which))
 
     def add(self, cells: ArrayLike) -> None:
         """Put new units down, after the others."""
         rows, count = _cell_rows(cells), len(self)
         self._checked(np.vstack([self.heading_for, rows]))
         if not count:
-            vars(self).update(vars(Crowd(rows, self.speed[:1], self.tiling, self.avoid)))
+            slowed = self.slowed_by_terrain
+            anew = Crowd(rows, self.speed[:1], self.tiling, self.avoid, slowed_by_terrain=slowed)
+            vars(self).update(vars(anew))
             return
-        self._select(np.concatenate([np.arange(count), np.full(len(rows), count - 1)]))
+        self._keep(np.concatenate([np.arange(count), np.full(len(rows), count - 1)]))
         self.place(np.arange(len(self)) >= count, rows)
 
-    def remove(self, which: Mask) -> None:
+    def remove(self, which: Choice) -> None:
         """Take the chosen units off the map. The others keep their order."""
-        self._select(np.delete(np.arange(len(self)), which))
+        self._keep(np.delete(np.arange(len(self)), which))
 
-    def _select(self, units: NDArray[Any]) -> None:
+    def _chosen(self, which: Choice) -> list[int]:
+        units: list[int] = np.arange(len(self))[which].reshape(-1).tolist()
+        return units
+
+    def _keep(self, units: NDArray[Any]) -> None:
         self.came_from, self.heading_for = self.came_from[units], self.heading_for[units]
         self.arrived, self.stranded = self.arrived[units], self.stranded[units]
-        self.progress = self.progress[units]
+        self.progress, self._step_lengths = self.progress[units], self._step_lengths[units]
         if len(self.speed) > 1 and len(units):
             self.speed = self.speed[units]
-        self._traffic.select(units.tolist())
+        self._traffic.keep(units.tolist())
 
-    def _turn_back_from_walls(self, fields: Sequence[DistanceField | None]) -> None:
-        """A unit whose next cell has been blocked is put back, and so is any that follows it."""
-        graph = next((field.by_index()[0] for field in fields if field), None)
-        if graph is None or self._map_seen is graph:
+    def _turn_back_from_barriers(self, fields: Fields) -> None:
+        """A unit whose step an edit has made illegal is put back, and so is any that follows it."""
+        graphs = {field: field.by_index()[0] for field in dict.fromkeys(fields) if field}
+        new_graphs = {*graphs.values()} - self._graphs_seen
+        self._graphs_seen = {*graphs.values()}
+        if not new_graphs:
             return
-        check_on_map(self.heading_for, graph.width, graph.height)
-        self._map_seen = graph
-        ahead, behind = (
-            [(x, y) for x, y in rows.tolist()] for rows in (self.heading_for, self.came_from)
-        )
+        for any_graph in new_graphs:
+            check_on_map(self.heading_for, any_graph.width, any_graph.height)
+        ahead, behind = _cells(self.heading_for), _cells(self.came_from)
         heading_to = {cell: unit for unit, cell in enumerate(ahead)} if self.avoid else {}
         for first in np.flatnonzero(self.progress < 1).tolist():
-            own = field.by_index()[0] if (field := fields[first]) else graph
-            unit = first if own.cost_at(own.index(ahead[first])) == BLOCKED else None
+            graph = graphs[field] if (field := fields[first]) else any_graph
+            is_barred = graph in new_graphs and _is_barred(graph, behind[first], ahead[first])
+            unit = first if is_barred else None
             while unit is not None and ahead[unit] != behind[unit]:
                 self.heading_for[unit] = ahead[unit] = behind[unit]
+                self.progress[unit] = 1
                 unit = heading_to.get(behind[unit])
 
-    def _stream(
-        self, steps: NDArray[np.float64], directions: NDArray[np.int8], field: DistanceField | None
-    ) -> None:
-        """All at once with numpy, each at its own speed in every direction."""
-        check_on_map(self.heading_for, *directions.shape[::-1])
-        left = np.zeros(len(self)) + steps
-        while (left > 0).any():
-            gaps = self._centres(self.heading_for) - self._centres(self.came_from)
-            lengths = np.where(self._in_portal(), 1, np.hypot(*gaps.T))
-            to_go = lengths * (1 - self.progress)
-            self.progress = 1 - np.maximum(to_go - left, 0) / np.maximum(lengths, 1e-12)
-            onward = directions[self.heading_for[:, 1], self.heading_for[:, 0]]
-            left = np.where(onward < 0, 0, np.maximum(left - to_go, 0))
-            going = left > 0
-            ahead = self.heading_for + STEP_OF_DIRECTION[np.where(going, onward, -1)]
-            for unit in np.flatnonzero(going & (onward == THROUGH_PORTAL)):
-                if field is None:
-                    raise InputError("portal-ahead", "This map has portals. Give the field itself.")
-                ahead[unit] = field.portal_steps[tuple(ahead[unit])]
-            self.came_from[going], self.progress[going] = self.heading_for[going], 0
-            self.heading_for = ahead
-        xs, ys = self.heading_for.T
-        if field is not None:
-            self.stranded = field.costs[ys, xs] == np.inf
-        self.arrived = (directions[ys, xs] < 0) & (self.progress == 1) & ~self.stranded
+    def _walk_freely(self, distance: NDArray[np.float64], field: Guide) -> None:
+        """Each pass of the loop takes every unit to its next cell, or as far as it can go."""
+        units, left = np.arange(len(self)), np.broadcast_to(distance, len(self))
+        while units.size:
+            lengths = self._step_lengths[units]
+            to_go = lengths * (1 - self.progress[units])
+            self.progress[units] = 1 - np.maximum(to_go - left, 0) / lengths
+            units, left = units[left >= to_go], (left - to_go)[left >= to_go]
 
-    def _take_turns(self, steps: float, fields: Sequence[DistanceField | None]) -> None:
+            ahead, terrain_costs, self.stranded[units] = self._next_steps(units, field)
+            stays = (ahead == self.heading_for[units]).all(axis=1)
+            self.arrived[units] = stays & ~self.stranded[units]
+            goes = ~stays & (left > 0)
+            units, left = units[goes], left[goes]
+            self._begin_steps(units, ahead[goes], terrain_costs[goes])
+
+    def _next_steps(self, units: NDArray[np.intp], field: Guide) -> steps.Steps:
+        cells = self.heading_for[units]
+        if isinstance(field, np.ndarray):
+            return steps.by_directions(field, cells)
+        if isinstance(field, DistanceField):
+            return steps.by_one_field(field, cells)
+        return steps.by_own_fields([field[unit] for unit in units.tolist()], cells)
+
+    def _begin_steps(
+        self, units: NDArray[np.intp], ahead: Rows, terrain_costs: NDArray[np.float64]
+    ) -> None:
+        cells = self.heading_for[units]
+        gaps = self._centres(ahead) - self._centres(cells)
+        lengths = np.where(_is_portal(cells, ahead), 1, np.hypot(*gaps.T))
+        self._step_lengths[units] = lengths * terrain_costs if self.slowed_by_terrain else lengths
+        self.came_from[units], self.heading_for[units], self.progress[units] = cells, ahead, 0
+
+    def _walk_in_step(self, ticks: float, fields: Fields) -> None:
         traffic = self._traffic
-        until_tick = self._until_tick - steps
+        until_tick = self._until_tick - ticks
         while until_tick < 0:
             ahead = traffic.step(self.heading_for, fields)
             self.came_from, self.heading_for = self.heading_for.copy(), ahead
@@ -179,27 +211,40 @@ class Crowd:
             until_tick = 1.0 if all(traffic.resting) else until_tick + 1
         self._until_tick, self.progress = until_tick, np.full(len(self), 1 - until_tick)
 
-    def _one_each(self, field: Any) -> Sequence[DistanceField | None]:
-        fields = field if isinstance(field, Sequence) else [field] * len(self)
-        if len(fields) != len(self) or not all(isinstance(f, _FIELD_OR_NONE) for f in fields):
+    def _one_each(self, field: Any) -> Fields:
+        if isinstance(field, DistanceField):
+            return [field] * len(self)
+        is_one_each = isinstance(field, Sequence) and len(field) == len(self)
+        if not is_one_each or not all(isinstance(own, DistanceField | None) for own in field):
             raise InputError(
                 "fields-for-crowd",
                 "Give the distance field itself, or a list with one for each of the {count} units.",
                 count=len(self),
             )
-        return fields
+        return list(field)
 
     def _checked(self, rows: Rows) -> Rows:
         if self.avoid:
-            check_apart([(x, y) for x, y in rows.tolist()], "cell")
+            check_apart(_cells(rows), "cell")
         return rows
-
-    def _in_portal(self) -> Mask:
-        in_portal: Mask = abs(self.heading_for - self.came_from).max(axis=1, initial=0) > 1
-        return in_portal
 
     def _centres(self, rows: Rows) -> NDArray[np.float64]:
         return np.column_stack(centre(self.tiling, *rows.T)).astype(np.float64)
+
+
+def _is_barred(graph: GridGraph, behind: Cell, ahead: Cell) -> bool:
+    """Whether a step is illegal. A unit goes on with it if the cell behind it has been blocked."""
+    here, there = graph.index(behind), graph.index(ahead)
+    return graph.cost_at(here) < BLOCKED and graph.step_cost(here, there) == BLOCKED
+
+
+def _is_portal(before: Rows, after: Rows) -> Mask:
+    is_portal: Mask = abs(after - before).max(axis=1, initial=0) > 1
+    return is_portal
+
+
+def _cells(rows: Rows) -> list[Cell]:
+    return [(x, y) for x, y in rows.tolist()]
 
 
 def _cell_rows(cells: ArrayLike) -> Rows:

@@ -35,7 +35,7 @@ class Tick:
         self.cells, self.distances, self.successors = cells, distances, successors
         self.moves = [UNDECIDED] * len(cells)
         self.unit_at = {cell: unit for unit, cell in enumerate(cells)}
-        self.settled: dict[int, Distances] = {}  # cells not worth taking from a unit with that goal
+        self.settled: dict[int, Distances] = {}  # where units have come to rest, with their goals
         self._claimed: set[int] = set()
         self._ranked: dict[int, list[Choice]] = {}
         self._corridors = Corridors(self.unit_at, successors, distances)
@@ -74,7 +74,7 @@ class Tick:
         return ranked
 
     def _giving_way(self, unit: int, other: int, order: int = 1) -> list[int]:
-        """The same preferences, or their reverse, but of equal steps one out of the other's way."""
+        """The unit's preferences, or their reverse. Ties go to a step out of the other's way."""
         distance = self.distances[other]
         here = distance[self.cells[unit]]
         ranked = sorted(
@@ -89,17 +89,15 @@ class Tick:
         ahead = self.unit_at.get(choices[0])
         can_push = ahead is not None and moves[ahead] == UNDECIDED
         partner = self._corridors.swap_partner(unit, here, choices[0], can_push)
-        if partner is not None:
-            choices = self._giving_way(
-                unit, partner, order=-1
-            )  # back out, with the partner following
+        if partner is not None:  # back out, with the partner following
+            choices = self._giving_way(unit, partner, order=-1)
         for to in choices if depth < LONGEST_PUSH else ():
             if not self._is_free(unit, to):
                 continue
             self._claim(unit, to)
             other = self.unit_at.get(to, unit)
             if moves[other] == UNDECIDED and not self._move(other, unit, depth + 1):
-                continue  # it stays, and the claim is now its own
+                continue  # the other unit stays, and has claimed its own cell
             if partner is not None and to == choices[0]:
                 self._pull(partner, here)
             return True

@@ -24,10 +24,21 @@ class Traffic:
         # As the last tick began: whether each was as near its goal as it can get, or had no route.
         self.resting, self.stranded = [False] * count, [False] * count
 
-    def select(self, units: Sequence[int]) -> None:
+    def keep(self, units: Sequence[int]) -> None:
         """Go on with these units, in this order."""
         self._priorities = [self._priorities[unit] // 1 + self._random.random() for unit in units]
         self.resting, self.stranded = [False] * len(units), [False] * len(units)
+
+    def restart(self, units: Sequence[int]) -> None:
+        """These units begin a new journey, so they go behind all who are already on their way."""
+        for unit in units:
+            self._priorities[unit] %= 1
+
+    def promote(self, units: Sequence[int]) -> None:
+        """These units go before all the others, until they arrive."""
+        lead = math.ceil(max(self._priorities, default=0))
+        for unit in units:
+            self._priorities[unit] = self._priorities[unit] % 1 + lead
 
     def step(
         self, rows: NDArray[np.intp], fields: Sequence[DistanceField | None]
