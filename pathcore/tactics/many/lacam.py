@@ -30,14 +30,15 @@ class Node:
 
 
 def search(
-    graph: GridGraph,
+    graphs: Sequence[GridGraph],
     starts: Configuration,
     goals: Configuration,
     distances: Sequence[Distances],
     random: Random,
 ) -> Slices[list[Configuration] | None]:
     """A configuration for each tick, from the starts to the goals, or None if there is no way."""
-    successors = [cache(graph.successors)] * len(starts)
+    cached = {graph: cache(graph.successors) for graph in graphs}
+    successors = [cached[graph] for graph in graphs]
     lengths = [distance[start] for distance, start in zip(distances, starts, strict=True)]
     longest = max(lengths) + 1
     stack = [Node(starts, [length / longest for length in lengths])]
@@ -51,7 +52,7 @@ def search(
             continue
         yield
 
-        tick = Tick(graph, node.cells, successors, distances, random)
+        tick = Tick(graphs[0], node.cells, successors, distances, random)
         order, constraint = highest_first(node.priorities), node.constraints.popleft()
         if not all(map(tick.fix, order, constraint)):
             continue  # it collides, and so would any constraint that grew from it

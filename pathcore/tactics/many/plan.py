@@ -90,7 +90,7 @@ def find_paths(
             most=MAX_DISTANCES // (grid.width * grid.height),
             count=len(goals),
         )
-    slices = _planning(grid, starts, goals, Random(seed), options)
+    slices = plan_slices(grid, starts, goals, [options] * len(starts), seed)
     try:
         while time.perf_counter() < deadline:
             next(slices)
@@ -113,22 +113,26 @@ def _in_order(grid: Grid, cells: Iterable[Cell], role: str) -> list[Cell]:
     return listed
 
 
-def _planning(
-    grid: Grid, starts: list[Cell], goals: list[Cell], random: Random, options: dict[str, Any]
+def plan_slices(
+    grid: Grid, starts: list[Cell], goals: list[Cell], options: list[dict[str, Any]], seed: int = 0
 ) -> Slices[Plan]:
+    """`find_paths` in slices, with no checks or time limit, and with `options` for each unit."""
     if not starts:
         return Plan(Status.FOUND)
+    graphs: list[GridGraph] = []
     distances = []
     for unit, (start, goal) in enumerate(zip(starts, goals, strict=True)):
-        graph, distance = (yield from field_slices(grid, goal, **options)).by_index()
+        graph, distance = (yield from field_slices(grid, goal, **options[unit])).by_index()
         check_one_cell_each(graph)
         if distance[graph.index(start)] == math.inf:
             return _stranded(graph, unit, start, goal)
+        # With blocked cells each field has a graph of its own, and one copy is enough.
+        graphs.append(graphs[0] if unit and options[unit] is options[0] else graph)
         distances.append(distance)
         yield
 
     first, last = (tuple(map(graph.index, cells)) for cells in (starts, goals))
-    ticks = yield from lacam.search(graph, first, last, distances, random)
+    ticks = yield from lacam.search(graphs, first, last, distances, Random(seed))
     if ticks is None:
         reason = Message("units-jammed", "The units cannot get past each other, in any order.")
         return Plan(Status.UNREACHABLE, reason=reason)
