@@ -16,6 +16,7 @@ from workbench.model.tactics.march import March
 if TYPE_CHECKING:
     from workbench.model.session import Session
     from workbench.model.tactics.crowd import PageCrowd
+    from workbench.model.tactics.squads import Planning
 
 SECONDS_TO_SPREAD = 0.35
 
@@ -29,6 +30,7 @@ class TacticsState:
         self.attackable: set[Cell] = set()  # from anywhere in the range, and outside it
         self.stranding = ""  # why the selected unit cannot move
         self.march: March | None = None  # of units that the scene has already moved
+        self.planning: Planning | None = None  # of the squad's march
         self.shows_threat = True
         self.threatened: set[Cell] = set()
         self.crowd: PageCrowd | None = None
@@ -51,7 +53,7 @@ class TacticsState:
 
     def deselect(self) -> None:
         self.selected, self.squad, self.range, self.march, self._spread = None, [], None, None, 1.0
-        self.attackable, self.stranding = set(), ""
+        self.attackable, self.stranding, self.planning = set(), "", None
         if self.crowd:
             self.crowd.select(None)
         self._session.touch("map", "marks", "scene", "hover")
@@ -88,7 +90,7 @@ class TacticsState:
         elif self.squad:
             from workbench.model.tactics import squads
 
-            self._set_out(squads.gather(scene, self.squad, cell))
+            self._plan(squads.Planning(squads.gather(scene, self.squad, cell)))
         elif self.crowd and self.has_squad:
             self.crowd.send(scene, cell)
             self._session.touch("scene")
@@ -97,7 +99,16 @@ class TacticsState:
         """Of the two units of a squad."""
         from workbench.model.tactics import squads
 
-        self._set_out(squads.swap(self._session.scene, self.squad))
+        self._plan(squads.Planning(squads.swap(self._session.scene, self.squad)))
+
+    def _plan(self, planning: "Planning") -> None:
+        """Plan for one frame's time, and set out if that was enough."""
+        self.planning = None  # as it stays if the order is refused
+        self._session.touch("scene")
+        if paths := planning.advance():
+            self._set_out(paths)
+        else:
+            self.planning = planning
 
     def _set_out(self, paths: list[list[Cell]]) -> None:
         scene, ends = self._session.scene, {path[0]: path[-1] for path in paths}
@@ -150,7 +161,7 @@ class TacticsState:
         """Follow an edit."""
         piece, cells = self.piece, {unit.cell for unit in scene.units}
         self.squad = self.squad if cells.issuperset(self.squad) else []
-        self.range, self.attackable, self.stranding = None, set(), ""
+        self.range, self.attackable, self.stranding, self.planning = None, set(), "", None
         if isinstance(piece, Unit):
             self.range = reach.moves(scene, piece)
             self.attackable = reach.attacks(scene, piece, self.range)
@@ -164,10 +175,12 @@ class TacticsState:
 
     @property
     def is_moving(self) -> bool:
-        return self.march is not None or self._spread < 1
+        return self.planning is not None or self.march is not None or self._spread < 1
 
     def advance(self, seconds: float) -> None:
-        if self.march:
+        if self.planning:
+            self._plan(self.planning)
+        elif self.march:
             self.march = self.march if self.march.advance(seconds) else None
         else:
             self._spread = min(self._spread + seconds / SECONDS_TO_SPREAD, 1.0)

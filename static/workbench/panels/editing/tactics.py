@@ -72,7 +72,7 @@ class Tactics(Panel):
         """All that the controls are built from."""
         scene, tactics, crowd = self.session.scene, self._tactics, self._tactics.crowd
         has = bool(scene.units), bool(scene.guards), crowd and bool(crowd.rallying_points)
-        squad = len(tactics.squad), tactics.has_squad
+        squad = len(tactics.squad), tactics.has_squad, bool(tactics.planning)
         return self._piece, has, squad, scene.seen_cost, scene.grid.terrains
 
     def _settle(self, _: Any = None) -> None:
@@ -146,7 +146,8 @@ class Tactics(Panel):
         tactics, piece = self._tactics, self._piece
         if tactics.has_squad:
             swap = button("swap", "Swap places", id="swap", class_="outlined")
-            how = hint("Click a cell to send the squad there, however far. Esc lets it go.")
+            send = "Click a cell to send the squad there, however far. Esc lets it go."
+            how = hint("Planning the march… Esc cancels it." if tactics.planning else send)
             title = f"A squad of {len(tactics.squad)}" if tactics.squad else "A squad of the crowd"
             return title, [how, *[swap] * (len(tactics.squad) == 2)]
         if piece is None:
