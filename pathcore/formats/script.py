@@ -1,4 +1,4 @@
-"""A short Python program that repeats a scene's search with the library.
+"""A short Python program that repeats a scene's search, and its units' ranges, with the library.
 
 Whatever came from a file reaches the program only as a literal, spelled by `repr`.
 """
@@ -16,9 +16,9 @@ from pathcore.errors import InputError, Message
 from pathcore.formats import link
 from pathcore.formats.scene import Scene
 from pathcore.formats.stored.values import plain_number
-from pathcore.tactics.units import Guard
+from pathcore.tactics.units import Guard, Unit
 from pathcore.world.grid import Grid
-from pathcore.world.terrain import DEFAULT_TERRAINS, WALKER, MovementType
+from pathcore.world.terrain import DEFAULT_TERRAINS, MovementType
 
 LARGEST_SPELLED = 80 * 80  # cells. A larger map goes in as a link's code.
 MOST_RULES_SPELLED = 200  # lines
@@ -72,6 +72,8 @@ def write_script(
         "print(result.status, result.cost)",
         "print(result.waypoints)  # the turning points; result.cells has every cell",
     ]
+    if scene.units:
+        body += _unit_lines(scene)
     left_out = [_EARLIER_SEARCHES.reworded(algorithm=scene.algorithm)] * (needs_tables is None)
     own_code = [source.strip("\n"), "", ""] if source else []
     return "\n".join([*own_code, *imports, "import pathcore", "", *body, ""]), left_out
@@ -145,6 +147,20 @@ def _watch_lines(scene: Scene) -> list[str]:
     return lines
 
 
+def _unit_lines(scene: Scene) -> list[str]:
+    """The units have no part in the search, so the program works out their ranges."""
+    guards = ["blocked=[guard.cell for guard in guards]"] if scene.guards else []
+    return [
+        "",
+        "units = [",
+        *(f"    {_literal(unit)}," for unit in scene.units),
+        "]",
+        "for unit in units:",
+        f"    moves = pathcore.unit_range({', '.join(['grid', 'unit', 'units', *guards])})",
+        '    print(unit.side, unit.cell, "can move to", len(moves), "cells")',
+    ]
+
+
 def _heuristic(expression: str) -> tuple[str, list[str]]:
     """The expression as a lambda, and the imports that give it the names of `math`."""
     try:
@@ -170,15 +186,13 @@ def _call(function: str, arguments: list[str]) -> str:
 def _literal(value: Any) -> str:
     match value:
         case MovementType():
-            arguments = [_literal(value.name), _literal(dict(value.costs))] + [
-                f"{name}={_literal(part)}"
-                for name, part in vars(value).items()
-                if name not in ("name", "costs") and part != getattr(WALKER, name)
-            ]
+            usual: object = MovementType(value.name, value.costs)
+            arguments = [_literal(value.name), _literal(dict(value.costs)), *_unusual(value, usual)]
             return f"pathcore.MovementType({', '.join(arguments)})"
-        case Guard():
-            named = (f"{name}={_literal(part)}" for name, part in vars(value).items())
-            return f"pathcore.Guard({', '.join(named)})"
+        case Guard() | Unit():
+            usual = type(value)(value.cell)
+            arguments = [_literal(value.cell), *_unusual(value, usual)]
+            return f"pathcore.{type(value).__name__}({', '.join(arguments)})"
         case dict():
             return f"{{{', '.join(f'{_literal(k)}: {_literal(v)}' for k, v in value.items())}}}"
         case list():
@@ -188,3 +202,9 @@ def _literal(value: Any) -> str:
         case float() if value == math.inf:
             return 'float("inf")'
     return repr(value.item() if hasattr(value, "item") else value)
+
+
+def _unusual(value: object, usual: object) -> list[str]:
+    """A keyword argument for each attribute that differs from the usual one."""
+    differing = {name: part for name, part in vars(value).items() if part != getattr(usual, name)}
+    return [f"{name}={_literal(part)}" for name, part in differing.items()]
