@@ -22,7 +22,7 @@ from pathcore.world.terrain import PLAIN, WALL
 Paths = list[list[Cell]]  # [unit][tick]
 Ticks = list[list[Cell]]  # [tick][unit]
 
-SECONDS_A_FRAME, SECONDS_IN_ALL = 0.025, 5.0  # of planning
+SECONDS_A_FRAME, SECONDS_IN_ALL = 0.025, 10.0  # of planning
 MOST_ALLIES_IN_A_SWAP = 8  # each needs a distance field of its own
 ALLY_COST = 4.0  # added to an ally's cell: the squad makes a detour this long to spare it
 
