@@ -19,7 +19,7 @@ from pathlib import Path, PurePosixPath
 
 from pathcore.cli.runtime import (
     NUMPY_WHEEL,
-    NoNodeError,
+    MissingToolError,
     move_into_cache,
     read_folder,
     write_folder,
@@ -33,7 +33,7 @@ CACHE_TAG = "cpython-314"
 STOCK_LIBRARY = "pyodide/python_stdlib.zip"  # left empty, since a bundle is smaller and quicker
 COMPILER_LIBRARY = ".compiler.zip"  # hidden, so that sites leave it out
 
-# What neither the page nor a user's search can want: servers, mail, consoles, tests and rarities.
+# What neither the page nor a user's search needs: servers, mail, consoles, tests and rarities.
 UNUSED_LIBRARY = """
     _pyrepl/* multiprocessing/* xmlrpc/* wsgiref/* sqlite3/* zoneinfo/* ctypes/*
     email/[!_]* email/_[!_]* http/* xml/dom/* xml/sax/* urllib/request.py urllib/robotparser.py
@@ -106,7 +106,7 @@ def with_bytecode(files: Files, runtime: Path) -> Files:
                 # A module with a syntax error gets no bytecode, and the page reports the error.
                 (built := Path(temporary, "module")).write_bytes(compiled.get(f"{name}c", b""))
                 move_into_cache(built, cached[name])
-    together: Files = {}  # a module's two forms share their words, and gzip looks only nearby
+    together: Files = {}  # source next to bytecode, so that gzip finds the names that they share
     for name, content in files.items():
         together[name], module = content, PurePosixPath(name)
         if name in cached and (bytecode := cached[name].read_bytes()):
@@ -137,7 +137,9 @@ def _compile(files: Files, runtime: Path, library: str, optimize: int) -> Files:
     """The files, with a `.pyc` beside each module that compiles."""
     node = shutil.which("node")
     if node is None:
-        raise NoNodeError("no-node", "Node.js is not installed, so the page cannot be compiled.")
+        raise MissingToolError(
+            "no-node", "Node.js is not installed, so the page cannot be compiled."
+        )
     with tempfile.TemporaryDirectory() as folder:
         write_folder(Path(folder), files)
         arguments = (str(runtime / "pyodide"), str(runtime / library), folder, str(optimize))

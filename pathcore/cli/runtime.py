@@ -1,6 +1,7 @@
 """The browser's Python runtime: PyScript, Pyodide and numpy, pinned, checked and cached."""
 
 import hashlib
+import importlib.util
 import json
 import os
 import shutil
@@ -34,8 +35,8 @@ PYODIDE_FILES = (
 )
 
 
-class NoNodeError(InputError):
-    """The runtime must be fetched or compiled, and there is no npm or Node.js to do it with."""
+class MissingToolError(InputError):
+    """The runtime must be fetched or compiled, and npm, pip or Node.js is missing."""
 
 
 def cache_folder() -> Path:
@@ -50,7 +51,7 @@ def fetch_runtime() -> Path:
         return folder
     npm = shutil.which("npm")
     if npm is None:
-        raise NoNodeError(
+        raise MissingToolError(
             "no-npm", "npm is not installed, so the browser's runtime cannot be downloaded."
         )
     print(
@@ -61,10 +62,11 @@ def fetch_runtime() -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
         downloads = Path(temporary)
+        python = _python_with_pip(downloads / "venv")
         _run(downloads, npm, "pack", f"@pyscript/core@{PYSCRIPT}", f"pyodide@{PYODIDE}")
         _run(
             downloads,
-            *(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"),
+            *(python, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"),
             *("--platform", WASM_PLATFORM, "--python-version", "3.14", f"numpy=={NUMPY}"),
         )
         move_into_cache(assemble(downloads), folder)
@@ -117,6 +119,17 @@ def assemble(downloads: Path) -> Path:
     lock["packages"]["numpy"] |= numpy
     (pyodide / "pyodide-lock.json").write_text(json.dumps(lock))
     return runtime
+
+
+def _python_with_pip(venv: Path) -> str:
+    """This Python or, if it has no pip, as under uv, that of a new virtual environment."""
+    if importlib.util.find_spec("pip"):
+        return sys.executable
+    if subprocess.run([sys.executable, "-m", "venv", venv], capture_output=True).returncode:
+        raise MissingToolError(
+            "no-pip", "pip is not installed, so the browser's runtime cannot be downloaded."
+        )
+    return str(venv / ("Scripts" if os.name == "nt" else "bin") / "python")
 
 
 def _unpack(archive: Path, folder: Path, *patterns: str) -> None:

@@ -6,6 +6,7 @@ import functools
 import gzip
 import mimetypes
 import re
+import socket
 import webbrowser
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
@@ -13,7 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from pathcore.cli.runtime import NoNodeError, fetch_runtime
+from pathcore.cli.runtime import MissingToolError, fetch_runtime
 from pathcore.cli.site import DEFAULT_PORT, add_site_options, public_url, site_files
 from pathcore.errors import InputError
 
@@ -77,6 +78,7 @@ def make_server(
             """Keep quiet: a page load is dozens of requests."""
 
     try:
+        _check_unused(port)
         return ThreadingHTTPServer((LOOPBACK, port), Handler)
     except OverflowError:
         raise InputError(
@@ -91,6 +93,14 @@ def make_server(
             cause=str(error),
             host=LOOPBACK,
         ) from None
+
+
+def _check_unused(port: int) -> None:
+    """Binding is no test, since Windows lets a second server bind a port that is in use."""
+    with socket.socket() as probe:
+        probe.settimeout(0.2)
+        if port and probe.connect_ex((LOOPBACK, port)) == 0:
+            raise OSError("it is in use")
 
 
 def add_parser(commands: Any) -> None:
@@ -116,7 +126,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         runtime = None if args.cdn else fetch_runtime()
         files = site_files(runtime, public)
-    except NoNodeError as error:
+    except MissingToolError as error:
         print(error)
         runtime, files = None, site_files(None, public)
     if runtime is None:

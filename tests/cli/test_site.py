@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from http.client import HTTPConnection
+from http.server import ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
@@ -91,7 +92,8 @@ def test_a_built_page_names_no_file_outside_its_hashed_folders():
         assert not re.findall(rb"""["'`](?:\./)?(?:static|docs/algorithms)/.*""", text), name
 
 
-def test_it_listens_on_loopback_and_says_when_the_port_is_taken():
+def test_it_listens_on_loopback_and_says_when_the_port_is_taken(monkeypatch):
+    monkeypatch.setattr(ThreadingHTTPServer, "allow_reuse_port", True)  # as Windows always does
     with make_server({}, 0) as server:
         assert server.server_address[0] == "127.0.0.1"
         with pytest.raises(InputError, match="--port 0"):
@@ -103,6 +105,17 @@ def test_a_download_with_the_wrong_checksum_is_not_used(tmp_path):
         (tmp_path / name).write_bytes(b"something else")
     with pytest.raises(InputError, match="checksum"):
         runtime.assemble(tmp_path)
+
+
+def test_without_pip_the_download_borrows_one_or_says_that_it_is_missing(tmp_path, monkeypatch):
+    monkeypatch.setattr(runtime.importlib.util, "find_spec", lambda name: None)
+    python = runtime._python_with_pip(tmp_path / "venv")
+    pip = subprocess.run([python, "-m", "pip", "--version"], capture_output=True, text=True)
+    assert str(tmp_path) in pip.stdout
+
+    (tmp_path / "file").touch()  # where no environment can be made
+    with pytest.raises(runtime.MissingToolError, match="pip is not installed"):
+        runtime._python_with_pip(tmp_path / "file")
 
 
 def test_an_installed_wheel_serves_the_page_even_without_npm(tmp_path):
