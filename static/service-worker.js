@@ -5,20 +5,18 @@
 // it comes from the network when there is one. An open tab is never reloaded or changed.
 const VERSION = {};
 const CACHE = `pathcore ${registration.scope}`;
-const PATIENCE = 4000; // for a network that neither answers nor fails
+const NETWORK_TIMEOUT = 4000; // milliseconds, for a network that neither answers nor fails
 const isLocal = ["127.0.0.1", "localhost"].includes(location.hostname);
 const files = VERSION.files.map((name) => new URL(name, registration.scope).href);
 
-// If a file fails, so does the install, and the last whole version stays in service.
-async function install() {
+async function storeMissingFiles() {
   const cache = await caches.open(CACHE);
   await Promise.all(files.map(async (file) => (await cache.match(file)) ?? cache.add(file)));
-  await skipWaiting();
 }
 
 async function page(request) {
   const fresh = fetch(request.url, { cache: "no-cache", redirect: "manual" }).catch(() => null);
-  const late = new Promise((resolve) => isLocal || setTimeout(resolve, PATIENCE));
+  const late = new Promise((resolve) => isLocal || setTimeout(resolve, NETWORK_TIMEOUT));
   const response = await Promise.race([fresh, late]);
   if (response && (isLocal || response.status < 500)) return response;
   return new Response(VERSION.page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
@@ -46,9 +44,11 @@ async function dropOldVersions(foldersInUse) {
   }
 }
 
-addEventListener("install", (event) => event.waitUntil(install()));
+// If a file fails, so does the install, and the last whole version stays in service.
+addEventListener("install", (event) => event.waitUntil(storeMissingFiles().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
-addEventListener("message", (event) => event.waitUntil(dropOldVersions(event.data)));
+// Another site on this origin may have emptied the cache, so each tab that starts refills it.
+addEventListener("message", (event) => event.waitUntil(dropOldVersions(event.data).then(storeMissingFiles)));
 addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(registration.scope)) return;
