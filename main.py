@@ -5,7 +5,7 @@ from pyodide.ffi import create_proxy
 
 
 def draw_portrait(link: str, is_dark: bool, is_leaving: bool) -> str | None:
-    from workbench.model.portrait import portrait  # the first answer does not wait for it
+    from workbench.model.portrait import portrait  # imported late, for a quicker start
 
     return portrait(workbench.session, link, is_dark, is_leaving)
 

@@ -3,7 +3,7 @@
 (() => {
   const RUNTIME_BYTES = 14.3e6;
   const RUNTIME_FILE = /\.(wasm|whl|zip|bin)$/;
-  const QUIET_FOR = 30e3;
+  const STALL_TIME = 30e3; // milliseconds with no progress, before a retry is offered
   const SETTLING_TIME = 200;
   const byId = (id) => document.getElementById(id);
   const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
@@ -14,23 +14,23 @@
   const versionFolders = () =>
     [...document.scripts].flatMap(({ src }) => src.match(/^.*\/(?:static|runtime)-\w{16}\//) ?? []);
   let shown = 0;
-  let quietTimer;
+  let stallTimer;
 
   async function report(share, text) {
     await parsed;
     if (!isLoading() || share < shown) return;
     byId("loading-progress").value = shown = share;
     byId("loading-text").textContent = text;
-    clearTimeout(quietTimer);
-    quietTimer = setTimeout(() => {
+    clearTimeout(stallTimer);
+    stallTimer = setTimeout(() => {
       byId("loading-text").textContent = `${text} This is taking unusually long.`;
       byId("retry").hidden = false;
-    }, QUIET_FOR);
+    }, STALL_TIME);
   }
 
   async function fail(cause) {
     await parsed;
-    clearTimeout(quietTimer);
+    clearTimeout(stallTimer);
     if (document.body.dataset.state === "failed") return;
     document.body.dataset.state = "failed";
     const text = hasOrigin
@@ -66,7 +66,8 @@
     return pending;
   };
 
-  // PyScript opens a database that this page never uses, and fails if it is refused. It can wait.
+  // PyScript opens a database that this page never uses, and fails if that is refused.
+  // This request never answers. python.js replaces it with one that does.
   Object.defineProperty(window, "indexedDB", { value: { open: () => ({}) }, configurable: true });
 
   const failIfLoading = (cause) => isLoading() && fail(cause);
@@ -77,27 +78,30 @@
     if (detail === "Loaded Pyodide") report(0.9, "Drawing the map…");
   });
 
+  const python = import("./python.js"); // it starts the downloads, which need not wait for PyScript
   let script, port, onPort;
+
   function startWorker() {
     script?.xworker?.terminate();
     script?.remove();
-    const started = (script = document.createElement("script"));
-    started.type = "py";
-    started.setAttribute("src", "./static/workbench/worker/entry.py");
-    started.setAttribute("config", "./pyscript.toml");
-    started.setAttribute("worker", "");
-    document.body.append(started);
-    // PyScript attaches the worker once it has itself loaded.
-    const waiting = setInterval(() => {
-      if (!started.xworker) return;
-      clearInterval(waiting);
-      started.xworker.ready.then((worker) => {
-        const channel = new MessageChannel();
-        worker.postMessage("pathcore", [channel.port2]);
-        port = channel.port1;
-        onPort?.(port);
-      }, (error) => fail(`the worker: ${error.message.trim().split("\n").pop()}`));
-    }, 20);
+    script = document.createElement("script");
+    script.type = "py";
+    script.setAttribute("src", "./static/workbench/worker/entry.py");
+    script.setAttribute("config", "./pyscript.toml");
+    script.setAttribute("worker", "");
+    document.body.append(script);
+  }
+
+  async function connect(worker) {
+    try {
+      await worker.ready;
+    } catch (error) {
+      return fail(`the worker: ${error.message.trim().split("\n").pop()}`);
+    }
+    const channel = new MessageChannel();
+    worker.postMessage("pathcore", [channel.port2]);
+    port = channel.port1;
+    onPort?.(port);
   }
 
   // Only a site that `pathcore site` wrote has a service worker, and blocked storage refuses one.
@@ -113,8 +117,8 @@
     load: (address) => import(new URL(address, location.href)),
     loaded() {
       window.fetch = plainFetch;
-      clearTimeout(quietTimer);
-      // Copying the site takes the processor, so it waits for the first answer.
+      clearTimeout(stallTimer);
+      // Storing the site for offline use is heavy work, so it waits for the first answer.
       const watcher = new MutationObserver(() => {
         if (document.body.dataset.state !== "ready") return;
         watcher.disconnect();
@@ -127,10 +131,18 @@
       if (port) callback(port);
     },
   };
-  parsed.then(() => {
+  parsed.then(async () => {
     byId("retry").onclick = () => location.reload();
     if (!hasOrigin) return fail();
     report(0.02, "Loading Python…");
+    // Safari fails on a second import of PyScript while the first is still running.
+    await customElements.whenDefined("py-script");
+    const pyscript = import(document.querySelector("script[type=module]").src);
+    const [{ hooks }, { answerWorker }] = await Promise.all([pyscript, python]);
+    hooks.main.onWorker.add((_, worker) => {
+      answerWorker(worker);
+      connect(worker);
+    });
     startWorker();
   });
 })();

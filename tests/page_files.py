@@ -16,4 +16,4 @@ def listing():
 
 if __name__ == "__main__":
     lines = "".join(f'"{source}" = "{to}"\n' for source, to in listing().items())
-    CONFIG.write_text(CONFIG.read_text().partition("[files]")[0] + "[files]\n" + lines)
+    CONFIG.write_text(CONFIG.read_text().partition("[sources]")[0] + "[sources]\n" + lines)

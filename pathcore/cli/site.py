@@ -17,7 +17,7 @@ from pathcore.errors import InputError
 DEFAULT_PORT = 8642  # fixed, because the browser keeps saved work by address
 PUBLIC_URL_SETTING = "PATHCORE_PUBLIC_URL"
 PUBLIC_URL_TAG = '<meta name="pathcore-public-url" content="{}">'
-NO_BUNDLES = "const BUNDLES = [];"  # in static/python.js
+NO_BUNDLES = "const BUNDLES = {};"  # in static/python.js
 NO_VERSION = "const VERSION = {};"  # in the service worker
 SERVICE_WORKER = "service-worker.js"
 CONFIG, DOCS = "pyscript.toml", "docs/algorithms"
@@ -51,7 +51,7 @@ def site_files(runtime: Path | None, public: str | None = None) -> Files:
     """
     sources = read_folder(PAGE / "static") | _within(DOCS, read_folder(PAGE / DOCS))
     sources |= {name: (PAGE / name).read_bytes() for name in ("index.html", "main.py", CONFIG)}
-    listed = tomllib.loads(sources[CONFIG].decode())["files"]
+    listed = tomllib.loads(sources[CONFIG].decode())["sources"]
     code = [(to.removeprefix("./"), _source(name)) for name, to in listed.items()]
     return dict(_built(tuple(sources.items()), tuple(code), runtime, public))
 
@@ -63,23 +63,22 @@ def _built(sources: Pairs, modules: Pairs, runtime: Path | None, public: str | N
     # These two lie beside the hashed folders, since their addresses must not change.
     page, worker = {"index.html": static.pop("index.html")}, static.pop(SERVICE_WORKER).decode()
     config = tomllib.loads(static.pop(CONFIG).decode())
-    del config["files"]
+    del config["sources"]
 
     files: Files = {}
     addresses = {'"./main.py"': '"static/main.py"', '"./pyscript.toml"': '"static/config.json"'}
-    bundles = ["./code.bin"]
+    bundles = {"code": "./code.bin"}
     if runtime:
         runtime = precompiled_runtime(runtime)
-        compiled = read_folder(runtime)
+        # Some hosts, such as nginx, have no type for .mjs, and a browser then refuses the module.
+        compiled = {n.replace(".mjs", ".js"): data for n, data in read_folder(runtime).items()}
+        addresses['.mjs"'] = '.js"'
         folder = f"runtime-{digest(compiled)}"
         files |= _within(folder, compiled)
         addresses |= {PYSCRIPT_CDN: f"./{folder}/pyscript/", PYODIDE_CDN: f"../{folder}/pyodide/"}
-        bundles.append(f"../{folder}/library.bin")
+        bundles["library"] = f"../{folder}/library.bin"
         del config["packages"]
-        # PyScript writes its Python helpers here and imports them, but the page uses none. This
-        # empty module's bytecode is taken in their place, which saves compiling them.
-        code["pyscript/__init__.py"] = b""
-    addresses[NO_BUNDLES] = NO_BUNDLES.replace("[]", json.dumps(bundles))
+    addresses[NO_BUNDLES] = NO_BUNDLES.replace("{}", json.dumps(bundles))
     static["config.json"] = json.dumps(config).encode()
 
     static = _readdressed(static, addresses)

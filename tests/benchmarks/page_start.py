@@ -1,16 +1,22 @@
 """How soon the page is ready, beside a bare PyScript page. Part of `tests.benchmarks.page`."""
 
 import gzip
-import statistics
 import tempfile
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
-from pathcore.cli.runtime import PYODIDE_CDN, PYSCRIPT_CDN, fetch_runtime, read_folder
+import numpy as np
+
+from pathcore.cli.runtime import PYODIDE_CDN, PYSCRIPT_CDN, fetch_runtime, read_folder, write_folder
 from pathcore.cli.site import site_files
-from tests.browser.driver import BOOT_MS, DESKTOP, chromium_path, serving
+from tests.browser.driver import BOOT_MS, DESKTOP, chromium_path
 from tests.page_files import ROOT, listing
 
-ROUNDS = 3
-STOCK = "stock-0000000000000000"  # a name that `serve` lets the browser keep, as it does ours
+ROUNDS = 5
+STOCK = "stock"
 BARE_PAGE = f"""<!doctype html><body>
 <script type="module" src="../{STOCK}/pyscript/core.js"></script>
 <script type="py" config='{{"interpreter": "../{STOCK}/pyodide/pyodide.mjs",
@@ -34,6 +40,27 @@ def plain_repository():
     ):
         files[name] = files[name].replace(cdn.encode(), f"/{STOCK}/{folder}/".encode())
     return files
+
+
+class PlainHandler(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Cache-Control", "no-cache")
+        super().end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def plain_server(files):
+    """Python's own: no compression, a connection for each file, and nothing cached unasked."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_folder(Path(folder), files)
+        handler = partial(PlainHandler, directory=folder)
+        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            yield f"http://127.0.0.1:{server.server_port}/"
+            server.shutdown()
 
 
 def two_visits(playwright, address):
@@ -65,16 +92,16 @@ def start_up(playwright):
         "plain": plain_repository(),
     }
     files = {f"{form}/{name}": data for form in forms for name, data in forms[form].items()}
-    with serving(files) as url:
-        rounds = [
-            [*two_visits(playwright, url + "bare/"), *two_visits(playwright, url + "site/")]
-            for _ in range(ROUNDS)
-        ]
-        plain = two_visits(playwright, url + "plain/")
-    medians = [statistics.median(column) for column in zip(*rounds, strict=True)]
-    for form, times in (("`serve` or `site`", medians[2:]), ("the plain repository", plain)):
-        for visit, ours, bare in zip(("First", "Second"), times, medians[:2], strict=True):
+    visits = {"bare": [], "site": [], "plain": []}
+    with plain_server(files) as url:
+        for form in [*visits] * ROUNDS:  # in turn, so that other load falls on all alike
+            visits[form].append(two_visits(playwright, f"{url}{form}/"))
+    medians = {form: np.median(seconds, axis=0) for form, seconds in visits.items()}
+    for form, label in (("site", "the built site"), ("plain", "the plain repository")):
+        for visit, ours, bare in zip(
+            ("First", "Second"), medians[form], medians["bare"], strict=True
+        ):
             ratio = f"{ours / bare:.2f}× a bare page's {bare:.1f} s"
-            yield f"{visit} visit, to the first answer: {form}", f"{ours:.1f} s, {ratio}"
+            yield f"{visit} visit, to the first answer: {label}", f"{ours:.1f} s, {ratio}"
     megabytes = sum(len(gzip.compress(data, 6)) for data in site.values()) / 1e6
     yield "The whole site with gzip, editor and docs included", f"{megabytes:.1f} MB"

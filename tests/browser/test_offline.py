@@ -1,6 +1,7 @@
 """The published site: what it sends, without its host, and across an update."""
 
 import gzip
+import mimetypes
 import re
 
 from pathcore.cli import site as building
@@ -74,6 +75,35 @@ def test_an_update_leaves_an_open_tab_whole_and_then_works_offline(profile, monk
         working.page, "async file => !await caches.match(file)", f"{version_of(old)}/main.py"
     )
     assert not working.errors
+
+
+def test_it_starts_on_a_host_with_few_types_and_refills_a_wiped_cache(profile, monkeypatch):
+    types = {
+        "html": "text/html",
+        "css": "text/css",
+        "js": "text/javascript",
+        "svg": "image/svg+xml",
+    }
+
+    def guess_type(_, name):
+        return types.get(name.rpartition(".")[2], "application/octet-stream"), None
+
+    monkeypatch.setattr(mimetypes.MimeTypes, "guess_type", guess_type)
+    files, context = building.site_files(fetch_runtime()), profile(reduced_motion="reduce")
+    has_all = (
+        "async count => (await (await caches.open(`pathcore ${origin}/`)).keys()).length == count"
+    )
+    count = sum("/" in name for name in files)
+    with serving(files) as url:
+        bench = Workbench(context, url)
+        wait_until(bench.page, SERVED_BY, version_of(files))
+        bench.page.evaluate(
+            "caches.keys().then(all => Promise.all(all.map(n => caches.delete(n))))"
+        )
+        bench.page.reload()
+        bench.wait()
+        wait_until(bench.page, has_all, count)
+    assert bench.cost > 0
 
 
 def test_the_site_can_be_installed(bench):
