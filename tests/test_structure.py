@@ -63,7 +63,7 @@ def test_type_checkers_are_told_the_public_names_that_there_are():
 
 
 def test_the_page_lists_every_module():
-    assert tomllib.loads(CONFIG.read_text())["files"] == listing(), "run `make files`"
+    assert tomllib.loads(CONFIG.read_text())["sources"] == listing(), "run `make files`"
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=list(ALGORITHMS))

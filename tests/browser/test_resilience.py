@@ -51,7 +51,7 @@ def test_a_dead_worker_is_replaced(bench):
     assert bench.cost == 8.83
 
 
-@pytest.mark.parametrize("lost", ["core.js", "pyodide.mjs", "*.wasm", "library.bin"])
+@pytest.mark.parametrize("lost", ["core.js", "pyodide.js", "*.wasm", "library.bin"])
 def test_a_runtime_that_fails_to_load_says_so(profile, site, lost):
     context = profile()
     context.route(f"**/{lost}", lambda route: route.abort())
@@ -86,8 +86,11 @@ def test_the_committed_files_work_on_a_static_host_with_the_cdn(profile):
             route.fulfill(path=path, headers={"Access-Control-Allow-Origin": "*"})
 
         context.route(address + "*", answer)
+    requested = []
+    context.on("request", lambda request: requested.append(request.url))
     with serving(files) as url:
         bench = Workbench(context, url + "repo/")
+        assert requested.count(url + "repo/pathcore/errors.py") == 1  # for both Pythons
         assert bench.cost > 0
         bench.click("#share")
         assert bench.clipboard.startswith("https://example.org/p/#v2.")
