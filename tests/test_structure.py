@@ -1,8 +1,10 @@
 """The layout's promises: imports point one way, and the lists that mirror the tree are in step."""
 
 import ast
+import dataclasses
 import re
 import tomllib
+from graphlib import TopologicalSorter
 from importlib import import_module
 
 import pytest
@@ -51,6 +53,73 @@ def test_the_page_never_loads_the_command_line_and_its_model_never_the_dom():
     for path, parts in imports_under("static/workbench/model"):
         assert parts[0] not in BROWSER, path
         assert parts[0] != "workbench" or parts[1] == "model", path
+
+
+def test_the_pages_model_has_no_cycle():
+    """Imports inside a function or under TYPE_CHECKING count too."""
+    needs = {}
+    for path, parts in imports_under("static/workbench/model"):
+        module = path.relative_to(ROOT / "static").with_suffix("").parts
+        needs.setdefault(module, set()).update({tuple(parts), tuple(parts[:-1])})
+    TopologicalSorter(needs).prepare()
+    assert ("workbench", "model", "storage", "document") in needs["workbench", "model", "session"]
+
+
+def test_only_the_document_changes_the_scene():
+    fields = "|".join(
+        field.name for field in dataclasses.fields(pathcore.Scene) if field.name != "notes"
+    )
+    writes = r"(\[.*\])?(, [\w.]+)* [-+|]?= |\.(append|pop|remove|clear)\("
+    change = rf"\bscene\.({fields})({writes})|setattr\(\S*scene"
+    sources = (ROOT / "static/workbench").rglob("*.py")
+    assert [path.name for path in sources if re.search(change, path.read_text("utf-8"))] == [
+        "document.py"
+    ]
+
+
+SEARCHS_SIDE = (
+    "worker/*.py",
+    "model/search/*.py",
+    "model/code/*.py",
+    "model/storage/*.py",
+    "panels/search/[cit]*.py",
+    "panels/learning/code*.py",
+    "canvas/stage.py",
+    "canvas/pointer.py",
+)
+
+
+@pytest.mark.parametrize("pattern", SEARCHS_SIDE)
+def test_the_searchs_side_of_the_page_does_not_mention_the_grid(pattern):
+    texts = {path: path.read_text("utf-8") for path in (ROOT / "static/workbench").glob(pattern)}
+    assert texts
+    assert not [
+        path for path, text in texts.items() if re.search(r"(?i:grid)(?!s-only)|\bCell\b", text)
+    ]
+
+
+def test_the_claims_of_architecture_md():
+    def modules_with(pattern, folder="pathcore"):
+        paths = (ROOT / folder).rglob("*.py")
+        return {
+            p.relative_to(ROOT / folder).as_posix()
+            for p in paths
+            if re.search(pattern, p.read_text("utf-8"))
+        }
+
+    textbooks = {
+        f"{a.function.__module__.split('.', 2)[2].replace('.', '/')}.py"
+        for a in ALGORITHMS.values()
+        if a.textbook
+    }
+    tracing = r"\.trace\b(?!\.expansions)|\.stats\.\w+ [+]?= |\.query\b"
+    assert not modules_with(tracing, "pathcore/algorithms") & textbooks
+    flags = r"\.(mixed_costs|any_graph|keeps_radius|step_rules)\b|(entry|algorithm)\.rules\b"
+    assert modules_with(flags) == {"api/compatibility.py"}
+    assert not modules_with(flags, "static/workbench/model") | modules_with(
+        flags, "static/workbench/panels"
+    )
+    assert not modules_with(r"vars\(self\)", "pathcore/core")
 
 
 def test_type_checkers_are_told_the_public_names_that_there_are():

@@ -35,7 +35,7 @@ ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({entry.name: entry for en
               textbook="algorithms.astar:search", tuned="fast.twins:astar",
               tuned_on_graphs="fast.graph_twins:astar", also_called=("a*",),
               any_graph=True, step_rules=STEP_RULES, optimal=True),
-    Algorithm("dijkstra", "Dijkstra", "Optimal",
+    Algorithm("dijkstra", "Dijkstra (uniform cost)", "Optimal",
               "Always the cheapest route, found by looking in every direction.",
               (*ANY_GOAL, *BY_HAND, "turn_cost"), ANY_RULE,
               textbook="algorithms.dijkstra:search", tuned="fast.twins:dijkstra",

@@ -47,6 +47,9 @@ class GraphSearcher(Searcher[GraphQuestion]):
         self._graph, self._algorithm, self.options = world, algorithm, Options(**given)
         self._h: tuple[int, dict[Any, float]] = -1, {}  # a copy, and the version that it is of
 
+    def runs_twin(self, options: Options) -> bool:
+        return bool(self._algorithm.tuned_on_graphs) and options.suit_a_twin
+
     def get_ready(self, options: Options) -> None:
         form_for(self._algorithm, options)
 

@@ -88,6 +88,9 @@ class GridSearcher(Searcher[Query]):
 
     # Searching
 
+    def runs_twin(self, options: Options) -> bool:
+        return bool(self._algorithm.tuned) and options.suit_a_twin and not _keeps_the_best(options)
+
     def get_ready(self, options: Options) -> None:
         self._runner(options)
         if options.smooth:
@@ -152,11 +155,11 @@ class GridSearcher(Searcher[Query]):
     def _runner(self, options: Options) -> Callable[[Query], Slices[Result]]:
         """The form of the algorithm that these options need."""
         algorithm = self._algorithm
-        if options.closest and options.max_expansions is not None:
+        if _keeps_the_best(options):
             return partial(_keeping_the_best, algorithm)
         if not algorithm.textbook:
             return algorithm.function
-        if algorithm.tuned and options.suit_a_twin:
+        if self.runs_twin(options):
             return named(algorithm.tuned)
         search = algorithm.function
         return lambda query: solve(search, problem_for(query), algorithm.is_users)
@@ -242,6 +245,10 @@ def _aimed(query: Query) -> Slices[Query]:
         heuristic = named("fast.landmark_bounds:landmark_heuristic")
         query.landmarks = heuristic(query, landmarks, query.options.weight)
     return query
+
+
+def _keeps_the_best(options: Options) -> bool:
+    return options.closest and options.max_expansions is not None
 
 
 def _keeping_the_best(algorithm: Algorithm, query: Query) -> Slices[Result]:

@@ -134,6 +134,10 @@ class Pathfinder:
         """What a search function would be handed for this query, on the world as it is now."""
         return self._searcher.problem(self._question(start, goal, options))
 
+    def runs_twin(self, **options: Any) -> bool:
+        """Whether a search would run the algorithm's tuned twin, and not its textbook form."""
+        return self._searcher.runs_twin(self._options_with(options))
+
     def prepare(self) -> "Pathfinder":
         """Build now whatever would otherwise be built on demand."""
         drain(self.preparing())

@@ -40,6 +40,9 @@ class Searcher(ABC, Generic[Q]):
         """For `find_path`: keep what this finder learns with the world, and take up the last's."""
 
     @abstractmethod
+    def runs_twin(self, options: Options) -> bool: ...
+
+    @abstractmethod
     def get_ready(self, options: Options) -> None:
         """Import what a search will run, so that no slice and no timing includes that."""
 

@@ -93,7 +93,7 @@ class Observation:
     def _note_heuristic(self, node: Any) -> None:
         self.used_heuristic = True
 
-    def _note_pass(self, bound: float) -> None:
+    def _note_pass(self, *_: object) -> None:
         self.times.clear()
 
 

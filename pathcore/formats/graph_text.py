@@ -80,6 +80,10 @@ def read_despite_mistakes(text: str) -> Scene:
     return scene
 
 
+def has_nodes(text: str) -> bool:
+    return any(line.facts for line in _lines_of(text))
+
+
 def mistakes_in(text: str) -> list[Message]:
     return [line.mistake for line in _lines_of(text) if line.mistake]
 
@@ -148,7 +152,7 @@ def _written(graph: Graph, version: int, start: Any, *goals: Any, old: str) -> s
 
 def _facts_of(graph: Graph, start: Any, goals: tuple[Any, ...]) -> Facts:
     names = {node: label_of(node) for node in graph.nodes}
-    if len(set(names.values())) < len(names) or not all(map(_can_be_typed, names.values())):
+    if len(set(names.values())) < len(names) or not all(map(can_be_typed, names.values())):
         raise InputError(
             "unsavable-names",
             "To be saved, each node needs a name of its own: one line of text, and not empty.",
@@ -165,7 +169,7 @@ def _facts_of(graph: Graph, start: Any, goals: tuple[Any, ...]) -> Facts:
     )
 
 
-def _can_be_typed(name: str) -> bool:
+def can_be_typed(name: str) -> bool:
     return bool(name.strip()) and not re.search("[\0-\x1f\ud800-\udfff]|```", name)
 
 
@@ -260,7 +264,7 @@ def _name(token: str) -> str:
     if token.isalnum():
         return token
     name = token[1:-1] if re.fullmatch("“[^”]*”", token) else "".join(shlex.split(token))
-    if token in ONE_WAY + BOTH_WAYS or not _can_be_typed(name):
+    if token in ONE_WAY + BOTH_WAYS or not can_be_typed(name):
         raise ValueError("a name is missing")
     return name
 

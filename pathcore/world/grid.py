@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -58,6 +58,8 @@ class Grid:
     >>> grid.terrain_at((2, 1)), grid.cost_at((2, 1))
     ('swamp', 3.0)
     """
+
+    noun: ClassVar[str] = "cell"
 
     def __init__(self, width: int, height: int, tiling: str = "square") -> None:
         """An open field of ground."""

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pathcore.world.cells import Point
 
 SPACING = 100.0  # between the ends of an edge, unless given positions say otherwise
-MOST_REFINED = 250  # nodes
+MOST_REFINED = 150  # nodes
 PIVOTS, ROUNDS, TRIES = 12, 120, 8
 
 Points = NDArray[np.float64]  # a row of x and y for each node
@@ -40,8 +40,7 @@ def laid_out(
         shakes = np.random.default_rng(0).normal(0, spacing, (TRIES, *points.shape))
         shakes[0] /= 100
         tries = shakes[: TRIES if len(nodes) < 40 else 1] * is_free[:, None]
-        refined = (_refined(points + shake, hops, is_free) for shake in tries)
-        points = min(refined, key=lambda points: _stress(points, hops))
+        points = min(_refined(points + tries, hops, is_free), key=lambda each: _stress(each, hops))
     if not given:
         points = _level(points)
     return {
@@ -89,12 +88,13 @@ def _scaled(hops: NDArray[np.float64]) -> Points:
 
 
 def _refined(points: Points, hops: NDArray[np.float64], is_free: NDArray[np.bool_]) -> Points:
-    """Move each free node to the weighted mean of where the others would like it."""
-    weights = np.divide(1, hops**2, out=np.zeros_like(hops), where=hops > 0)
-    for _ in range(ROUNDS if len(points) > 1 else 0):
-        apart = points[:, None] - points
-        wanted = points + apart * (hops / np.maximum(np.hypot(*apart.T), 1e-9))[..., None]
-        mean = (wanted * weights[..., None]).sum(axis=1) / weights.sum(axis=1)[:, None]
+    """In each of some tries, move each free node to where the others would like it on average."""
+    weights = np.divide(1, hops**2, out=np.zeros_like(hops), where=hops > 0)[..., None]
+    for _ in range(ROUNDS if len(hops) > 1 else 0):
+        apart = points[:, :, None] - points[:, None]
+        stretch = hops / np.maximum(np.hypot(apart[..., 0], apart[..., 1]), 1e-9)
+        wanted = points[:, None] + apart * stretch[..., None]
+        mean = (wanted * weights).sum(axis=2) / weights.sum(axis=1)
         points = np.where(is_free[:, None], points + 0.8 * (mean - points), points)
     return points
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Mapping
 from numbers import Real
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ClassVar
 
 from pathcore.errors import InputError
 from pathcore.limits import MAX_COST
@@ -40,6 +40,8 @@ class Graph:
     >>> roads.nodes, roads.edges["keep", "mill"], roads.h("mill")
     (['inn', 'mill', 'keep'], 3.0, 0.0)
     """
+
+    noun: ClassVar[str] = "node"
 
     def __init__(
         self,

@@ -4,12 +4,13 @@
 stored form.
 """
 
-from typing import Any, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from pathcore.errors import InputError
 
 
 class World(Protocol):
+    noun: ClassVar[str]  # what people call one of its nodes
     version: int  # changes with each edit
 
     @property

@@ -14,11 +14,9 @@ from workbench import browser
 from workbench.canvas.pointer import Pointer
 from workbench.canvas.stage import Stage
 from workbench.dom import Events, Handler, leave_field, set_text
-from workbench.model.editing.tool_controller import ToolController
 from workbench.model.lessons import opening_scene
 from workbench.model.search.errors import worded
 from workbench.model.session import Session
-from workbench.model.storage.document import Document
 from workbench.panels.panel import Panels
 
 # The panels of the first screen. The others are loaded by the controls that name them.
@@ -29,7 +27,6 @@ FIRST_PANELS = (
     "search.results",
     "search.inspector",
     "search.compare",
-    "editing.tactics",
     "learning.lessons",
     "files.opening",
     "editing.keyboard",
@@ -44,10 +41,9 @@ class Workbench:
         # An embedded figure has a storage of its own, which goes with it.
         storage = {} if browser.is_embedded() else browser.LocalStorage()
         self._address_bar = browser.AddressBar()
-        document = Document(storage, self._address_bar)
         reduced_motion = js.matchMedia("(prefers-reduced-motion: reduce)").matches
-        self.session = session = Session(document, self._worker, reduced_motion)
-        self.stage = Stage(session, ToolController(session))
+        self.session = session = Session(storage, self._address_bar, self._worker, reduced_motion)
+        self.stage = Stage(session)
         self._tasks: set[asyncio.Future[None]] = set()
         self._state = "loading"
         self._frame_proxy, self._frame_is_due = create_proxy(self._guard(self._frame)), False
@@ -58,7 +54,7 @@ class Workbench:
         self._dialog = self.panels.dialog
         for name in FIRST_PANELS:
             self.panels.load(name)
-        Pointer(self.stage, self.stage.hand, events)
+        Pointer(self.stage, events)
         events.listen(js.window, "popstate", lambda _: self._follow_address())
         events.listen(js.window, "pagehide", lambda _: self._finish_input())
         events.listen(js.window, "beforeunload", self._ask_before_leaving)
@@ -103,7 +99,9 @@ class Workbench:
 
     def _pulse(self, _: object) -> None:
         self.session.searches.solver.check_pulse()
-        if self.session.notice.has_expired:
+        if self.session.document.is_saved_map or self.session.code.own:
+            browser.ask_to_keep_storage()
+        if self.session.notices.current.has_expired:
             self.session.say("")
 
     def _guard(self, handler: Handler) -> Handler:
@@ -140,6 +138,8 @@ class Workbench:
         session.searches.solver.flush()
         if changed := session.take_changes():
             self.stage.refresh(changed)
+        for name in self.stage.view.panels * ("opened" in changed):
+            self.panels.load(name)
         self.panels.refresh(changed)
         state = "busy" if session.searches.solver.is_busy or self._tasks else "ready"
         if state == "busy":

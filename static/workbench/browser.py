@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import suppress
 from dataclasses import asdict, fields, replace
+from functools import cache
 from typing import Any
 
 import js
@@ -30,8 +31,8 @@ class LocalStorage(MutableMapping[str, str]):
             js.localStorage.setItem(key, value)
             return
         try:
-            for cache in CACHES:
-                js.localStorage.removeItem(cache)
+            for key_of_a_cache in CACHES:
+                js.localStorage.removeItem(key_of_a_cache)
             js.localStorage.setItem(key, value)
         except JsException as error:
             raise StorageError from error
@@ -68,6 +69,21 @@ class AddressBar:
             write(js_object(**asdict(address)), "", f"#{address.fragment}")
 
 
+@cache
+def ask_to_keep_storage() -> None:
+    """Once, and only when there is work to keep, since Firefox puts the question to the user."""
+    if hasattr(js.navigator, "storage") and not is_embedded():
+        js.navigator.storage.persist().catch(lambda _: False)
+
+
+async def is_storage_kept() -> bool:
+    """Whether the browser has promised not to clear it unasked."""
+    with suppress(JsException, AttributeError):
+        return bool(await js.navigator.storage.persisted())
+    return False
+
+
+@cache
 def is_embedded() -> bool:
     return bool(js.URLSearchParams.new(js.location.search).has("embed"))
 

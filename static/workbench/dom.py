@@ -87,7 +87,7 @@ def slider_value(control: Any) -> float:
 
 def number_in(id: str, label: str) -> int:
     if not (text := by_id(id).value.strip()).isdecimal():
-        raise InputError("not-whole", "{label} must be a whole number.", label=label)
+        raise InputError("not-whole", "{option} must be a whole number, 0 or more.", option=label)
     return int(text)
 
 
@@ -168,5 +168,18 @@ class Events:
             module, _, action = control.getAttribute(f"data-{event.type}").rpartition(":")
             if module:
                 self.load_module(module)
-            return self._handlers[event.type, action](control)
+            return self._handle(event.type, action, control)
         return None
+
+    def _handle(self, kind: str, action: str, control: Any) -> object:
+        """A number that is refused gives way to the last that was accepted."""
+        is_a_number = kind == "change" and control.type == "number"
+        try:
+            outcome = self._handlers[kind, action](control)
+        except InputError:
+            if is_a_number:
+                control.value = control.defaultValue
+            raise
+        if is_a_number:
+            control.defaultValue = control.value
+        return outcome

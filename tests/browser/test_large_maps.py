@@ -36,11 +36,11 @@ def test_hpa_rebuilds_only_what_a_stroke_touches(bench):
 def test_dstar_walks_round_a_sudden_wall(bench):
     route = aftershock(bench, "dstar-lite")
     bench.click("#walk")
-    walked = len(bench.ask("workbench.session.searches.walking_unit.walked"))
+    walked = len(bench.ask("workbench.session.searches.walker.walked"))
     wall_across(bench, route[min(walked + 250, len(route) - 40)])
     expect(bench.page.locator("#walk-note")).to_contain_text("Arrived", timeout=120_000)
     assert "A*" in bench.text("walk-note")
-    grid, cells = bench.scene.grid, bench.ask("workbench.session.searches.walking_unit.walked")
+    grid, cells = bench.scene.grid, bench.ask("workbench.session.searches.walker.walked")
     assert tuple(cells[-1]) == route[-1]
     assert "wall" not in {grid.terrain_at(cell) for cell in cells}
 

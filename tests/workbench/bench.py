@@ -2,11 +2,11 @@
 
 from collections import deque
 
+from workbench.model.editing.camera import Camera
 from workbench.model.editing.tool_controller import ToolController
 from workbench.model.search.messages import Done, pack, unpack
 from workbench.model.session import Session
 from workbench.model.storage.address import Address
-from workbench.model.storage.document import Document
 from workbench.model.storage.store import StorageError
 from workbench.worker.engine import Engine
 
@@ -33,7 +33,8 @@ class BrowserStorage(dict):
         self.is_full = is_full
 
     def __setitem__(self, key, value):
-        if self.is_full:
+        """A full store still takes a value that is no longer than the one that it replaces."""
+        if self.is_full and len(value) > len(self.get(key, "")):
             raise StorageError
         super().__setitem__(key, value)
 
@@ -64,14 +65,18 @@ class Tab:
 
     def reload(self, scene=None):
         self.worker = InlineWorker()
-        self.document = Document(self.storage, self.history)
-        self.session = Session(self.document, self.worker, reduced_motion=True)
-        self.hand = ToolController(self.session)
+        self.session = Session(self.storage, self.history, self.worker, reduced_motion=True)
+        self.document, self._hand = self.session.document, None
         if scene:
-            self.session.open(scene)
+            self.document.open(scene)
         else:
             self.session.start(field)
         self.settle()
+
+    @property
+    def hand(self):
+        self._hand = self._hand or ToolController(self.session, Camera(self.scene.grid))
+        return self._hand
 
     def go(self, steps):
         """Back or Forward."""

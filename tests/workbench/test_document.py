@@ -26,7 +26,7 @@ def names(storage):
 def castle(storage, width=6):
     tab = Tab(field(width, 1), storage)
     tab.drag((1, 0))
-    tab.session.describe(title="Castle")
+    tab.session.document.change(title="Castle")
     return tab
 
 
@@ -41,11 +41,11 @@ def test_undo_and_redo_walk_through_edits_and_leave_settings_and_the_name_alone(
     tab = Tab(field(4, 1))
     tab.drag((1, 0), tool="swamp")
     tab.session.panes.choose_algorithm("bfs")
-    tab.session.describe(title="Bog", caption="Mind the step")
+    tab.session.document.change(title="Bog", caption="Mind the step")
     tab.drag((2, 0), tool="road")
     seen = []
     for forward in (False, False, False, True, True):
-        tab.session.travel(forward)
+        tab.session.document.undo(forward)
         seen.append(tab.scene.grid.to_text())
     assert seen == [".~..", "....", "....", ".~..", ".~=."]
     assert (tab.scene.algorithm, tab.scene.title) == ("bfs", "Bog")
@@ -58,28 +58,28 @@ def test_undo_never_goes_behind_another_tabs_work(way_back):
     first = castle(storage)
     Tab(storage=storage).drag((2, 0))
     if way_back == "open":
-        first.session.open_saved(first.document.id)
+        first.session.document.open_saved(first.document.id)
     elif way_back == "back":
-        first.session.open(field())
+        first.session.document.open(field())
         first.go(-1)
     else:
         first.reload()
     first.drag((3, 0))
     for _ in range(3):
-        first.session.travel(forward=False)
+        first.session.document.undo()
     assert saved_maps(storage) == [".##..."]
 
 
 def test_undo_stays_with_its_map():
     storage = {}
     tab = castle(storage)
-    tab.session.open(field(4, 1))
+    tab.session.document.open(field(4, 1))
     tab.drag((2, 0))
     for _ in range(4):
-        tab.session.travel(forward=False)
+        tab.session.document.undo()
     assert sorted(saved_maps(storage)) == [".#....", "...."]
     tab.go(-1)
-    tab.session.travel(forward=False)
+    tab.session.document.undo()
     assert tab.scene.grid.to_text() == "......"
 
 
@@ -106,7 +106,7 @@ def test_editing_a_link_to_a_saved_map_makes_a_copy_and_says_so():
 
 def test_the_open_map_can_be_deleted_and_stays_on_screen():
     tab = castle(storage := {})
-    tab.session.delete_saved(tab.document.id)
+    tab.session.document.delete(tab.document.id)
     tab.session.panes.choose_algorithm("bfs")
     tab.reload()
     assert (names(storage), tab.scene.grid.to_text()) == ([], ".#....")
@@ -162,28 +162,28 @@ def test_resizing_keeps_one_map_until_it_would_cut_work_off():
     tab = castle(storage)
     tab.drag((4, 0))
     for width in (9, 7, 5):
-        tab.session.resize(width, 1, "square")
+        remaking.resize(tab.session.document, width, 1, "square")
     assert saved_maps(storage) == [".#..#"]
-    tab.session.resize(3, 1, "square")
+    remaking.resize(tab.session.document, 3, 1, "square")
     assert "“Castle (earlier)”" in tab.session.notice.text
-    tab.session.reshape(remaking.cleared(tab.scene))
+    tab.session.document.reshape(remaking.cleared(tab.scene))
     assert sorted(saved_maps(storage)) == [".#..#", "..."]
     assert names(storage) == ["Castle", "Castle (earlier)"]
-    tab.session.travel(forward=False)
+    tab.session.document.undo()
     assert tab.scene.grid.to_text() == ".#."
 
 
 def test_a_crop_never_puts_the_goal_in_a_wall_or_on_the_start():
     tab = Tab(Scene(Grid.from_text("...#.."), (2, 0), (5, 0)))
-    tab.session.resize(4, 1, "square")
+    remaking.resize(tab.session.document, 4, 1, "square")
     assert (tab.scene.start, tab.scene.goal) == ((2, 0), (1, 0))
 
 
 @pytest.mark.parametrize("way_back", ["undo", "resize", "reload", "another tab"])
 def test_diagonals_survive_hexagons(way_back):
     tab = Tab(field(options={"diagonals": "never"}))
-    tab.session.set_mode("compare")
-    tab.session.resize(9, 5, "flat-odd")
+    tab.session.document.change(mode="compare")
+    remaking.resize(tab.session.document, 9, 5, "flat-odd")
     tab.drag((3, 3))
     tab.session.panes.choose_algorithm("bfs")
     assert [pane.options for pane in tab.session.panes] == [{}, {}]
@@ -192,10 +192,10 @@ def test_diagonals_survive_hexagons(way_back):
     elif way_back == "another tab":
         tab = Tab(storage=tab.storage)
     if way_back == "undo":
-        tab.session.travel(forward=False)
-        tab.session.travel(forward=False)
+        tab.session.document.undo()
+        tab.session.document.undo()
     else:
-        tab.session.resize(9, 5, "square")
+        remaking.resize(tab.session.document, 9, 5, "square")
     assert [pane.options for pane in tab.session.panes] == [{"diagonals": "never"}] * 2
 
 
@@ -215,29 +215,29 @@ def rules_of(grid):
 @pytest.mark.parametrize("tiling", ["square", "pointy-odd", "flat-even"])
 def test_fences_heights_and_portals_last_through_hexagons_and_a_reload(tiling):
     tab = Tab(ruled_field())
-    tab.session.resize(8, 5, tiling)
+    remaking.resize(tab.session.document, 8, 5, tiling)
     tab.reload()
-    tab.session.resize(6, 4, "square")
+    remaking.resize(tab.session.document, 6, 4, "square")
     assert rules_of(tab.scene.grid) == rules_of(ruled_field().grid)
     assert len(tab.storage) == 1
 
 
 def test_a_crop_and_clear_take_step_rules_away_and_undo_brings_them_back():
     tab = Tab(ruled_field())
-    tab.session.resize(4, 4, "square")
+    remaking.resize(tab.session.document, 4, 4, "square")
     assert (len(tab.scene.grid.fences), tab.scene.grid.portals) == (1, [])
-    tab.session.travel(forward=False)
-    tab.session.reshape(remaking.cleared(tab.scene))
+    tab.session.document.undo()
+    tab.session.document.reshape(remaking.cleared(tab.scene))
     assert not tab.scene.grid.has_step_rules
-    tab.session.travel(forward=False)
+    tab.session.document.undo()
     assert rules_of(tab.scene.grid) == rules_of(ruled_field().grid)
 
 
 def test_a_fence_that_squares_have_no_side_for_is_kept_in_the_earlier_map():
     tab = Tab(field(4, 4, "pointy-odd"))
     tab.scene.grid.add_fence((1, 1), (2, 2))
-    tab.session.commit()
-    tab.session.resize(4, 4, "square")
+    tab.session.document.change()
+    remaking.resize(tab.session.document, 4, 4, "square")
     assert [len(link.decode(s.text).grid.fences) for s in tab.document.maps.all()] == [0, 1]
 
 
@@ -259,7 +259,7 @@ def test_a_map_too_large_for_the_address_names_its_local_copy():
 
 def test_a_large_generated_map_is_not_saved_and_yet_its_address_opens_in_another_tab():
     tab = Tab(storage=(storage := {}))
-    tab.session.adopt(noisy(), keep=False)
+    tab.document.adopt(noisy())
     fragment = tab.history.read().fragment
     tab.reload()
     tab.session.panes.choose_algorithm("bfs")
@@ -288,7 +288,8 @@ def test_no_map_makes_way_for_another():
     storage = BrowserStorage()
     tab = castle(storage)
     for width in [*range(7, 27), 26]:
-        tab.session.adopt(field(width, 1))
+        tab.document.adopt(field(width, 1))
+        tab.document.keep()
     before = dict(storage)
     assert len(before) == 21
     storage.is_full = True
@@ -301,15 +302,15 @@ def test_with_full_storage_the_warning_stands_until_the_work_is_saved():
     tab = Tab(noisy(), storage)
     tab.drag((5, 5))
     tab.drag((6, 5))
-    assert "storage" in tab.session.shown_notice.text
+    assert "storage" in tab.session.notice.text
     tab.session.drafts.save(None, "mine", "pass")
-    tab.session.open(field())
+    tab.session.document.open(field())
     tab.reload()
     assert tab.document.has_unsaved_work
-    assert "storage" in tab.session.shown_notice.text
+    assert "storage" in tab.session.notice.text
     storage.is_full = False
     tab.reload()
-    assert not tab.session.shown_notice.text
+    assert not tab.session.notice.text
     later = Tab(storage=storage)
     assert later.scene.grid.terrain_at((6, 5)) == "wall"
     assert [draft.text for draft in later.session.drafts.all()] == ["pass"]
@@ -324,7 +325,7 @@ def test_entries_that_cannot_be_read_are_left_alone():
     tab.drag((2, 0))
     assert list(storage.values()).count(newer) == 1
     with pytest.raises(InputError, match="deleted"):
-        tab.session.open_saved("b")
+        tab.session.document.open_saved("b")
 
 
 # Formats
@@ -355,5 +356,5 @@ def test_a_version_2_autosave_opens():
     tab = Tab(storage=sample("autosave-v2.json"))
     assert (tab.scene.title, tab.scene.caption) == ("Castle", "Mind the gap")
     assert rules_of(tab.scene.grid) == rules_of(ruled_field().grid)
-    assert tab.document.set_aside[0] == {"order": "clockwise"}
+    assert tab.session.panes[0].set_aside == {"order": "clockwise"}
     assert [(d.name, d.text) for d in tab.session.drafts.all()] == [("mine", "def search(p): ...")]

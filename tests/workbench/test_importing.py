@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from workbench.model import terrains
+from workbench.model.editing import terrains
 from workbench.model.importing import Import, main_file
 from workbench.model.storage.document import scene_of
 
@@ -59,7 +59,7 @@ def test_corrections_change_only_what_the_user_has_not():
     tab.drag((3, 0), tool="lava")
     tab.drag((0, 0), (0, 1))
     tab.scene.grid.add_fence((3, 1), (4, 1))
-    tab.session.commit()
+    tab.session.document.change()
     for meaning, cost in [("road", 0.5), ("swamp", 5), ("2", 2)]:
         correct(current, tab, "symbol:x", meaning)
         assert tab.scene.grid.costs.tolist() == [[1, 1, cost, 7, 1], [1, 5, 1, 1, 1]]
@@ -72,7 +72,7 @@ def test_a_correction_can_be_undone_and_made_again():
     current = arrival(b"S.xG", tab.storage)
     current.open_in(tab.session)
     correct(current, tab, "symbol:x", "road")
-    tab.session.travel(forward=False)
+    tab.session.document.undo()
     assert tab.scene.grid.to_text() == "..#."
     correct(current, tab, "symbol:x", "swamp")
     assert tab.scene.grid.to_text() == "..~."

@@ -43,7 +43,7 @@ class TwoTabs(RuleBasedStateMachine):
         self.tabs = [Tab(storage=self.storage) for _ in range(2)]
         self.free_cells, self.numbers = list(FREE_CELLS), count()
         self.owed = set()  # the marks that nobody has asked to lose
-        self.painter = {}
+        self.painter, self.once_stored = {}, set()
 
     @rule(who=TABS)
     def stroke(self, who):
@@ -60,7 +60,7 @@ class TwoTabs(RuleBasedStateMachine):
     def name(self, who):
         tab, name = self.tabs[who], f"map{next(self.numbers)}"
         self.owed -= set(tab.scene.title.split()[:1])
-        tab.session.describe(title=name)
+        tab.session.document.change(title=name)
         self.owed.add(name)
 
     @rule(who=TABS, times=st.integers(1, 3))
@@ -68,7 +68,7 @@ class TwoTabs(RuleBasedStateMachine):
         tab = self.tabs[who]
         for _ in range(times):
             before = on_screen(tab)
-            tab.session.travel(forward=False)
+            tab.session.document.undo()
             gone = before - on_screen(tab)
             assert len(gone) <= 1, "one undo took back several strokes"
             assert all(self.painter.get(mark) is tab for mark in gone), "it took another's work"
@@ -78,7 +78,7 @@ class TwoTabs(RuleBasedStateMachine):
     def redo(self, who):
         tab = self.tabs[who]
         before = on_screen(tab)
-        tab.session.travel(forward=True)
+        tab.session.document.undo(is_redo=True)
         self.owed -= before - on_screen(tab)  # a crop, done again
         self.owed |= on_screen(tab) - before
 
@@ -86,19 +86,30 @@ class TwoTabs(RuleBasedStateMachine):
     def open_saved(self, who, place):
         tab = self.tabs[who]
         if maps := tab.document.maps.all():
-            tab.session.open_saved(maps[place % len(maps)].id)
+            tab.session.document.open_saved(maps[place % len(maps)].id)
 
     @rule(who=TABS, keep=st.booleans())
     def open_another(self, who, keep):
-        self.tabs[who].session.open(field(9 + next(self.numbers)), keep=keep)
+        self.tabs[who].document.open(field(9 + next(self.numbers)))
+        if keep:
+            self.tabs[who].document.keep()
+
+    @rule(who=TABS, width=st.sampled_from([4, 6]))
+    def crop_a_link_from_someone(self, who, width):
+        if self.free_cells:
+            scene, document = field(), self.tabs[who].document
+            scene.grid.paint(cell := self.free_cells.pop(), "wall")
+            document.open(scene)
+            remaking.resize(document, width, 5, "square")
+            self.owed.add(cell)
 
     @rule(who=TABS, width=st.sampled_from([4, 6, 12]), is_hexagonal=st.booleans())
     def resize(self, who, width, is_hexagonal):
-        self.tabs[who].session.resize(width, 5, "flat-odd" if is_hexagonal else "square")
+        remaking.resize(self.tabs[who].document, width, 5, "flat-odd" if is_hexagonal else "square")
 
     @rule(who=TABS)
     def clear(self, who):
-        self.tabs[who].session.reshape(remaking.cleared(self.tabs[who].scene))
+        self.tabs[who].session.document.reshape(remaking.cleared(self.tabs[who].scene))
 
     @rule(who=TABS, algorithm=st.sampled_from(["bfs", "dijkstra"]))
     def choose_algorithm(self, who, algorithm):
@@ -124,8 +135,10 @@ class TwoTabs(RuleBasedStateMachine):
         tab = self.tabs[who]
         if maps := tab.document.maps.all():
             doomed = maps[place % len(maps)]
-            tab.session.delete_saved(doomed.id)
+            tab.session.document.delete(doomed.id)
             self.owed -= marks_in(doomed.text) - saved_marks(tab.document.maps)
+            left = tab.document.maps.get(doomed.id)
+            assert not left or left.revision != doomed.replaces, "an older revision came back"
 
     @rule()
     def fill_or_free_the_store(self):
@@ -139,6 +152,12 @@ class TwoTabs(RuleBasedStateMachine):
             if tab.document.has_unsaved_work:
                 found |= saved_marks(tab.document.maps)
         assert self.owed <= found
+
+    @invariant()
+    def what_was_once_in_the_store_stays_there(self):
+        stored = saved_marks(MapStore(dict(self.storage)))
+        assert self.once_stored & self.owed <= stored
+        self.once_stored = stored & self.owed
 
 
 TestTwoTabs = TwoTabs.TestCase

@@ -1,11 +1,12 @@
 import math
 
 import pytest
+from workbench.model.editing import remaking
+from workbench.model.editing.facts import cell_facts
 from workbench.model.editing.remaking import flattened
 from workbench.model.lessons import lessons, opening_scene
 from workbench.model.search import wording
-from workbench.model.search.inspecting import cell_facts
-from workbench.model.search.messages import Generate, Setup, Solve, unpack
+from workbench.model.search.messages import Call, Setup, Solve, unpack
 from workbench.model.search.narration import step_sentence
 from workbench.model.search.solver import Job, Solver
 
@@ -109,7 +110,7 @@ def test_a_typed_heuristic_is_checked_against_the_true_costs():
         False,
     )
     typed(tab, "dx + dy")
-    assert tab.session.searches.active.assessment.overestimates.tolist() == [
+    assert tab.session.searches.active.assessment.overestimates.reshape(3, 3).tolist() == [
         [1, 1, 0],
         [0, 0, 0],
         [1, 1, 0],
@@ -137,13 +138,14 @@ def test_a_generated_map_keeps_the_users_costs_and_heuristic_but_a_link_does_not
     tab = Tab(field())
     tab.scene.grid.set_cost("swamp", 9)
     typed(tab, "dx")
-    tab.session.searches.generate(Generate("maze", 9, 9, 1, "square"))
+    blank = remaking.blank(tab.scene, 9, 9, "square")
+    tab.session.searches.generate(Call(f"{remaking.__name__}:generate", (blank, "maze", 1)))
     tab.session.panes.set_option("weight", 2.0)  # while it is being generated
     tab.settle()
     assert (tab.scene.title, tab.result.found) == ("Maze 1", True)
-    assert (tab.scene.grid.terrains[3].cost, tab.session.panes.expression(0)) == (9, "dx")
-    tab.session.open(field())
-    assert tab.session.panes.expression(0) is None
+    assert (tab.scene.grid.terrains[3].cost, tab.session.panes[0].expression) == (9, "dx")
+    tab.session.document.open(field())
+    assert tab.session.panes[0].expression is None
 
 
 def test_options_come_back_with_an_algorithm_that_takes_them():
@@ -179,11 +181,11 @@ class Line:
 
 def test_a_silent_worker_is_replaced_and_asked_again_once():
     line = Line()
-    line.ask(Generate("maze", 5, 5, 1, "square"))
+    line.ask(Call("some:work", ()))
     line.wait(1)
     assert line.worker.replaced == 0
     line.wait(60)
-    assert (line.worker.replaced, unpack(line.worker.inbox[0])[1].name) == (1, "maze")
+    assert (line.worker.replaced, unpack(line.worker.inbox[0])[1].function) == (1, "some:work")
     line.wait(60)
     assert "crashed twice" in line.heard[0].error
     assert not line.solver.is_busy
@@ -191,7 +193,7 @@ def test_a_silent_worker_is_replaced_and_asked_again_once():
 
 def test_a_runaway_heuristic_is_not_run_again():
     line = Line()
-    line.ask(Solve(field(), [Setup("astar", {}, "sum(iter(int, 1))")]))
+    line.ask(Solve(field(), [Setup("astar", {}, "sum(iter(int, 1))")], 1))
     line.wait(60)
     assert line.heard[0].error.code == "stuck"
     assert not line.worker.inbox
@@ -199,9 +201,9 @@ def test_a_runaway_heuristic_is_not_run_again():
 
 def test_an_option_waits_through_another_algorithm_hexagons_and_a_reload():
     tab = Tab(field(options={"diagonals": "never", "weight": 2}))
-    tab.session.resize(9, 5, "flat-odd")
+    remaking.resize(tab.session.document, 9, 5, "flat-odd")
     tab.session.panes.choose_algorithm("bfs")
     tab.reload()
-    tab.session.resize(9, 5, "square")
+    remaking.resize(tab.session.document, 9, 5, "square")
     tab.session.panes.choose_algorithm("astar")
     assert tab.scene.options == {"diagonals": "never", "weight": 2}

@@ -1,7 +1,7 @@
 """Terrains of one's own, renamed and removed."""
 
 import pytest
-from workbench.model import terrains
+from workbench.model.editing import terrains
 
 from pathcore import InputError, MovementType, Unit, can_see
 from tests.workbench.bench import Tab, field
@@ -33,7 +33,7 @@ def test_a_removed_terrain_leaves_ground_until_undone(tab):
     terrains.remove(tab.session, "lava")
     tab.settle()
     assert (tab.scene.grid.to_text(), tab.result.cost, tab.session.tools.tool) == ("...", 2, "wall")
-    tab.session.travel(forward=False)
+    tab.session.document.undo()
     assert tab.scene.grid.terrain_at((1, 0)) == "lava"
 
 
@@ -44,13 +44,13 @@ def test_undo_and_redo_take_the_routes_prices_with_them(tab, new_name):
     else:
         terrains.remove(tab.session, "lava")
     for forward, cost in (False, 3), (True, 3 if new_name else 2):
-        tab.session.travel(forward)
+        tab.session.document.undo(forward)
         tab.settle()
         assert tab.result.cost == cost
 
 
 def test_a_map_without_the_terrain_drops_its_price(tab):
-    tab.session.adopt(field(3, 1))
+    tab.document.adopt(field(3, 1))
     tab.settle()
     assert (tab.result.cost, tab.scene.options["movement"].costs) == (2, ())
 

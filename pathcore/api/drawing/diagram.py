@@ -33,7 +33,7 @@ from pathcore.world.network import Graph
 from pathcore.world.world import label_of
 
 EDGE = 4.0  # the usual length of an edge on the plane
-SCALE_FOR_LABELS = 13  # pixels to a unit of the plane
+MOST_LABELLED = 400  # nodes
 WIDEST_INSIDE = 1.9  # of a name that fits in its node, in units of the font's size
 LONGEST_NAME = 40
 
@@ -81,10 +81,11 @@ class Diagram:
     def has_names_inside(self) -> bool:
         return all(len(name) < 4 and width_of(name) <= WIDEST_INSIDE for name in self.names)
 
-    def radius_at(self, scale: float) -> float:
+    def radius_on(self, sheet: Sheet) -> float:
         """Of a node, on the plane."""
-        if scale < SCALE_FOR_LABELS:
-            return max(0.3, 1.5 / scale)
+        scale = sheet.scale
+        if not sheet.is_detailed:
+            return min(max(0.3 * scale, 1.5), 3.5) / scale
         least, most = (11, 20) if self.has_names_inside else (6, 11)  # pixels
         return min(max(scale * most / 36, least), most) / scale
 
@@ -96,18 +97,22 @@ class Diagram:
         aside = along[:, ::-1] * (-0.45, 0.45) * self.is_paired[lines, None]
         return np.stack([tails + along + aside, heads - along * 1.1 + aside], axis=1)
 
-    def cost_spots(self, lines: Indices, scale: float) -> Points:
+    def cost_spots(self, lines: Indices, sheet: Sheet) -> Points:
         """Off centre on an arrow, so that two which cross do not put their costs on each other."""
-        tails, heads = self.segments(lines, radius := self.radius_at(scale)).transpose(1, 0, 2)
+        tails, heads = self.segments(lines, radius := self.radius_on(sheet)).transpose(1, 0, 2)
         share = np.where(self.has_arrow[lines], 0.42, 0.5)[:, None]
         right = (heads - tails)[:, ::-1] * (-1, 1)
         right /= np.maximum(np.hypot(*right.T), 1e-9)[:, None]
         is_left = ~self.is_paired[lines] & (right[:, 1] > 0)  # a lone line has its cost above it
-        aside = right * np.where(is_left, -1, 1)[:, None] * (1.05, 0.7) * font_at(scale)
+        aside = right * np.where(is_left, -1, 1)[:, None] * (1.05, 0.7) * font_at(sheet.scale)
         is_loop = self.ends[lines, :1] == self.ends[lines, 1:]
         return np.asarray(
             tails + (heads - tails) * share + aside + is_loop * (radius * 1.9, -radius * 1.9)
         )
+
+
+def has_room_for_labels(scale: float, nodes_in_view: int) -> bool:
+    return nodes_in_view <= MOST_LABELLED and scale >= (4 if nodes_in_view <= 40 else 13)
 
 
 def font_at(scale: float) -> float:
@@ -117,7 +122,7 @@ def font_at(scale: float) -> float:
 def draw_lines(
     sheet: Sheet, diagram: Diagram, lines: Indices, colour: str = "", frames: range = ALWAYS
 ) -> None:
-    radius, is_near = diagram.radius_at(sheet.scale), sheet.scale >= SCALE_FOR_LABELS
+    radius, is_near = diagram.radius_on(sheet), sheet.is_detailed
     segments, width = diagram.segments(lines, radius * is_near), (1 + is_near / 2) / sheet.scale
     colour = colour or sheet.palette.text + ("73" if is_near else "38")
     sheet.stroke(segments, colour, width, frames)
@@ -135,10 +140,10 @@ def draw_lines(
 def draw_costs(
     sheet: Sheet, diagram: Diagram, lines: Indices, colour: str = "", frames: range = ALWAYS
 ) -> None:
-    if sheet.scale >= SCALE_FOR_LABELS:
+    if sheet.is_detailed:
         costs = [diagram.costs[line] for line in lines.tolist()]
         texts = ["" if math.isnan(cost) else number(cost) for cost in costs]
-        at, halo = diagram.cost_spots(lines, sheet.scale), sheet.palette.paper
+        at, halo = diagram.cost_spots(lines, sheet), sheet.palette.paper
         sheet.write(texts, at, font_at(sheet.scale), colour, halo=halo, frames=frames)
 
 
@@ -157,8 +162,8 @@ def draw_nodes(
     frames: range = ALWAYS,
 ) -> None:
     """Each has the colour that a recording paints it, its name, and below it a note."""
-    palette, radius, points = sheet.palette, diagram.radius_at(sheet.scale), diagram.points[nodes]
-    is_near, colours = sheet.scale >= SCALE_FOR_LABELS, packed(fills_of(sheet.palette)[paints])
+    palette, radius, points = sheet.palette, diagram.radius_on(sheet), diagram.points[nodes]
+    is_near, colours = sheet.is_detailed, packed(fills_of(sheet.palette)[paints])
     if is_near:
         sheet.dots(points, palette.text + "b3", 2 * radius + 3 / sheet.scale, frames)
     for colour in np.unique(colours if is_near else colours[paints > 0]).tolist():
@@ -181,7 +186,7 @@ def draw_nodes(
 
 def draw_ends(sheet: Sheet, diagram: Diagram, starts: Points, goals: Points) -> None:
     """A badge on each, or beside it where the node has a name to show."""
-    radius, is_near = diagram.radius_at(sheet.scale), sheet.scale >= SCALE_FOR_LABELS
+    radius, is_near = diagram.radius_on(sheet), sheet.is_detailed
     aside, size = ((radius + 5 / sheet.scale) * is_near, 0), (15 if is_near else 18) / sheet.scale
     sheet.badges(starts - aside, PLAY, sheet.palette.start, size)
     sheet.badges(goals + aside, FLAG, sheet.palette.route, size)
@@ -196,9 +201,7 @@ def draw_rings(
     frames: range = ALWAYS,
 ) -> None:
     """Round nodes that are yet to be drawn."""
-    width = (
-        max(2 * diagram.radius_at(sheet.scale), 4 / sheet.scale) + (3 + 2 * pixels) / sheet.scale
-    )
+    width = max(2 * diagram.radius_on(sheet), 4 / sheet.scale) + (3 + 2 * pixels) / sheet.scale
     sheet.dots(points, colour, width, frames)
 
 

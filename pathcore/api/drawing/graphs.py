@@ -9,7 +9,7 @@ from pathcore.api.drawing import diagram as parts
 from pathcore.api.drawing.diagram import Diagram, note_of, number, tidy_tree
 from pathcore.api.drawing.request import MOST_PIXELS, Request
 from pathcore.api.drawing.search import frames_of
-from pathcore.api.drawing.sheet import ALWAYS, LONGEST_SIDE, Indices, Sheet
+from pathcore.api.drawing.sheet import ALWAYS, LONGEST_SIDE, Indices, Points, Sheet
 from pathcore.core.events import EXPAND, NO_PARENT, RELAX
 from pathcore.core.recording import FIRST_SHADE, QUEUED, SHADES, UNSEEN
 from pathcore.core.replay import UNKNOWN, Replay
@@ -18,7 +18,7 @@ from pathcore.errors import InputError
 from pathcore.world.network import Graph
 from pathcore.world.world import label_of
 
-MOST_IN_TREE, MOST_LABELLED = 3000, 400  # nodes
+MOST_IN_TREE = 3000  # nodes
 LEGIBLE_SCALE = 30
 
 
@@ -36,7 +36,7 @@ def sheet_of_graph(graph: Graph, request: Request) -> Sheet:
     parts.draw_lines(sheet, diagram, lines)
     for route in others:
         parts.draw_way(sheet, diagram.points[route], sheet.palette.start + "99", 9)
-    is_far, painted = sheet.scale < parts.SCALE_FOR_LABELS, np.zeros(len(nodes), np.uint8)
+    is_far, painted = not sheet.is_detailed, np.zeros(len(nodes), np.uint8)
     for frames in frames_of(sheet, replay, request.frames) if replay else [ALWAYS]:
         if replay and is_far:  # a city's nodes are too many to repeat in each frame
             before, painted = painted, replay.colours()
@@ -69,8 +69,10 @@ def _sheet_for(diagram: Diagram, request: Request) -> Sheet:
     """If it has few nodes, it is as large as their labels need."""
     across, down = diagram.outline[2:]
     legible = min(max(across, down) * LEGIBLE_SCALE, MOST_PIXELS)
-    longest = max(legible * (len(diagram.points) <= MOST_LABELLED), LONGEST_SIDE)
-    return Sheet(diagram.outline, request.palette, request.pixels(across / down), round(longest))
+    longest = max(legible * (len(diagram.points) <= parts.MOST_LABELLED), LONGEST_SIDE)
+    sheet = Sheet(diagram.outline, request.palette, request.pixels(across / down), round(longest))
+    sheet.is_detailed = parts.has_room_for_labels(sheet.scale, len(diagram.points))
+    return sheet
 
 
 def draw_graph_search(
@@ -85,7 +87,7 @@ def draw_graph_search(
     """All but the edges' lines. `shown` are the nodes and the lines to draw, by number."""
     (nodes, lines), palette, points = shown, sheet.palette, diagram.points
     paints = replay.colours() if replay else np.zeros(len(points), np.uint8)
-    if replay and sheet.scale >= parts.SCALE_FOR_LABELS:
+    if replay and sheet.is_detailed:
         events = replay.latest[nodes]
         events = events[(events != UNKNOWN) & (replay.recording.parent[events] != NO_PARENT)]
         ends = np.column_stack([replay.recording.parent[events], replay.recording.node[events]])
@@ -100,7 +102,7 @@ def draw_graph_search(
             return note_of(facts, replay.recording.has_h)
         return f"h={number(graph.h(graph.adjacency.nodes[node]))}" * bool(graph.heuristic)
 
-    if sheet.scale < parts.SCALE_FOR_LABELS:  # the nodes would hide the route
+    if not sheet.is_detailed:  # the nodes would hide the route
         parts.draw_nodes(sheet, diagram, nodes, paints[nodes], note, frames)
         parts.draw_way(sheet, way, palette.route, 3, frames)
     else:
@@ -139,6 +141,11 @@ class SearchTree:
         steps = (fact.g - facts[up].g for fact, up in zip(facts, self._parents, strict=True))
         self.diagram = tidy_tree(self._parents, [str(label(fact.node)) for fact in facts], steps)
 
+    @property
+    def newest(self) -> Points:
+        """Where the node that was expanded last is, if one was."""
+        return self.diagram.points[list(self._expanded_at)[-1:]]
+
     def draw(self, sheet: Sheet, is_found: bool, frames: range = ALWAYS) -> None:
         """As far as the replay has got. A node that a cheaper one has replaced is left white."""
         replay, diagram, events = self._replay, self.diagram, np.array(self.events, np.intp)
@@ -161,8 +168,8 @@ class SearchTree:
             return note_of(self._facts[node], replay.recording.has_h)
 
         parts.draw_nodes(sheet, diagram, nodes, paints[nodes].astype(np.uint8), note, frames)
-        if sheet.scale >= parts.SCALE_FOR_LABELS:  # the order of expansion
-            radius = diagram.radius_at(sheet.scale)
+        if sheet.is_detailed:  # the order of expansion
+            radius = diagram.radius_on(sheet)
             at, turns = diagram.points[expanded] + (radius * 1.5, 0), range(1, len(expanded) + 1)
             style = {"halo": sheet.palette.paper, "is_bold": True, "frames": frames}
             sheet.write(

@@ -70,6 +70,7 @@ class Sheet:
         self.outline = self.view = outline
         self.palette = palette
         self.marks: list[Strokes | Labels] = []  # from the bottom up
+        self.is_detailed = True  # there is room for patterns and labels
         self.later_frames = 0  # of an animation, after the first
 
         across, down = outline[2:]

@@ -22,8 +22,12 @@ def draw_cursor(context: Any, camera: Camera, theme: Theme, hand: ToolController
     if mask is None and hover and tools.brush_size > 1 and tools.is_brush:
         mask = brushes.line(grid, hover, hover, tools.brush_size)
     if mask is not None:
-        box = camera.cells_in(camera.window)
-        _shade(context, camera, mask[box.slices], (box.left, box.top), theme.graph + "59")
+        seen = camera.cells_in(camera.window)
+        _shade(context, camera, mask[seen.slices], (seen.left, seen.top), theme.graph + "59")
+    if (corners := hand.box) is not None:
+        box = pen.path_of("M%.1f %.1fH%.1fV%.1fH%.1fz", [corners.ravel()[[0, 1, 2, 3, 0]]])
+        pen.fill(context, box, theme.graph + "30")
+        pen.stroke(context, box, theme.graph, 1.5)
     if tools.first_end and grid.contains(tools.first_end):
         draw_portal(context, camera, theme, tools.first_end, theme.graph, is_filled=False)
         draw_leaps(context, camera, tools.first_end, hover or tools.first_end, theme.graph)
@@ -44,6 +48,16 @@ def draw_cursor(context: Any, camera: Camera, theme: Theme, hand: ToolController
         draw_leaps(context, camera, entrances, exits, theme.graph)
     if tactics.range and not tactics.march and hover in tactics.range:
         draw_route(context, camera, theme, tactics.range.path_to(hover), theme.ally)
+
+
+def draw_axes(context: Any, camera: Camera, theme: Theme) -> None:
+    """The numbers of the columns along the top, and of the rows down the left."""
+    box, every = camera.cells_in(camera.window), -int(-22 // camera.scale)
+    for axis in () if camera.is_isometric else (0, 1):
+        numbers = [n for n in range(box[axis], box[axis + 2]) if n % every == 0]
+        spots = camera.spots([(n * (1 - axis), n * axis) for n in numbers])
+        spots[:, 1 - axis] = max(camera.extent[1 - axis] - 9, camera.window[1 - axis] + 9)
+        pen.write(context, list(map(str, numbers)), spots, theme.text, 11, halo=theme.backdrop)
 
 
 def _shade(

@@ -12,9 +12,10 @@ from pathcore.world.terrain import WALL
 from workbench.canvas import pen
 from workbench.canvas.patterns import paint_patterns
 from workbench.canvas.theme import Theme, pixel, ramp
-from workbench.model.editing.camera import Camera, Rect
+from workbench.model.editing.camera import Camera
 from workbench.model.editing.relief import Relief
 from workbench.model.editing.sides import centres, side_ends, sides_of
+from workbench.model.viewport import Rect
 
 FULL_SHADE_SPAN = 4  # a smaller range of heights uses a part of the shades
 SCALE_FOR_PATTERNS, SCALE_FOR_HEIGHTS = 8, 17

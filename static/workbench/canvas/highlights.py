@@ -1,24 +1,14 @@
 """What the Code view points out on the map."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from pathcore.world.cells import Cell
 from workbench.canvas import pen
 from workbench.canvas.routes import draw_route, route_width
 from workbench.canvas.theme import Theme
+from workbench.canvas.view import Highlights
 from workbench.model.editing.camera import Camera
-
-
-class Highlights(NamedTuple):
-    current: Cell | None = None
-    neighbour: Cell | None = None  # of the current cell, under study
-    breakpoint: Cell | None = None
-    route: Sequence[Cell] = ()  # which may be illegal, and may leave the map
-    bad_step: int | None = None  # from this cell of the route to the next
-    best: Sequence[Cell] = ()
 
 
 def draw_best(context: Any, camera: Camera, theme: Theme, shown: Highlights) -> None:
@@ -33,12 +23,6 @@ def draw_highlights(context: Any, camera: Camera, theme: Theme, shown: Highlight
     ring = max(camera.scale * 0.46, 5)
     if shown.route:
         _draw_faulty_route(context, camera, theme, shown.route, shown.bad_step)
-    if shown.breakpoint:
-        spot = camera.spots(shown.breakpoint)
-        pen.stroke(context, pen.dots(spot, ring + 3), theme.enemy, 2, dash=4)
-        dot = pen.dots(spot + np.array([1, -1]) * (ring + 3) * 0.71, min(max(ring * 0.4, 4), 6))
-        pen.stroke(context, dot, theme.casing, 3)
-        pen.fill(context, dot, theme.enemy)
     if shown.neighbour:
         spot = camera.spots(shown.neighbour)
         marks = pen.dots(spot, ring)

@@ -1,4 +1,4 @@
-"""What is laid over the cells in every pane: the field, ranges, cones, marks and fog."""
+"""What is laid over the cells in one pane: the field, ranges, cones, marks and fog."""
 
 import math
 from collections.abc import Collection
@@ -11,13 +11,14 @@ from pathcore import watch_costs
 from pathcore.world.cells import Cell
 from pathcore.world.rules import DIRECTIONS
 from workbench.canvas import pen
-from workbench.canvas.surfaces import Bitmap, Sheet
+from workbench.canvas.surfaces import Bitmap, KeptDrawing
 from workbench.canvas.theme import Theme, pixel, ramp
 from workbench.model.editing import markers
-from workbench.model.editing.camera import Camera, Rect
+from workbench.model.editing.camera import Camera
+from workbench.model.editing.flow import Field
 from workbench.model.editing.sides import centres
-from workbench.model.search.messages import Field
 from workbench.model.session import Session
+from workbench.model.viewport import Rect
 
 FOG = "#6f7791b8"
 HEAT_SHADES = 64
@@ -27,9 +28,16 @@ NUMBER_REACH = 0.15  # cells: how far a tile's cost is written below its centre
 
 
 class MarksLayer:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._tints, self._fog, self._sheet, self._costs = Bitmap(), Bitmap(), Sheet(), Sheet()
+    def __init__(self, session: Session, pane: int) -> None:
+        self._session, self._pane = session, pane
+        self.is_stale = True
+        self._walked = 0  # steps, for which the fog has been lifted
+        self._tints, self._fog, self._kept, self._costs = (
+            Bitmap(),
+            Bitmap(),
+            KeptDrawing(),
+            KeptDrawing(),
+        )
         self._field: Field | None = None
         self._watched: Collection[Cell] = ()
         self._watched_for: object = None
@@ -39,11 +47,11 @@ class MarksLayer:
         self._has_tints = self._has_fog = False
         self._revision = 0
 
-    def update(self, theme: Theme) -> None:
+    def _update(self, theme: Theme) -> None:
         session = self._session
         scene, in_tactics = session.scene, session.scene.mode == "tactics"
         self._revision += 1
-        self._field = session.searches.field if scene.show_field else None
+        self._field = session.panes[self._pane].overlay if scene.show_field else None
         if (watch := (scene.grid, scene.grid.version, scene.guards[:])) != self._watched_for:
             self._watched, self._watched_for = watch_costs(scene.grid, scene.guards), watch
         self._blue = session.tactics.blue_tiles() if in_tactics else {}
@@ -68,12 +76,16 @@ class MarksLayer:
                 xs, ys = _rows(cells).T
                 pixels[ys, xs] = pixel(colour)
             self._tints.show(pixels)
-        seen = session.searches.walking_unit.seen if session.searches.walking_unit else None
+        seen = getattr(session.searches.walker, "seen", None)
         self._has_fog = seen is not None
         if seen is not None:
             self._fog.show(~seen * np.uint32(pixel(FOG)))
 
-    def bitmaps(self, camera: Camera) -> list[Bitmap]:
+    def bitmaps(self, camera: Camera, theme: Theme) -> list[Bitmap]:
+        walked = len(getattr(self._session.searches.walker, "walked", ())) * self._has_fog
+        if self.is_stale or walked != self._walked:
+            self.is_stale, self._walked = False, walked
+            self._update(theme)
         return [self._tints] * self._has_tints + [self._fog] * self._has_tiled_fog(camera)
 
     def _has_tiled_fog(self, camera: Camera) -> bool:
@@ -87,7 +99,7 @@ class MarksLayer:
                 context.imageSmoothingEnabled = True  # fog has no hard edge
                 context.drawImage(self._fog.canvas, left, top, right - left, bottom - top)
         if self._has_tints:
-            self._sheet.draw(
+            self._kept.draw(
                 context, camera, self._revision, lambda c, rect: self._paint(c, camera, theme, rect)
             )
 

@@ -40,7 +40,8 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
             pen.stroke(context, footprint, theme.start, 1.5 / camera.scale)
     for guard in scene.guards:
         _draw_cone(context, camera, theme, guard)
-    if walker := session.searches.walking_unit:
+    walker: Any = session.searches.walker
+    if walker:
         last, cell = walker.walked[-2:][0], walker.cell
         left, whole = (
             math.dist(point, centres(scene.grid.tiling, cell)[0])

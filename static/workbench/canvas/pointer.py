@@ -5,10 +5,7 @@ from typing import Any
 
 from pathcore.world.cells import Point
 from workbench.canvas.stage import Stage
-from workbench.dom import Events
-from workbench.model.editing import markers
-from workbench.model.editing.targets import Target
-from workbench.model.editing.tool_controller import ToolController
+from workbench.dom import Events, leave_field
 
 MIDDLE_BUTTON, RIGHT_BUTTON = 1, 2
 CLICK_SLOP, TAP_SLOP = 5, 8  # pixels that a click may wander
@@ -16,24 +13,19 @@ PINCH_LAG = 150  # milliseconds
 
 
 class Pointer:
-    def __init__(self, stage: Stage, hand: ToolController, events: Events) -> None:
-        self.stage, self.hand, self.session, self.camera = stage, hand, stage.session, stage.camera
+    def __init__(self, stage: Stage, events: Events) -> None:
+        self.stage, self.session = stage, stage.session
         self._down: dict[int, Point] = {}
         self._pane = 0
         self._pressed_at: Point | None = None  # while the press may still turn out to be a click
         self._pressed_when = 0.0
         self._is_panning = False
-        self._held: Target | None = None
         canvas = stage.canvas
         events.listen(canvas, "pointerdown", self._press)
         events.listen(canvas, "pointermove", self._move)
         events.listen(canvas, "pointerup", self._release)
         events.listen(canvas, "pointercancel", self._release)
-        events.listen(
-            canvas,
-            "pointerleave",
-            lambda event: hand.point_at(None) if event.pointerType != "touch" else None,
-        )
+        events.listen(canvas, "pointerleave", self._leave)
         events.listen(canvas, "wheel", self._wheel, passive=False)
         events.listen(canvas, "contextmenu", lambda event: event.preventDefault())
 
@@ -41,34 +33,15 @@ class Pointer:
         box = self.stage.canvas.getBoundingClientRect()
         return event.clientX - box.left, event.clientY - box.top
 
-    def _aim(self, point: Point, tool: str | None = None, is_touch: bool = False) -> Target:
-        at = self.stage.in_pane(point, self._pane)
-        return markers.aim(self.session, self.camera, at, self.hand.held(tool), is_touch)
-
-    def _drag(self, point: Point) -> None:
-        """A marker may be drawn off its cell, and stays put until the pointer has left it."""
-        if self._held and (now := self._aim(point)).kind and now.cell == self._held.cell:
-            return
-        self._held = None
-        self.hand.drag(Target(*self.camera.pick(self.stage.in_pane(point, self._pane))))
-
-    def _is_on_paint(self, at: Target) -> bool:
-        grid, is_bare = self.session.scene.grid, not at.kind
-        return (
-            is_bare
-            and grid.contains(at.cell)
-            and grid.terrain_at(at.cell) == self.session.tools.tool
-        )
-
     def _press(self, event: Any) -> None:
         point = self._down[event.pointerId] = self._point(event)
         self.stage.canvas.setPointerCapture(event.pointerId)
         if len(self._down) > 1:
             # Two fingers never land quite together. A real stroke is kept; a pinch's dab is not.
             if self._pressed_at or event.timeStamp - self._pressed_when < PINCH_LAG:
-                self.hand.cancel()
+                self.stage.hand.cancel()
             else:
-                self.hand.release(is_click=False)
+                self.stage.hand.release(is_click=False)
             self._is_panning, self._pressed_at = True, None
             return
         self._pane, self._pressed_at = self.stage.pane_at(point), point
@@ -78,19 +51,22 @@ class Pointer:
             event.preventDefault()
             return
         tool = "@erase" if event.button == RIGHT_BUTTON else "@inspect" if event.altKey else None
-        at = self._aim(point, tool, is_touch=event.pointerType == "touch")
-        if self.stage.is_embedded and not tool and self._is_on_paint(at):
-            tool = "@erase"  # an embedded figure has no other brush, and no Undo
-        self._held = at if at.kind in self.hand.held(tool) and not at.fence else None
-        self._is_panning = not self.hand.press(at, tool)
+        leave_field()  # a touch takes no focus, and what was typed belongs to what was selected
+        at = self.stage.in_pane(point, self._pane)
+        self.stage.view.point_at(at, self._pane)
+        self._is_panning = not self.stage.view.press(at, tool, event.pointerType == "touch")
 
     def _move(self, event: Any) -> None:
         point, before = self._point(event), self._down.get(event.pointerId)
         if before is None:
             self._pane = self.stage.pane_at(point)
-            self.hand.point_at(self._aim(point), self._pane)
+            self.stage.view.point_at(self.stage.in_pane(point, self._pane), self._pane)
             return
-        slop = TAP_SLOP if event.pointerType == "touch" else min(CLICK_SLOP, self.camera.scale)
+        slop = (
+            TAP_SLOP
+            if event.pointerType == "touch"
+            else min(CLICK_SLOP, max(self.stage.camera.scale, 2))
+        )
         if self._pressed_at and math.dist(point, self._pressed_at) < slop:
             return
         self._pressed_at, self._down[event.pointerId] = None, point
@@ -98,22 +74,29 @@ class Pointer:
             # A fast stroke is several samples a frame, and its bends are in the ones between.
             # Safari before 18.2, and any page that is not served securely, gives only the last.
             samples = event.getCoalescedEvents() if hasattr(event, "getCoalescedEvents") else ()
-            for sample in list(samples)[:-1]:
-                self._drag(self._point(sample))
-            self._drag(point)
+            for sample in [*map(self._point, list(samples)[:-1]), point]:
+                self.stage.view.drag(self.stage.in_pane(sample, self._pane))
             return
         others = [at for pointer, at in self._down.items() if pointer != event.pointerId]
         if others:
             growth = max(math.dist(point, others[0]), 1) / max(math.dist(before, others[0]), 1)
             middle = (before[0] + others[0][0]) / 2, (before[1] + others[0][1]) / 2
-            self.camera.zoom(growth, self.stage.in_pane(middle, self._pane))
+            self.stage.camera.zoom(growth, self.stage.in_pane(middle, self._pane))
         share = 1 / len(self._down)
-        self.camera.pan((point[0] - before[0]) * share, (point[1] - before[1]) * share)
+        self.stage.camera.pan((point[0] - before[0]) * share, (point[1] - before[1]) * share)
         self.session.touch("map")
 
     def _release(self, event: Any) -> None:
         if self._down.pop(event.pointerId, None) and not self._down:
-            self.hand.release(is_click=self._pressed_at is not None and event.type == "pointerup")
+            self.stage.hand.release(
+                is_click=self._pressed_at is not None and event.type == "pointerup"
+            )
+
+    def _leave(self, event: Any) -> None:
+        """A finger leaves when it lifts. Only Inspect is meant to leave its reading on show."""
+        tools = self.session.tools
+        if event.pointerType != "touch" or tools.tool != "@inspect":
+            tools.point_at(None, tools.hovered_pane)
 
     def _wheel(self, event: Any) -> None:
         if self.stage.is_embedded and not event.ctrlKey:
@@ -122,5 +105,5 @@ class Pointer:
         point = self._point(event)
         pixels = event.deltaY * (30 if event.deltaMode else 1) * (5 if event.ctrlKey else 1)
         factor = math.exp(-max(min(pixels, 150), -150) / 500)
-        self.camera.zoom(factor, self.stage.in_pane(point, self.stage.pane_at(point)))
+        self.stage.camera.zoom(factor, self.stage.in_pane(point, self.stage.pane_at(point)))
         self.session.touch("map")

@@ -15,11 +15,12 @@ from pathcore.core.events import NO_PARENT, NO_SIGHT, SCAN, SIGHT, Shape
 from pathcore.core.replay import UNKNOWN, Replay
 from workbench.canvas import pen
 from workbench.canvas.routes import draped, draw_route, route_width
-from workbench.canvas.surfaces import Bitmap, Sheet
+from workbench.canvas.surfaces import Bitmap, KeptDrawing
 from workbench.canvas.theme import Theme, pixel
-from workbench.model.editing.camera import Camera, Rect
+from workbench.model.editing.camera import Camera
 from workbench.model.editing.markers import SCALE_FOR_NUMBERS
 from workbench.model.search.shown import ShownSearch
+from workbench.model.viewport import Rect
 
 SCALE_FOR_FLAGS, SCALE_FOR_ARROWS = 12, 26
 MAX_LINKS = 600  # the newest, of the long parent links
@@ -28,7 +29,7 @@ MAX_SHAPE_ROWS = 4000  # more than this in view is a smear, so it waits for a zo
 
 class SearchLayer:
     def __init__(self) -> None:
-        self._cells, self._marks, self._shapes = Bitmap(), Bitmap(), Sheet()
+        self._cells, self._marks, self._shapes = Bitmap(), Bitmap(), KeptDrawing()
         self._pixels = self._palette = np.zeros(0, np.uint32)
         self._painted: tuple[object, ...] = ()
         self._painted_to = 0
@@ -46,13 +47,13 @@ class SearchLayer:
                 theme.enemy + ("1c" if camera.scale >= SCALE_FOR_FLAGS else "50"),
             )
         elif not replay or replay.is_finished:
-            mask, colour = search.reachable, theme.start + "48"
+            mask, colour = search.searched.reachable, theme.start + "48"
             if mask is not None:  # it covers much the same cells, and the two would blend to grey
                 bitmaps.clear()
         if mask is not None:
             if mask is not self._marked[0] or colour != self._marked[1]:
                 self._marked = mask, colour
-                self._marks.show(mask * np.uint32(pixel(colour)))
+                self._marks.show(mask.reshape(camera.grid.kinds.shape) * np.uint32(pixel(colour)))
             bitmaps.append(self._marks)
         return bitmaps
 
@@ -230,7 +231,10 @@ def _flag(context: Any, camera: Camera, theme: Theme, mask: NDArray[np.bool_]) -
     """A corner flag, so that a marked cell does not depend on its colour."""
     if camera.scale >= SCALE_FOR_FLAGS:
         box = camera.cells_in(camera.window)
-        cells = np.argwhere(mask[box.slices])[:, ::-1] + (box.left, box.top)
+        cells = np.argwhere(mask.reshape(camera.grid.kinds.shape)[box.slices])[:, ::-1] + (
+            box.left,
+            box.top,
+        )
         side = camera.scale * 0.24
         flags = pen.path_of(
             f"M%.1f %.1fh{side:.1f}v{side:.1f}z",

@@ -1,49 +1,52 @@
-"""The canvas: one to four panes that share a camera, each drawn layer by layer."""
+"""The canvas: one to four panes that share a camera. The world's own view draws each."""
 
+from pkgutil import resolve_name
 from typing import Any
 
 import js
 
-from pathcore.world.cells import Cell, Point
+from pathcore.world.cells import Point
 from workbench.browser import is_embedded
 from workbench.canvas import pen
-from workbench.canvas.cursor import draw_cursor
-from workbench.canvas.highlights import Highlights, draw_best, draw_highlights
-from workbench.canvas.marks import MarksLayer
-from workbench.canvas.pieces import draw_pieces
-from workbench.canvas.search import SearchLayer, annotate
-from workbench.canvas.step_rules import StepRulesLayer
-from workbench.canvas.terrain import TerrainLayer
 from workbench.canvas.theme import DARK, LIGHT, Theme
+from workbench.canvas.view import VIEWS, Hand, Highlights, View
 from workbench.dom import by_id, js_object
-from workbench.model.editing.camera import MARGIN, Camera
-from workbench.model.editing.tool_controller import ToolController
-from workbench.model.search.panes import MAX_PANES
+from workbench.model.changes import Topic
 from workbench.model.session import Session
-from workbench.model.topics import Topic
+from workbench.model.viewport import MARGIN, Viewport
 
 LABEL_HEIGHT = 46  # of a pane's heading, when there are several
 MIN_HEADING_WIDTH = 260
-ISOMETRIC_ASPECT = 1.4  # about as narrow as that view gets
 CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
-GUTTER = 8  # pixels between the maps of two panes
+GUTTER = 8  # pixels between the worlds of two panes
 
 
 class Stage:
-    def __init__(self, session: Session, hand: ToolController) -> None:
-        self.session, self.hand, self.camera = session, hand, Camera(session.scene.grid)
-        self.canvas = by_id("map")
+    def __init__(self, session: Session) -> None:
+        self.session, self.canvas = session, by_id("map")
         self._context = self.canvas.getContext("2d", js_object(alpha=False))
         self.dark_mode = js.matchMedia("(prefers-color-scheme: dark)")
-        self._terrain, self._marks = TerrainLayer(), MarksLayer(session)
-        self._step_rules = StepRulesLayer()
-        self._searches = [SearchLayer() for _ in range(MAX_PANES)]
-        self.is_stale = self._marks_are_stale = True
+        self._views: dict[type, View] = {}
+        self.is_stale = True
         self.size = 1.0, 1.0
         self.origins: list[Point] = [(0, 0)]  # of the panes
         self.is_embedded = is_embedded()
         self._highlights = Highlights()
         self._heading_shift = 0, 0
+
+    @property
+    def view(self) -> View:
+        if (kind := type(self.session.scene.world)) not in self._views:
+            self._views[kind] = resolve_name(VIEWS[kind])(self.session)
+        return self._views[kind]
+
+    @property
+    def camera(self) -> Viewport:
+        return self.view.camera
+
+    @property
+    def hand(self) -> Hand:
+        return self.view.hand
 
     @property
     def theme(self) -> Theme:
@@ -61,8 +64,8 @@ class Stage:
 
     def refresh(self, changed: set[Topic]) -> None:
         self.is_stale |= bool(changed & {"map", "marks", "scene"})
-        self._marks_are_stale |= "marks" in changed
-        if changed & {"scene", "layout"} or self.camera.grid is not self.session.scene.grid:
+        self.view.refresh(changed)
+        if changed & {"scene", "layout"}:
             self._lay_out()
         if "opened" in changed:
             self.camera.fit()
@@ -76,7 +79,7 @@ class Stage:
 
     def _lay_out(self) -> None:
         """Arrange the panes in whichever way shows the map largest."""
-        scene, count, (width, height) = self.session.scene, len(self.session.panes), self.size
+        count, (width, height) = len(self.session.panes), self.size
         label, controls = LABEL_HEIGHT * (count > 1), CONTROLS_HEIGHT * (not self.is_embedded)
         height -= controls * (count > 1)
         self.camera.bottom_inset = controls * (count == 1)
@@ -85,9 +88,8 @@ class Stage:
         def pane_size(columns: int) -> Point:
             return width // columns, height // -(-count // columns) - label
 
-        aspect = (
-            ISOMETRIC_ASPECT if scene.view == "quarter" else scene.grid.width / scene.grid.height
-        )
+        left, top, right, bottom = self.camera.extent
+        aspect = (right - left) / (bottom - top)
         columns = max(
             range(1, count + 1), key=lambda n: min(pane_size(n)[0], pane_size(n)[1] * aspect)
         )
@@ -96,7 +98,7 @@ class Stage:
             (index % columns * across, index // columns * (down + label) + label)
             for index in range(count)
         ]
-        self.camera.show(scene.grid, scene.view == "quarter", across, max(down, 20))
+        self.camera.resize(across, max(down, 20))
 
     def heading_spot(self, pane: int) -> tuple[float, float, float]:
         """The left, top and width of a pane's heading, which sits right on its map."""
@@ -116,9 +118,9 @@ class Stage:
         x, y = self.origins[min(pane, len(self.origins) - 1)]
         return point[0] - x, point[1] - y
 
-    def screen_point(self, cell: Cell, pane: int = 0) -> Point:
-        """Where on the canvas a cell is drawn."""
-        x, y = self.camera.spots(cell)[0].tolist()
+    def screen_point(self, node: Any, pane: int = 0) -> Point:
+        """Where on the canvas a node is drawn."""
+        x, y = self.camera.spots([node])[0].tolist()
         return x + self.camera.x + self.origins[pane][0], y + self.camera.y + self.origins[pane][1]
 
     def draw(self) -> None:
@@ -132,9 +134,6 @@ class Stage:
         pixels = [round(side * density) for side in self.size]
         if [self.canvas.width, self.canvas.height] != pixels:
             self.canvas.width, self.canvas.height = pixels
-        if self._marks_are_stale:
-            self._marks.update(theme)
-            self._marks_are_stale = False
         context.setTransform(density, 0, 0, density, 0, 0)
         context.fillStyle, context.lineCap, context.lineJoin = theme.backdrop, "round", "round"
         context.fillRect(0, 0, *self.size)
@@ -149,30 +148,7 @@ class Stage:
             context.translate(
                 *(round(shift * density) / density for shift in (x + camera.x, y + camera.y))
             )
-            self._draw_pane(context, theme, pane)
+            is_active = pane == self.session.panes.active
+            self.view.draw(context, theme, pane, self._highlights if is_active else Highlights())
             context.restore()
-        self.is_stale = self._terrain.is_rough
-
-    def _draw_pane(self, context: Any, theme: Theme, pane: int) -> None:
-        session, camera, layer = self.session, self.camera, self._searches[pane]
-        searches, search = session.searches, session.searches.shown.get(pane)
-        highlights = self._highlights if pane == session.panes.active else Highlights()
-        overlays = self._marks.bitmaps(camera)
-        # The heat map takes the place of the finished search, which would only muddy it.
-        shows_cells = not session.scene.show_field or not searches.playback.is_at_end
-        if search and shows_cells:
-            overlays = layer.bitmaps(search, camera, theme) + overlays
-        self._terrain.draw(context, camera, theme, overlays)
-        self._marks.draw(context, camera, theme)
-        draw_best(context, camera, theme, highlights)
-        if search:
-            radius = session.panes[pane].options.get("radius", 0.0)
-            with pen.faded(context, 0.25 if session.tactics.range else 1):  # a unit comes first
-                layer.draw(context, camera, theme, search, searches.walking_unit is None, radius)
-        if search and shows_cells:
-            annotate(context, camera, theme, search.replay)
-        self._step_rules.draw(context, camera, theme)
-        draw_cursor(context, camera, theme, self.hand)
-        self._marks.draw_costs(context, camera, theme)
-        draw_pieces(context, camera, theme, session, pane)
-        draw_highlights(context, camera, theme, highlights)
+        self.is_stale = self.view.is_rough

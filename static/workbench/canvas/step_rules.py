@@ -8,11 +8,12 @@ import numpy as np
 
 from pathcore.world.cells import Box, Cell
 from workbench.canvas import pen
-from workbench.canvas.surfaces import Sheet
+from workbench.canvas.surfaces import KeptDrawing
 from workbench.canvas.theme import Theme
 from workbench.model.editing import markers
-from workbench.model.editing.camera import Camera, Rect
+from workbench.model.editing.camera import Camera
 from workbench.model.editing.sides import Rows, centres
+from workbench.model.viewport import Rect
 
 HIDDEN = 0.4  # the opacity of what is behind something
 MAX_FENCES = 20_000  # more than this in view is a smear, so it waits for a zoom
@@ -23,13 +24,13 @@ class StepRulesLayer:
     """Shared by all panes."""
 
     def __init__(self) -> None:
-        self._sheet = Sheet()
+        self._kept = KeptDrawing()
 
     def draw(self, context: Any, camera: Camera, theme: Theme) -> None:
         grid = camera.grid
         if grid.has_fences or grid.has_portals:
             key = grid, grid.version, theme
-            self._sheet.draw(context, camera, key, partial(_paint, camera, theme))
+            self._kept.draw(context, camera, key, partial(_paint, camera, theme))
 
 
 def _paint(camera: Camera, theme: Theme, context: Any, rect: Rect) -> None:

@@ -9,10 +9,10 @@ import js
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.model.editing.camera import Camera, Rect
+from workbench.model.viewport import Rect, Viewport
 
 OVERHANG = 40  # pixels that a drawing may reach beyond the map
-SLOW, ZOOM_PAUSE = 0.012, 0.15  # seconds: to draw a sheet, and after which a zoom is over
+SLOW, ZOOM_PAUSE = 0.012, 0.15  # seconds: to draw it, and after which a zoom is over
 MARGIN = 0.25  # of the window, drawn beyond each of its sides so that a pan can reuse it
 
 
@@ -39,7 +39,7 @@ class Bitmap:
         self._context.putImageData(self._image, left, top)
 
 
-class Sheet:
+class KeptDrawing:
     """A drawing of the paper round the window, made again only where it is outdated or outrun."""
 
     def __init__(self, may_stretch: bool = False) -> None:
@@ -55,7 +55,7 @@ class Sheet:
     def draw(
         self,
         context: Any,
-        camera: Camera,
+        camera: Viewport,
         key: object,
         paint: Callable[[Any, Rect], None],
         outdated: Rect | None = None,
@@ -64,7 +64,7 @@ class Sheet:
         changes within the `outdated` part."""
         density, now = js.devicePixelRatio, time.monotonic()
         key, wanted, held = (
-            (key, camera.view, density),
+            (key, camera.style, density),
             _on_map(camera.window, camera, 0),
             self._rect,
         )
@@ -103,7 +103,7 @@ class Sheet:
         self._context.restore()
 
 
-def _on_map(window: Rect, camera: Camera, margin: float) -> Rect:
+def _on_map(window: Rect, camera: Viewport, margin: float) -> Rect:
     extent, across, down = camera.extent, camera.width * margin, camera.height * margin
     return (
         math.floor(max(window[0] - across, extent[0] - OVERHANG)),

@@ -13,11 +13,12 @@ from pathcore.world.terrain import GROUND, PLAIN, ROAD, WALL
 from workbench.canvas import pen
 from workbench.canvas.heights import paint_blocks, paint_cliffs, shaded
 from workbench.canvas.patterns import paint_patterns
-from workbench.canvas.surfaces import Bitmap, Sheet
+from workbench.canvas.surfaces import Bitmap, KeptDrawing
 from workbench.canvas.theme import Theme, pixel, ramp
 from workbench.canvas.tiles import Tiles
-from workbench.model.editing.camera import Camera, Rect
+from workbench.model.editing.camera import Camera
 from workbench.model.editing.relief import Relief
+from workbench.model.viewport import Rect
 
 CORNER_RADIUS = 0.2
 
@@ -43,7 +44,7 @@ class TerrainLayer:
     """Shared by all panes."""
 
     def __init__(self) -> None:
-        self._colours, self._tiles, self._sheet = Bitmap(), Tiles(), Sheet(may_stretch=True)
+        self._colours, self._tiles, self._kept = Bitmap(), Tiles(), KeptDrawing(may_stretch=True)
         self._shown: tuple[object, ...] = ()
         self._version = self._whole_changes = 0
         self.is_rough = False  # whether it has yet to be drawn well at this scale
@@ -55,8 +56,8 @@ class TerrainLayer:
         if camera.is_detailed:
             outdated = camera.rect_of(edited) if edited else None
             paint = partial(_paint, camera, theme)
-            self._sheet.draw(context, camera, self._whole_changes, paint, outdated)
-        self.is_rough = camera.is_detailed and self._sheet.is_stretched
+            self._kept.draw(context, camera, self._whole_changes, paint, outdated)
+        self.is_rough = camera.is_detailed and self._kept.is_stretched
 
     def _recolour(self, camera: Camera, theme: Theme) -> Box | None:
         """Gives the cells that were edited since the last time, unless everything has changed."""

@@ -35,6 +35,8 @@ _MAIN_FIRST = [
     "tiled",
     "scene",
     "link",
+    "graph",
+    "edges",
     "movingai",
     "robot",
     "array",
@@ -163,15 +165,16 @@ class Import:
         as_read = replace(scene, world=scene.grid.copy(), more_goals=list(scene.more_goals))
         made = self._made.get(self._level_name)
         if made and made.id != document.id and document.maps.get(made.id):
-            session.open_saved(made.id)
+            session.document.open_saved(made.id)
         if made and made.id == document.id:
             self._correct(session, made, scene)
             made.readings.insert(0, as_read)
             return
         if self.level.has_settings:
-            session.open(scene, keep=True)
+            document.open(scene)
         else:
-            session.adopt(scene)
+            document.adopt(scene)
+        document.keep()
         self._made[self._level_name] = _MadeMap(document.id, [as_read], document.link)
 
     def _correct(self, session: Session, made: _MadeMap, new: Scene) -> None:
@@ -187,7 +190,7 @@ class Import:
         else:
             made.readings = made.readings[:1]
             new = replace(new, world=with_terrains_of(scene.grid, new.grid))
-        session.reshape(new, keep_old=is_worked_on and not fitting)
+        session.document.reshape(new, keep_old=is_worked_on and not fitting)
         made.id = session.document.id
         made.untouched_link = "" if is_worked_on and fitting else session.document.link
 

@@ -38,6 +38,11 @@ def opening_title() -> str:
     return str(_read("opening.toml")["title"])
 
 
+def is_ours(scene: Scene) -> bool:
+    """Whether a scene began as a lesson or as the opening map."""
+    return bool(scene.lesson) or scene.title == opening_title()
+
+
 def opening_scene(is_upright: bool = False) -> Scene:
     """What a newcomer sees. For a phone held upright it is turned on its side."""
     setup = _read("opening.toml")

@@ -10,16 +10,16 @@ from workbench.model.storage.document import decode
 
 MOST_CELLS_UNNOTICED = 512 * 512  # a larger map would drop frames, so it waits for the user to go
 MOST_CELLS = 1024 * 1024
+LONGEST_LINK = 300_000  # a city's takes seconds to read
 
 
 def portrait(session: Session, link: str, is_dark: bool, is_leaving: bool) -> str | None:
     """As JSON. The map is taken from its link, so that a stroke under way is no part of it."""
-    grid = session.scene.grid
     most_cells = MOST_CELLS if is_leaving else MOST_CELLS_UNNOTICED
-    if grid.width * grid.height > most_cells:
+    if session.scene.world.node_count > most_cells or len(link) > LONGEST_LINK:
         return None
     scene, searches = decode(link), session.searches
-    shown = None if searches.solver.is_busy else searches.shown.get(0)
+    shown = None if searches.solver.is_busy else session.panes[0].shown
     route: Layer = [] if shown is None or shown.result is None else shown.result
     try:
         picture = draw(scene, route, caption="", dark=is_dark)

@@ -7,9 +7,9 @@ from pyodide.ffi import create_once_callable
 
 from workbench import browser
 from workbench.dom import Events, button, by_id, fill, js_object, set_text
-from workbench.model.lessons import opening_title
+from workbench.model.changes import Topic
+from workbench.model.lessons import is_ours
 from workbench.model.notice import Notice
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 SLIVER = 8  # pixels: less than this out of view is only padding
@@ -21,12 +21,17 @@ class Frame(Panel):
         self._is_embedded = browser.is_embedded()
         self._named = "", ""
         self._notice: Notice | None = None
-        events.on("click", dismiss=lambda _: session.dismiss(), warn=lambda _: session.warn_again())
+        events.on(
+            "click",
+            dismiss=lambda _: session.notices.dismiss(session.notice),
+            warn=lambda _: session.notices.warn_again(),
+        )
         events.on(
             "change",
-            rename=lambda control: session.describe(title=control.value),
-            caption=lambda control: session.describe(caption=control.value),
+            rename=lambda control: session.document.change(title=control.value.strip()),
+            caption=lambda control: session.document.change(caption=control.value.strip()),
         )
+        events.on("click", scroll_rail=self._scroll_rail)
         events.on("input", fit_name=_fit_to_text)
         events.listen(by_id("map-name"), "keydown", self._finish_naming)
         self._rail = js.document.querySelector(".rail")
@@ -67,8 +72,14 @@ class Frame(Panel):
 
     def _reveal_tool(self) -> None:
         """A scene or a mode begins with the first tool, which may have been scrolled away."""
-        if self.session.tools.tool in ("wall", "@select"):
+        if self.session.tools.tool == self.session.tools.first_tool:
             self._rail.scrollTo(0, 0)
+
+    def _scroll_rail(self, _: Any) -> None:
+        rail, behavior = self._rail, "auto" if self.session.reduced_motion else "smooth"
+        rail.scrollBy(
+            js_object(left=rail.clientWidth / 2, top=rail.clientHeight / 2, behavior=behavior)
+        )
 
     def _mark_hidden_tools(self) -> None:
         rail = self._rail
@@ -78,8 +89,8 @@ class Frame(Panel):
 
     def _show_scene(self) -> None:
         scene, document, name = self.session.scene, self.session.document, by_id("map-name")
-        is_ours = bool(scene.lesson) or scene.title in ("", opening_title())
-        name.hidden = by_id("describe").hidden = is_ours and not document.is_saved_map
+        is_unnamed = is_ours(scene) or not scene.title
+        name.hidden = by_id("describe").hidden = is_unnamed and not document.is_saved_map
         if self._named != (document.id, scene.title):  # or typing would be lost
             name.value, self._named = scene.title, (document.id, scene.title)
             _fit_to_text(name)
@@ -89,7 +100,7 @@ class Frame(Panel):
             by_id("full-page").href = f"{browser.page_address()}#{document.link}"
 
     def _show_notice(self) -> None:
-        notice = self.session.shown_notice
+        notice = self.session.notice
         by_id("unsaved").hidden = not self.session.document.has_unsaved_work
         if notice is self._notice:  # or a button would be replaced under the pointer
             return

@@ -5,11 +5,13 @@ from typing import TypeVar, cast, get_args
 
 from workbench.canvas.stage import Stage
 from workbench.dom import Events
-from workbench.model.topics import Topic
+from workbench.model.changes import Topic
 from workbench.panels.dialog import Dialog
 
 
 class Panel:
+    world = ""  # the one kind of world that it is for, if it is not for all
+
     def __init__(self, panels: "Panels") -> None:
         self.panels, self.dialog = panels, panels.dialog
         self.stage, self.session = panels.stage, panels.stage.session
@@ -51,7 +53,9 @@ class Panels:
 
     def refresh(self, changed: set[Topic]) -> None:
         for panel in list(self._loaded.values()):
-            if panel not in self._shown:
+            if panel.world not in ("", self.stage.view.name):
+                self._shown.discard(panel)
+            elif panel not in self._shown:
                 self._shown.add(panel)
                 panel.refresh(set(get_args(Topic)))
             elif changed:

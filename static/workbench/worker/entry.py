@@ -16,6 +16,7 @@ from pathcore.errors import Message
 from workbench.model.search.messages import Done, Searched, Solve, Working, pack, unpack
 from workbench.worker.engine import Engine
 from workbench.worker.host import Host
+from workbench.worker.solving import order_of
 
 TURN = 0.015  # seconds
 REPORT_EVERY = 0.2
@@ -49,8 +50,8 @@ class Listener(Host):
 
     def hear(self, event: Any) -> None:
         self.newest, request = unpack(event.data.to_bytes())
-        is_stroke = isinstance(request, Solve) and request.is_stroke
-        self.last_dragged = len(request.setups) - 1 if is_stroke else None
+        is_stroke = isinstance(request, Solve) and request.stroke
+        self.last_dragged = order_of(request.setups)[-1] if is_stroke else None
         self.work(self.newest, self.engine.run(request))
 
     def work(self, number: int, replies: Iterator[object]) -> None:
@@ -100,6 +101,18 @@ class Listener(Host):
         from pyodide.code import run_js
 
         return run_js(STACK_PROBE)
+
+    def lettered(self, text: str, pixels: float, is_bold: bool) -> Any:
+        import js
+        import numpy as np
+
+        width, height = round(pixels * (len(text) + 1)), round(pixels * 1.5)
+        context = js.OffscreenCanvas.new(width, height).getContext("2d")
+        context.font = f"{650 if is_bold else 450} {pixels}px system-ui, sans-serif"
+        context.textAlign, context.textBaseline = "center", "middle"
+        context.fillText(text, width / 2, height / 2)
+        rgba = context.getImageData(0, 0, width, height).data.to_bytes()
+        return np.frombuffer(rgba, np.uint8)[3::4].reshape(height, width)
 
     def send(self, reply: object) -> None:
         data = to_js(pack(self.newest, reply))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pathcore import Stats
 from pathcore.core.slices import Slices
@@ -14,6 +14,8 @@ class Host:
     """The browser's worker overrides these. Anywhere else there is nothing to do."""
 
     stats = Stats()  # of the search under way, for the page to show its progress
+
+    lettered: Any = None  # how to draw a GIF's labels, where there is no Pillow
 
     def pulse(self) -> None:
         """Called often by code that cannot pause, so that the page can be told that it is alive."""

@@ -12,11 +12,11 @@ from functools import lru_cache
 from types import FrameType
 from typing import Any
 
-from pathcore import ALGORITHMS, InputError
+from pathcore import InputError
 from pathcore.core.slices import Slices
 from workbench.model.code.messages import OWN_FILE, Lines, Moment, Variables, Watch
 from workbench.model.code.sources import library_text
-from workbench.worker.host import each_slice_in
+from workbench.worker.host import Host, each_slice_in
 from workbench.worker.runs import Run
 from workbench.worker.variables import Studied, variables_of
 
@@ -30,8 +30,9 @@ class _Enough(BaseException):
     """Ends the search once the step has been seen."""
 
 
-def lines_of(request: Watch, run: Run) -> Slices[Lines]:
-    search = run.search(run.finder(run.scene.grid.copy()), trace=True)
+def lines_of(host: Host, request: Watch) -> Slices[Lines]:
+    run = Run(request.scene, request.setup, host)
+    search = run.search(run.finder(run.scene.world.copy()), trace=True)
     tracer = _Tracer(request, search)
     with suppress(_Enough, InputError):  # the page has had the error from the first run
         yield from run.supervised(each_slice_in(tracer.tracing, search.slices))
@@ -52,7 +53,7 @@ class _Tracer:
         self._request, self._search = request, search
         self._text = request.setup.program.text if request.setup.program else None
         # Of the library, only the algorithm's own functions are stepped into.
-        is_textbook = ALGORITHMS[request.setup.algorithm].textbook
+        is_textbook = request.setup.algorithm.textbook
         self._folders = ("algorithms/",) if is_textbook else ("algorithms/", "fast/")
         self._is_near = request.first_event is None
         self._before: dict[FrameType, tuple[Studied, Variables]] = {}  # at each one's last line
@@ -94,7 +95,7 @@ class _Tracer:
                     tuple(caller.f_code.co_name for caller in reversed(stack)),
                     events,
                     self._variables(frame, studied),
-                    studied[1][:2] if studied else None,
+                    self._node_of(studied[1]) if studied else None,
                 )
             )
             is_past = request.last_event is not None and events > request.last_event
@@ -133,18 +134,16 @@ class _Tracer:
             if frame.f_lineno in lines:
                 values = tuple(map(frame.f_locals.get, names))
                 node: Any = values[0] if len(values) == 1 else values
-                if self._is_cell(node):
+                if self._node_of(node) is not None:
                     return ", ".join(names), node
         return None
 
-    def _is_cell(self, node: Any) -> bool:
-        """Under a turn cost, a node has a heading too."""
-        return (
-            isinstance(node, tuple)
-            and len(node) in (2, 3)
-            and all(type(part) is int for part in node)
-            and self._request.scene.grid.contains((node[0], node[1]))
-        )
+    def _node_of(self, state: Any) -> Any:
+        """None if it is no node. A state may have a heading too, or in tree search be a path."""
+        state = getattr(state, "end", state)
+        with suppress(InputError):
+            return self._request.scene.world.node(state[:2] if isinstance(state, tuple) else state)
+        return None
 
 
 def _file_of(frame: FrameType) -> str:

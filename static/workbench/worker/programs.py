@@ -25,8 +25,8 @@ from workbench.worker.variables import variables_of
 
 T = TypeVar("T")
 
-SECONDS, SECONDS_PER_CELL = 3.0, 1e-4
-BYTES, BYTES_PER_CELL = 512 << 20, 250
+SECONDS, SECONDS_PER_NODE = 3.0, 1e-4
+BYTES, BYTES_PER_NODE = 512 << 20, 250
 TICKS_BETWEEN_CHECKS = 16  # of the clock and the stack
 MOST_PRINTED = 20_000  # characters
 TICK = "__tick__"
@@ -37,11 +37,11 @@ class RunawayError(Exception):
 
 
 class Supervisor:
-    def __init__(self, program: Program, host: Host, cell_count: int) -> None:
+    def __init__(self, program: Program, host: Host, node_count: int) -> None:
         self._code, self._host = _compiled(program.text), host
         self._output = Output()
-        self._seconds = SECONDS + SECONDS_PER_CELL * cell_count
-        self._bytes = BYTES + BYTES_PER_CELL * cell_count
+        self._seconds = SECONDS + SECONDS_PER_NODE * node_count
+        self._bytes = BYTES + BYTES_PER_NODE * node_count
         self._spent = self._resumed_at = 0.0
         self._ticks = 0
         self._may_wait = "Queue" in program.text  # other code is spared the cost of a profiler

@@ -2,12 +2,11 @@
 
 from typing import Any, TypeVar
 
-from pathcore import OPTIONS, Grid, InputError, Pathfinder, Search
-from pathcore.api.catalogue import algorithm_named
+from pathcore import OPTIONS, InputError, Pathfinder, Search
 from pathcore.core.problem import SearchFunction
 from pathcore.core.slices import Slices
 from pathcore.formats.scene import Pane, Scene
-from pathcore.world.movement import GRAPH_OPTIONS
+from pathcore.world.world import World
 from workbench.model.search.messages import Setup
 from workbench.worker.host import Host
 
@@ -17,9 +16,11 @@ T = TypeVar("T")
 class Run:
     def __init__(self, scene: Scene, setup: Setup, host: Host) -> None:
         """Raises InputError if the user's code does not compile, or is not to run."""
+        if held := setup.held or (setup.program and setup.program.held):
+            raise InputError.of(held)
         self.scene, self.setup, self._host = scene, setup, host
-        self.options = scene.search_options(Pane(setup.algorithm, setup.options))
-        self.method: str | SearchFunction = setup.algorithm  # as the library takes it
+        self.options = scene.search_options(Pane(setup.algorithm.name, setup.options))
+        self.method: str | SearchFunction = setup.algorithm.name  # as the library takes it
         self._supervisor = None
         if setup.expression:
             from workbench.worker.expressions import heuristic_from
@@ -28,11 +29,8 @@ class Run:
         if setup.program:
             from workbench.worker.programs import Supervisor
 
-            if setup.program.held:
-                raise InputError.of(setup.program.held)
-            self._supervisor = Supervisor(setup.program, host, scene.grid.kinds.size)
+            self._supervisor = Supervisor(setup.program, host, scene.world.node_count)
             self.method = self._supervisor.search
-        self.algorithm = algorithm_named(self.method)
 
     @property
     def printed(self) -> str:
@@ -44,19 +42,20 @@ class Run:
         return {name: value for name, value in self.options.items() if not OPTIONS[name].of_method}
 
     @property
-    def graph_options(self) -> dict[str, Any]:
-        return graph_options(self.options)
-
-    @property
     def fixed_options(self) -> dict[str, Any]:
         return {name: value for name, value in self.options.items() if not OPTIONS[name].per_query}
 
-    def finder(self, grid: Grid) -> Pathfinder:
-        return Pathfinder(grid, self.method, **self.fixed_options)
+    @property
+    def query_options(self) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if OPTIONS[name].per_query}
+
+    def finder(self, world: World) -> Pathfinder:
+        return Pathfinder(world, self.method, **self.fixed_options)
 
     def search(self, finder: Pathfinder, trace: bool = False) -> Search:
-        each = {name: value for name, value in self.options.items() if OPTIONS[name].per_query}
-        search = finder.search(self.scene.start, self.scene.goals, trace=trace, **each)
+        search = finder.search(
+            self.scene.start, self.scene.goals, trace=trace, **self.query_options
+        )
         self._host.stats = search.stats
         return search
 
@@ -64,8 +63,3 @@ class Run:
         """For whatever may call the user's own search."""
         supervisor = self._supervisor
         return supervisor.watching(supervisor.loaded_first(work)) if supervisor else work
-
-
-def graph_options(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that decide where a unit can step, and at what cost."""
-    return {name: options[name] for name in GRAPH_OPTIONS if name in options}

@@ -10,7 +10,6 @@ from typing import Any
 from pathcore.core.problem import Problem
 from pathcore.core.query import Query
 from pathcore.core.trace import Trace
-from pathcore.world.graph import GridGraph
 from workbench.model.code.messages import Variable, Variables
 
 ITEMS_SHOWN, LONGEST = 3, 90
@@ -37,7 +36,8 @@ def variables_of(frame: FrameType, studied: Studied = None) -> Variables:
 
 
 def _is_machinery(value: object) -> bool:
-    return callable(value) or isinstance(value, Problem | Query | GridGraph | Trace | ModuleType)
+    is_a_world = type(value).__module__.startswith("pathcore.world.") and hasattr(value, "tables")
+    return callable(value) or is_a_world or isinstance(value, Problem | Query | Trace | ModuleType)
 
 
 def _is_table(value: object) -> bool:

@@ -47,8 +47,14 @@ def running(text, tab=None):
     return tab
 
 
+def begin(tab, name):
+    exercise = exercises()[name]
+    tab.document.open(exercise.scene())
+    tab.session.code.attempt(exercise.draft_name, exercise.starter, exercise.promise)
+
+
 def check(tab):
-    tab.session.code.checker.check()
+    tab.session.code.check()
     tab.settle()
     return tab.session.code.checker.checked
 
@@ -57,7 +63,7 @@ def test_it_plays_reroutes_and_has_a_gap():
     tab = running(DIJKSTRA)
     tab.drag((4, 1), (4, 3), tool="wall")
     shown, expected = tab.session.searches.active, tab.scene.solve()
-    assert (shown.result.cost, wording.gap_of(shown)) == (pytest.approx(expected.cost), 0)
+    assert (shown.result.cost, shown.gap) == (pytest.approx(expected.cost), 0)
     assert shown.replay.recording.steps == shown.expanded > expected.stats.expanded
     for step in range(shown.expanded):
         shown.replay.wind(step)
@@ -71,14 +77,16 @@ def test_it_has_a_pane_a_row_and_a_script(capsys):
         DIJKSTRA.replace("def search", "def dijkstra") + "def helper(problem, cell): ...\n"
     )
     tab.session.code.rename("=mine")
-    tab.session.set_mode("compare")
+    tab.session.document.change(mode="compare")
     table = Table(tab.session)
     tab.settle()
-    shown = tab.session.searches.shown
-    assert wording.pane_heading(0, tab.session.panes[0], shown[0])[0] == "A · =mine"
+    assert wording.pane_heading(0, tab.session.panes[0])[0] == "A · =mine"
     row = next(csv.DictReader(table.to_csv().splitlines()))
-    assert (row["algorithm"], row["expanded"]) == ("'=mine", str(shown[0].expanded))
-    exec(write_script(tab.scene, tab.result, *tab.session.panes.script_parts()[1:])[0], {})
+    assert (row["algorithm"], row["expanded"]) == (
+        "'=mine",
+        str(tab.session.panes[0].shown.expanded),
+    )
+    exec(write_script(tab.scene, tab.result, None, tab.session.code.own.script)[0], {})
     assert capsys.readouterr().out.startswith("found 8.0")
 
 
@@ -166,7 +174,7 @@ def test_code_is_kept_but_is_in_no_link_and_does_not_run_unasked():
 
 def test_a_reload_gives_the_code_back_to_its_own_pane():
     tab = Tab(field(algorithm="bfs"))
-    tab.session.set_mode("compare")
+    tab.session.document.change(mode="compare")
     tab.session.panes.activate(1)
     running(DIJKSTRA, tab).session.take_changes()
     tab.reload()
@@ -193,7 +201,7 @@ def test_two_tabs_that_edit_one_search_both_keep_theirs():
 @pytest.mark.parametrize("name", exercises())
 def test_an_exercises_starter_fails_and_its_answer_passes(name):
     tab = Tab(field())
-    exercises()[name].open(tab.session)
+    begin(tab, name)
     tab.settle()
     code = tab.session.code
     assert tab.session.searches.active.searched.error is None
@@ -201,17 +209,17 @@ def test_an_exercises_starter_fails_and_its_answer_passes(name):
     code.type(code.own.text.replace(*ANSWERS[name]))
     assert check(tab).passed
     answer = code.own.text
-    exercises()[name].open(tab.session)
+    begin(tab, name)
     assert code.own.text == answer
 
 
 def test_the_promise_outlasts_new_text_a_new_name_and_a_reload_and_is_in_the_file():
     tab = Tab(field())
-    exercises()["write-astar"].open(tab.session)
+    begin(tab, "write-astar")
     tab.session.code.type(text := DIJKSTRA + "# mine")
     tab.session.code.rename("my_bfs")
     tab.reload()
-    exercises()["write-astar"].open(tab.session)
+    begin(tab, "write-astar")
     own = tab.session.code.own
     assert (own.name, own.text, own.defaults) == ("my_bfs", text, {})
     assert own.file_text == text + "\n# pathcore check: aim=astar starter=write-astar\n"
@@ -259,15 +267,15 @@ def test_an_untouched_copy_passes(name):
 
 def test_check_opens_the_counterexample_and_leads_back():
     tab = Tab(field())
-    exercises()["find-the-bug"].open(tab.session)
+    begin(tab, "find-the-bug")
     tab.drag((0, 0), tool="wall")
-    assert wording.gap_of(tab.session.searches.active) == 0
+    assert tab.session.searches.active.gap == 0
     painted, checker = link.encode(tab.scene), tab.session.code.checker
     check(tab)
     assert max(tab.scene.grid.width, tab.scene.grid.height) <= 6
-    assert wording.gap_of(tab.session.searches.active) > 0
+    assert tab.session.searches.active.gap > 0
     assert list(checker.best_route) != tab.result.cells
-    checker.go_back()
+    tab.session.code.leave_counterexample()
     assert (link.encode(tab.scene), checker.best_route) == (painted, ())
     assert tab.session.code.own.name == "find_the_bug"
 
@@ -275,7 +283,7 @@ def test_check_opens_the_counterexample_and_leads_back():
 @pytest.mark.parametrize("way", ["Back", "reload, and the button"])
 def test_from_any_number_of_counterexamples_one_press_leads_back_to_the_code(way):
     tab = Tab(field(algorithm="bfs"))
-    tab.session.set_mode("compare")
+    tab.session.document.change(mode="compare")
     tab.session.panes.activate(1)
     running(BUGGY, tab)
     for _ in range(2):
@@ -286,7 +294,7 @@ def test_from_any_number_of_counterexamples_one_press_leads_back_to_the_code(way
         tab.go(-1)
     else:
         tab.reload()
-        tab.session.code.checker.go_back()
+        tab.session.code.leave_counterexample()
     tab.settle()
     assert (tab.scene.grid.width, tab.session.panes.active) == (9, 1)
     assert (tab.session.code.own.text, tab.session.code.way_back) == (BUGGY, ())
@@ -385,6 +393,6 @@ def search(problem):
 def test_an_error_is_told_beside_the_figures_wherever_the_code_is_out_of_view():
     tab = running("def search(problem):\n    return nonsense\n")
     assert not wording.verdict(tab.session)
-    tab.session.set_mode("tactics")
+    tab.session.document.change(mode="tactics")
     tab.settle()
     assert wording.verdict(tab.session).startswith("NameError")

@@ -107,7 +107,7 @@ def test_clicks_made_before_the_worker_answers_all_count():
 
 def test_run_to_a_cell_stops_inside_its_expansion():
     tab = watching(field(9, 1))
-    tab.session.searches.run_to((4, 0), 0)
+    tab.session.run_to((4, 0), 0)
     tab.settle()
     replay = tab.session.searches.active.replay
     assert replay.recording.numbering.node(replay.current) == (4, 0)

@@ -17,7 +17,8 @@ from tests.workbench.bench import Tab, field
 
 def camera_on(scene, width=800, height=700):
     camera = Camera(scene.grid)
-    camera.show(scene.grid, scene.view == "quarter", width, height)
+    camera.resize(width, height)
+    camera.show(scene.grid, scene.view == "quarter")
     return camera
 
 
@@ -62,7 +63,8 @@ def painted(camera):
 def test_the_cell_picked_is_the_one_that_a_painter_leaves_on_top(tiling):
     grid, random = rugged(tiling, 1), Random(0)
     camera = Camera(grid)
-    camera.show(grid, True, 500, 400)
+    camera.resize(500, 400)
+    camera.show(grid, True)
     picture, checked = painted(camera), 0
     for x, y in ((random.randrange(3, 497), random.randrange(3, 397)) for _ in range(900)):
         if (picture[y - 2 : y + 3, x - 2 : x + 3] == picture[y, x]).all():  # clear of any edge
@@ -124,7 +126,7 @@ def test_the_starts_badge_is_taken_wherever_it_is_pressed(tiling, view):
     camera = camera_on(tab.scene)
     spot = badge(tab, camera, "start", (0, 2))
     for offset in ((0, 0), (-9, 0), (0, -9), (7, 7)):
-        assert aim(tab, camera, spot + offset)[::2] == ((0, 2), "start")
+        assert aim(tab, camera, spot + offset)[:3:2] == ((0, 2), "start")
     tab.drag(aim(tab, camera, spot + (-9, 0)), (3, 3))
     assert (tab.scene.start, "#" in tab.scene.grid.to_text()) == ((3, 3), False)
 
@@ -163,7 +165,7 @@ def test_the_isometric_view_fills_the_pane_and_holds_still_as_ground_is_raised()
     assert 0.8 * 700 < bottom - top < 700
     before = camera.x, camera.y, camera.scale
     scene.grid.set_height((20, 20), 2)
-    camera.show(scene.grid, True, 800, 700)
+    camera.show(scene.grid, True)
     assert (camera.x, camera.y, camera.scale) == before
 
 

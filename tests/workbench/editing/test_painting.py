@@ -71,7 +71,7 @@ def test_marks_change_the_route_and_not_the_map():
     assert tab.result.cost == 14
     tab.drag((3, 0), tool="@blocked")
     assert tab.result.status == "unreachable"
-    assert tab.session.searches.active.reachable.tolist() == [[True] * 3 + [False] * 2]
+    assert tab.session.searches.active.searched.reachable.tolist() == [True] * 3 + [False] * 2
     tab.drag((3, 0), (1, 0), tool="@blocked")
     assert (tab.result.cost, tab.scene.grid.to_text()) == (4, ".....")
 
@@ -103,14 +103,15 @@ def test_a_refused_press_leaves_the_hand_free():
 
 def test_a_click_that_was_asked_for_paints_nothing():
     tab, answers = Tab(field(5, 1)), []
-    tab.session.tools.ask_for_cell(answers.append)
+    tab.session.tools.ask_for_node(answers.append)
     tab.drag((2, 0))
     tab.drag((3, 0))
     assert (answers, tab.scene.grid.to_text()) == ([(2, 0)], "...#.")
 
 
 def test_reshaping_drops_only_what_no_longer_fits():
-    scene = field(options={"diagonals": "never", "weight": 2.0}, waypoints=[(1, 1), (8, 4)])
-    small = remaking.reshaped(scene, 4, 3, "flat-odd")
+    tab = Tab(field(options={"diagonals": "never", "weight": 2.0}, waypoints=[(1, 1), (8, 4)]))
+    remaking.resize(tab.document, 4, 3, "flat-odd")
+    small = tab.scene
     assert (small.goal, small.waypoints, small.options) == ((3, 2), [(1, 1)], {"weight": 2.0})
     assert small.solve().found

@@ -5,7 +5,7 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from workbench.model.editing.facts import ground_facts
+from workbench.model.editing.facts import cell_facts
 from workbench.model.editing.targets import Target, at_cell
 
 from pathcore import InputError, find_path
@@ -26,7 +26,7 @@ def test_a_wobbly_drag_along_a_line_makes_one_straight_fence():
     tab.drag(at(3.4, -0.4), at(3.7, 0.6), at(3.2, 1.4), at(3.8, 2.9), at(3.5, 3.5), tool="@fence")
     assert fences(tab) == {((3, y), (4, y)) for y in range(4)}
     assert tab.result.cost == pytest.approx(4 + 4 * math.sqrt(2))
-    tab.session.travel(forward=False)
+    tab.session.document.undo()
     assert not fences(tab)
 
 
@@ -113,7 +113,7 @@ def test_arrows_allow_the_way_that_was_dragged_and_a_click_removes_one():
     assert not find_path(tab.scene.grid, (5, 0), (0, 0)).found
     tab.drag((3, 0), (2, 0), tool="@one-way")
     assert tab.result.status == "unreachable"
-    assert ground_facts(tab.session, (2, 0)) == ["Fenced towards (3, 0), (1, 0)"]
+    assert "Fenced towards (3, 0), (1, 0)." in cell_facts(tab.session, (2, 0))[1]
     tab.drag(at_cell(tab.scene, (2, 0), 1), tool="@one-way")
     assert tab.scene.grid.fences == [((2, 0), (1, 0), True)]
 
@@ -144,7 +144,7 @@ def test_a_portal_is_placed_by_two_clicks_or_a_drag_then_moved_and_erased():
     tab.drag((3, 0), (3, 2))
     tab.drag((7, 1), (3, 2), (6, 1))
     assert tab.scene.grid.portals == [((0, 1), (6, 1), 1, False), ((3, 0), (3, 2), 0.5, True)]
-    assert ground_facts(tab.session, (3, 2)) == ["One-way portal from (3, 0)"]
+    assert "One-way portal from (3, 0)." in cell_facts(tab.session, (3, 2))[1]
     tab.drag((6, 1), tool="@erase")
     assert (len(tab.scene.grid.portals), tab.result.cost) == (1, 8)
     with pytest.raises(InputError, match="positive"):

@@ -5,11 +5,12 @@ import math
 from types import SimpleNamespace
 
 import pytest
+from workbench.model.editing.facts import cell_facts
+from workbench.model.editing.walking_unit import WalkingUnit
 from workbench.model.lessons import lessons
 from workbench.model.search import wording
-from workbench.model.search.errands import time_search
 from workbench.model.search.errors import without_unsupported, worded
-from workbench.model.search.inspecting import cell_facts, queue_caption
+from workbench.model.search.inspecting import queue_caption
 from workbench.model.search.messages import Searched, unpack
 from workbench.model.search.table import Table
 from workbench.worker import solving
@@ -36,7 +37,7 @@ def test_dstar_names_its_repair_and_its_whole_search():
     assert wording.details(searches.active, 1)["expanded by the repair"] == str(repair)
     searches.seek(1)
     assert searches.step_to_share is None
-    tab.session.start_over()
+    tab.session.searches.start_over()
     tab.settle()
     assert searches.playback.steps == whole
 
@@ -69,9 +70,9 @@ def test_a_typed_heuristic_waits_for_an_algorithm_that_takes_it():
     typed(tab, "dx")
     panes.choose_algorithm("bfs")
     tab.settle()
-    assert (panes.expression(0), tab.result.found) == (None, True)
+    assert (panes[0].expression, tab.result.found) == (None, True)
     panes.choose_algorithm("astar")
-    assert panes.expression(0) == "dx"
+    assert panes[0].expression == "dx"
 
 
 def test_remove_them_keeps_the_marks_that_the_algorithm_honours():
@@ -79,7 +80,7 @@ def test_remove_them_keeps_the_marks_that_the_algorithm_honours():
     notice = Tab(scene).session.notice
     assert notice.offer[0] == "Remove them"
     assert notice.text.endswith("cannot allow for this scene's extra goals.")
-    bare = without_unsupported(scene, "theta")
+    bare = without_unsupported(scene, ALGORITHMS["theta"])
     assert (bare.more_goals, bare.blocked, bare.guards) == ([], scene.blocked, scene.guards)
 
 
@@ -113,10 +114,10 @@ def test_the_table_holds_each_panes_own_search():
     assert table.rows_to_go == len(ALGORITHMS)
     tab.settle()
     costs = {
-        entry.pane or entry.setup.algorithm: entry.row.cost or math.inf for entry in table.entries
+        entry.pane or entry.setup.method: entry.row.cost or math.inf for entry in table.entries
     }
     assert [costs[letter] for letter in "ABC"] == [
-        pytest.approx(shown.result.cost) for shown in tab.session.searches.shown.values()
+        pytest.approx(pane.shown.result.cost) for pane in tab.session.panes
     ]
     assert (
         costs["bfs"]
@@ -135,7 +136,7 @@ def test_errors_are_worded_with_the_pages_labels():
         Tab(field()).session.panes.set_option("max_expansions", -1)
     assert worded(raised.value.message) == "“Expansion limit” must be a whole number ≥ 0."
     tab = Tab(field(algorithm="theta", options={"diagonals": "corner"}))
-    heading, _ = wording.pane_heading(0, tab.session.panes[0], tab.session.searches.active)
+    heading, _ = wording.pane_heading(0, tab.session.panes[0])
     assert heading == "A · Theta*, diagonals: may cut a corner"
 
 
@@ -145,7 +146,7 @@ def test_the_picker_marks_just_the_algorithms_that_refuse(tiling):
     scene.grid.paint((3, 3), "swamp")
     scene.grid.add_portal((0, 0), (5, 0))
     tab = Tab(scene)
-    marked, refusing = set(tab.session.searches.refusals), set()
+    marked, refusing = set(tab.session.panes.current.refusals), set()
     for name in ALGORITHMS:
         tab.session.panes.choose_algorithm(name)
         tab.settle()
@@ -163,7 +164,7 @@ def test_a_long_search_runs_once_until_its_time_is_asked_for(monkeypatch):
     )
     tab = Tab(field())
     assert (searched, tab.session.searches.active.assessment.untraced) == ([{"trace": True}], None)
-    time_search(tab.session)
+    tab.session.searches.time()
     tab.settle()
     assert tab.session.searches.active.assessment.untraced.query_seconds > 0
 
@@ -189,10 +190,13 @@ def test_a_large_map_is_answered_first_and_traced_only_until_the_trace_is_full(m
     assert shown.replay.recording.is_cut
 
 
-def test_options_that_clash_offer_to_leave_one_out():
-    tab = Tab(field(options={"diagonal_cost": 1.0}))
-    tab.session.panes.set_option("smooth", True)
-    tab.settle()
+def test_of_options_that_clash_one_waits_and_a_link_that_has_both_offers_to_leave_it_out():
+    tab = Tab(field(options={"smooth": True}))
+    tab.session.panes.set_option("diagonal_cost", 1.0)
+    assert tab.scene.options == {"diagonal_cost": 1.0}
+    tab.session.panes.set_option("diagonal_cost", None)
+    assert tab.scene.options == {"smooth": True}
+    tab = Tab(field(options={"diagonal_cost": 1.0, "smooth": True}))
     assert tab.session.notice.offer[1:] == ("drop_option", "smooth")
 
 
@@ -218,7 +222,7 @@ def test_the_time_is_not_that_of_a_first_run_that_loaded_its_code(monkeypatch):
             result.stats.query_seconds = next(delays, 0)
             return result
 
-        return SimpleNamespace(slices=slices(), trace=started.trace)
+        return SimpleNamespace(stats=started.stats, slices=slices(), trace=started.trace)
 
     monkeypatch.setattr(Run, "search", delayed)
     assert Tab(field()).session.searches.active.assessment.untraced.query_seconds == 0
@@ -232,7 +236,7 @@ def test_an_f_above_g_plus_h_is_explained():
         return queue_caption(shown, *shown.replay.queue(6))
 
     assert "k_m" not in caption()
-    tab.session.searches.start_walking()
+    tab.session.searches.send(WalkingUnit(tab.session.scene))
     tab.settle()
     tab.session.advance(0.6)
     tab.drag((6, 2), tool="wall")

@@ -2,20 +2,24 @@ import math
 from itertools import pairwise
 
 import pytest
+from workbench.model.editing.walking_unit import WalkingUnit
 from workbench.model.lessons import lessons
-from workbench.model.search import wording
 
 from pathcore import check_path
 from tests import oracle
 from tests.workbench.bench import Tab, field
 
 
+def report(tab):
+    return tab.session.searches.walker.report(tab.scene, tab.session.searches.active)
+
+
 def walking(scene, fog=False):
     scene.algorithm, scene.fog = "dstar-lite", fog
     tab = Tab(scene)
-    tab.session.searches.start_walking()
+    tab.session.searches.send(WalkingUnit(tab.session.scene))
     tab.settle()
-    return tab, tab.session.searches.walking_unit
+    return tab, tab.session.searches.walker
 
 
 def walk(tab, seconds):
@@ -23,7 +27,7 @@ def walk(tab, seconds):
     for _ in range(int(seconds * 30)):
         tab.session.advance(1 / 30)
         tab.settle()
-        positions.append(tab.session.searches.walking_unit.position)
+        positions.append(tab.session.searches.walker.position)
     return positions
 
 
@@ -35,7 +39,7 @@ def test_a_walker_turns_waits_and_goes_on(fog):
     tab.drag((x, 0), (x, 4), tool="wall")  # across the map, and onto the cell that it is entering
     track += walk(tab, 1)
     assert (unit.position[0], unit.is_moving) == (x - 1, False)
-    assert "waits" in wording.walk_note(tab.session)
+    assert "waits" in report(tab)
     tab.drag((x, 2), tool="ground")
     track += walk(tab, 6)
     assert unit.position == tab.scene.goal
@@ -67,10 +71,10 @@ def test_a_gap_out_of_its_sight_is_explained():
     scene.grid.paint([(1, y) for y in range(24)], "wall")
     tab, unit = walking(scene, fog=True)
     walk(tab, 6)
-    assert "out of its sight" not in wording.walk_note(tab.session)
+    assert "out of its sight" not in report(tab)
     tab.drag((1, 1), tool="ground")
     assert not unit.is_moving
-    assert "out of its sight" in wording.walk_note(tab.session)
+    assert "out of its sight" in report(tab)
 
 
 def test_with_smoothing_it_arrives_at_the_cost_that_it_planned():
@@ -79,9 +83,7 @@ def test_with_smoothing_it_arrives_at_the_cost_that_it_planned():
     tab, _ = walking(scene)
     planned = tab.result.cost
     walk(tab, 10)
-    assert f"at a cost of {planned:.2f}. It walks from cell to cell" in wording.walk_note(
-        tab.session
-    )
+    assert f"at a cost of {planned:.2f}." in report(tab)
 
 
 @pytest.mark.parametrize("fog", [False, True])

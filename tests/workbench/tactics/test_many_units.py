@@ -87,7 +87,7 @@ def test_a_mixed_squad_gathers_round_a_cell_over_ground_that_all_can_cross(tilin
     scene = field(12, 7, tiling, mode="tactics", units=units[:])
     scene.grid.paint([(5, y) for y in range(6)], "water")
     tab = Tab(scene)
-    tab.drag((0, 0), (3, 2))
+    tab.drag((-1, -1), (3, 3))
     send(tab, (9, 1))
     seen = watch_march(tab)
     assert (9, 1) in seen[-1]
@@ -98,7 +98,7 @@ def test_a_mixed_squad_gathers_round_a_cell_over_ground_that_all_can_cross(tilin
         assert_apart(before, after)
     with pytest.raises(InputError, match="no route"):
         send(tab, (5, 0))
-    tab.session.travel(forward=False)
+    tab.session.document.undo()
     assert tab.scene.units == units
 
 
@@ -196,10 +196,10 @@ def test_a_crowd_that_stops_says_why(cell, obstacle, ticks_before, why):
     tab.session.tactics.switch_crowd(True)
     run(tab, ticks_before)
     if obstacle is Unit:
-        tab.scene.units.append(Unit(cell))
+        tab.document.change(units=[*tab.scene.units, Unit(cell)])
     else:
         tab.scene.grid.paint(cell, obstacle)
-    tab.session.edited()
+    tab.document.change()
     assert run(tab, 3).report.endswith(why)
 
 
@@ -210,7 +210,7 @@ def test_members_sent_against_the_stream_get_through_a_maze(seed):
     tab.session.tactics.switch_crowd(True)
     crowd, costs = run(tab, 40), distance_field(grid, (19, 13)).costs
     y, x = np.unravel_index(np.argmax(np.where(costs < np.inf, costs, 0)), costs.shape)
-    assert crowd.select(costs < 0.25 * costs[y, x])
+    assert crowd.select(lambda cells: costs[cells[:, 1], cells[:, 0]] < 0.25 * costs[y, x])
     tab.drag((int(x), int(y)))
     on_their_way = crowd.is_sent
     for _ in range(int(3 * costs[y, x])):

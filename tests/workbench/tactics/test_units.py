@@ -56,7 +56,7 @@ def test_ranges_follow_climb_drop_and_attack():
     goat = MovementType("walker", climb=1, drop=2)
     tab = selected("." * 10, Unit((4, 0), budget=9, movement=goat, attack=(2, 2)))
     tab.scene.grid.set_heights([[0, 0, 0, 3, 5, 6, 8, 0, 0, 0]])
-    tab.session.edited()
+    tab.document.change()
     tactics = tab.session.tactics
     assert set(tactics.range) == {(3, 0), (4, 0), (5, 0)}
     assert {(1, 0), (6, 0)} <= tactics.attackable <= {(1, 0), (2, 0), (6, 0)}  # (7, 0) is hidden

@@ -2,14 +2,11 @@
 
 import tomllib
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from pathcore import Scene
 from pathcore.checking.promise import Promise
 from workbench.model.lessons import STATIC, Lesson
-
-if TYPE_CHECKING:
-    from workbench.model.session import Session
 
 
 class Exercise(NamedTuple):
@@ -32,14 +29,6 @@ class Exercise(NamedTuple):
 
     def scene(self) -> Scene:
         return Lesson(*self[:5], self.setup).scene()
-
-    def open(self, session: "Session") -> None:
-        """With the user's own attempt, if they have made one."""
-        session.open(self.scene())
-        for attempt in session.code.saved():
-            if attempt.promise.starter == self.name and attempt.text != self.starter:
-                return session.code.open_draft(attempt.id)
-        return session.code.begin(self.draft_name, self.starter, self.promise)
 
 
 @cache

@@ -1,17 +1,14 @@
 """What the Code view shows at this moment: which text, which line, and what to say beneath it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pathcore.core.replay import Replay
-from pathcore.world.cells import Cell
 from workbench.model.code import sources
 from workbench.model.code.exercises import exercises
 from workbench.model.code.messages import Checked, Variables
 from workbench.model.search.errors import CODE_ERRORS, algorithm_label, worded
-
-if TYPE_CHECKING:
-    from workbench.model.session import Session
+from workbench.model.session import Session
 
 
 class Listing(NamedTuple):
@@ -37,7 +34,7 @@ class PhaseShown(NamedTuple):
     is_current: bool
 
 
-def listing(session: "Session") -> Listing:
+def listing(session: Session) -> Listing:
     own, shown, moment = session.code.own, session.searches.active, session.code.stepper.moment
     if own:
         page = Listing("", own.text, 1)
@@ -55,7 +52,7 @@ def listing(session: "Session") -> Listing:
         phase = None
         if shown and shown.replay and shown.replay.phase is not None:
             phase = shown.replay.recording.phases[shown.replay.phase].function
-        file, line = sources.place_of(phase or sources.entry_point(session.panes.current.algorithm))
+        file, line = sources.place_of(phase or sources.entry_point(session.panes.current.linked))
         return Listing(file, sources.library_text(file), line, line * bool(phase), "phase")
     return page._replace(line=moment.line, variables=moment.variables) if moment else page
 
@@ -74,12 +71,12 @@ def phases(replay: Replay) -> list[PhaseShown]:
     ]
 
 
-def position(session: "Session") -> str:
+def position(session: Session) -> str:
     """Where stepping has got to."""
     stepper, own = session.code.stepper, session.code.own
     if own and own.is_edited:
         return "Press Run to step through this code."
-    if session.searches.walking_unit:
+    if session.searches.walker:
         return "Stop the walk to step through the code."
     if not stepper.place:
         is_playing = session.searches.playback.is_playing
@@ -92,13 +89,13 @@ def position(session: "Session") -> str:
     return f"Step {step + 1}: {index} of {count} lines{within}"
 
 
-def reports(session: "Session") -> list[Report]:
+def reports(session: Session) -> list[Report]:
     """The verdict of Check, what went wrong in the last run, and what stepping leaves out."""
     said = [_verdict(session), _error_of_the_run(session), _cut_lines(session)]
     return [report for report in said if report]
 
 
-def _verdict(session: "Session") -> Report | None:
+def _verdict(session: Session) -> Report | None:
     checker = session.code.checker
     if checker.is_checking:
         return Report("plain", "Checking…", "It is being run on about a thousand small maps.")
@@ -111,7 +108,7 @@ def _verdict(session: "Session") -> Report | None:
     return Report("bad", "Not yet", checked.message + where, checked.hint)
 
 
-def _failure_shown(session: "Session") -> Checked | None:
+def _failure_shown(session: Session) -> Checked | None:
     """A failed check, if it is about the very run that is on show."""
     checker = session.code.checker
     if not (checked := checker.checked) or checked.passed:
@@ -119,7 +116,7 @@ def _failure_shown(session: "Session") -> Checked | None:
     return checked if checker.is_on_counterexample or not checked.counterexample else None
 
 
-def _error_of_the_run(session: "Session") -> Report | None:
+def _error_of_the_run(session: Session) -> Report | None:
     shown = session.searches.active
     error = shown.searched.error if shown and session.code.own else None
     if not error or error.code not in (*CODE_ERRORS, "stuck") or _failure_shown(session):
@@ -131,7 +128,7 @@ def _error_of_the_run(session: "Session") -> Report | None:
     return Report("bad", heading, worded(error))
 
 
-def _cut_lines(session: "Session") -> Report | None:
+def _cut_lines(session: Session) -> Report | None:
     lines = session.code.stepper.lines
     if not (lines and lines.is_cut):
         return None
@@ -139,14 +136,14 @@ def _cut_lines(session: "Session") -> Report | None:
     return Report("plain", "This step is cut short.", text)
 
 
-def aim_to_offer(session: "Session") -> str:
+def aim_to_offer(session: Session) -> str:
     """What Check held the search to, beside its verdict. An exercise leaves no choice."""
     own = session.code.own
     is_offered = own and session.code.checker.checked and own.promise.starter not in exercises()
     return own.promise.aim if own and is_offered else ""
 
 
-def route_key(session: "Session") -> dict[str, str]:
+def route_key(session: Session) -> dict[str, str]:
     """The routes that a counterexample shows, by their style."""
     shown = session.searches.active
     if not session.code.checker.best_route:
@@ -155,13 +152,13 @@ def route_key(session: "Session") -> dict[str, str]:
     return ({"yours": "Your route"} if has_route else {}) | {"best": "The best route"}
 
 
-def illegal_route(session: "Session") -> tuple[Sequence[Cell], int | None]:
-    """The route that the active pane's code gave, and the cell that its first bad step leaves."""
+def illegal_route(session: Session) -> tuple[Sequence[Any], int | None]:
+    """The route that the active pane's code gave, and the node that its first bad step leaves."""
     shown = session.searches.active
     error = shown.searched.error if shown else None
     if not (shown and error and error.code == "illegal-route"):
         return (), None
     if shown.replay and not shown.replay.is_finished:
         return (), None
-    cells, step = error.fields["route"], error.fields["step"]
-    return cells, step if error.fields["fault"] == "wrong-end" else max(step - 1, 0)
+    nodes, step = error.fields["route"], error.fields["step"]
+    return nodes, step if error.fields["fault"] == "wrong-end" else max(step - 1, 0)

@@ -1,10 +1,9 @@
 """What the Code view asks of the worker, and the replies."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pathcore import Scene
-from pathcore.world.cells import Cell
-from workbench.model.search.messages import Program, Setup
+from workbench.model.search.messages import Setup
 
 OWN_FILE = "<your code>"  # what Python calls the file of a user's program
 
@@ -21,7 +20,7 @@ Variables = tuple[Variable, ...]
 
 
 class Watch(NamedTuple):
-    """Run a search again, for the lines that it runs from one step of its replay to the next."""
+    """The lines that a search runs from one step of its replay to the next."""
 
     scene: Scene
     setup: Setup
@@ -37,16 +36,12 @@ class Moment(NamedTuple):
     calls: tuple[str, ...]  # the functions under way, outermost first
     events: int  # in the trace so far
     variables: Variables
-    neighbour: Cell | None  # the cell that an enclosing loop has reached
+    neighbour: Any  # the node that an enclosing loop has reached
 
 
 class Lines(NamedTuple):
     moments: list[Moment]
     is_cut: bool  # there were too many to send
-
-
-class Check(NamedTuple):
-    program: Program  # whose text records its promise
 
 
 class Checked(NamedTuple):
@@ -55,4 +50,4 @@ class Checked(NamedTuple):
     hint: str = ""
     line: int | None = None  # that the message names
     counterexample: Scene | None = None
-    best: tuple[Cell, ...] = ()
+    best: tuple[Any, ...] = ()

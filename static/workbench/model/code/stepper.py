@@ -4,23 +4,21 @@ A place is a step of the replay, and an index among the lines that lead from it 
 The worker finds one step's lines at a time.
 """
 
-from typing import TYPE_CHECKING
-
 from pathcore.core.replay import Replay
+from workbench.model.changes import Changes
 from workbench.model.code.messages import Lines, Moment, Watch
-from workbench.model.search.messages import Done
+from workbench.model.search.messages import Call, Done
+from workbench.model.search.searches import Searches
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.solver import Job
-
-if TYPE_CHECKING:
-    from workbench.model.session import Session
+from workbench.model.storage.document import Document
 
 STEPS_KEPT = 20
 
 
 class Stepper:
-    def __init__(self, session: "Session") -> None:
-        self._session = session
+    def __init__(self, document: Document, changes: Changes, searches: Searches) -> None:
+        self._document, self._touch, self._searches = document, changes.touch, searches
         self.moment: Moment | None = None
         self.place: tuple[int, int] | None = None  # a negative index counts from the end
         self._shown: ShownSearch | None = None
@@ -30,9 +28,9 @@ class Stepper:
     @property
     def replay(self) -> Replay | None:
         """The replay to step through, unless it is one that cannot be run again."""
-        searches = self._session.searches
+        searches = self._searches
         shown = searches.active
-        if shown is None or shown.searched.is_repair or searches.walking_unit:
+        if shown is None or shown.searched.is_repair or searches.walker:
             return None
         return shown.replay
 
@@ -41,8 +39,8 @@ class Stepper:
         return self._lines.get(self.place[0]) if self.place else None
 
     def follow(self) -> None:
-        """Playback has moved by other means, or there is another search."""
-        searches, replay = self._session.searches, self.replay
+        """Go to the step that playback is on, after it has moved or the search has changed."""
+        searches, replay = self._searches, self.replay
         if searches.active is not self._shown:
             self._shown, self._lines, self.moment = searches.active, {}, None
         self._is_entering = False
@@ -53,8 +51,8 @@ class Stepper:
 
     def leave(self) -> None:
         self.place = self.moment = None
-        self._session.searches.solver.drop_errand("lines")
-        self._session.touch("code")
+        self._searches.solver.drop_errand("Stepping")
+        self._touch("code")
 
     def move(self, lines: int) -> None:
         """One line on, or one back. From the end of the search, on is back to its first line."""
@@ -82,20 +80,20 @@ class Stepper:
     def enter(self, step: int) -> None:
         """Stop inside this step, just as its node has been expanded."""
         if not self.replay:
-            return self._session.searches.seek(step)
+            return self._searches.seek(step)
         self._is_entering = True
         return self._go(step - 1, 0)
 
     def _go(self, step: int, index: int) -> None:
-        session, replay = self._session, self.replay
+        replay = self.replay
         assert replay
-        session.touch("step", "map", "code")
+        self._touch("step", "map", "code")
         if step >= max(replay.recording.steps, 1):
-            session.searches.playback.seek(replay.recording.steps)
+            self._searches.playback.seek(replay.recording.steps)
             return self.leave()
         self.place = step, index = (step, index) if step >= 0 else (0, 0)
         if (lines := self._lines.get(step)) is None:
-            session.searches.playback.seek(step)
+            self._searches.playback.seek(step)
             return self._ask(step, replay)
         count = len(lines.moments)
         if self._is_entering:
@@ -107,21 +105,22 @@ class Stepper:
             return self._go(step - 1, index + max(count, 1))
         index %= max(count, 1)
         self.place, self.moment = (step, index), lines.moments[index] if count else None
-        session.searches.playback.seek(step)
+        self._searches.playback.seek(step)
         if self.moment and index:
             replay.wind_part_way(self.moment.events)
         return None
 
     def _ask(self, step: int, replay: Replay) -> None:
-        session, shown, recording = self._session, self._shown, replay.recording
+        shown, recording = self._shown, replay.recording
         is_last = step + 1 >= recording.steps and not recording.is_cut
         first = int(recording.ends[step]) if step else None
         last = None if is_last else int(recording.ends[step + 1])
 
-        def request() -> Watch | None:
-            return Watch(session.scene, shown.setup, first, last) if shown else None
+        def request() -> Call | None:
+            watch = shown and Watch(self._document.scene, shown.setup, first, last)
+            return Call("workbench.worker.lines:lines_of", (watch,)) if watch else None
 
-        def receive(_: Watch, done: Done) -> None:
+        def receive(_: Call, done: Done) -> None:
             if shown is not self._shown or not self.place or not self.replay:
                 return
             if done.value:
@@ -130,4 +129,4 @@ class Stepper:
             else:
                 self.leave()
 
-        session.searches.solver.add_errand("lines", Job(request, receive))
+        self._searches.solver.add_errand("Stepping", Job(request, receive))

@@ -1,1 +1,3 @@
-"""The tools that change a map, and the camera that they point through."""
+"""Editing and looking at a map of cells."""
+
+from workbench.model.editing import sending  # noqa: F401 (it registers how a map is pickled)

@@ -1,9 +1,5 @@
-"""Between cells and pixels.
-
-Three spaces: the *plane*, on which neighbouring cells are one unit apart; the *paper*, which is
-the plane scaled to pixels and, in the isometric view, skewed; and the *screen*, which is the paper
-shifted by panning. What is drawn on paper can be kept while the user pans.
-"""
+"""The viewport of a map. On its plane, neighbouring cells are one unit apart. In the isometric
+view, its paper is skewed."""
 
 from typing import Any
 
@@ -16,48 +12,39 @@ from pathcore.world.cells import Box, Cell, Point
 from pathcore.world.rules import cell_under
 from workbench.model.editing.relief import Relief
 from workbench.model.editing.sides import PITCH, TIP, Rows, cells_under, centres
+from workbench.model.viewport import Rect, Viewport
 
-Rect = tuple[float, float, float, float]  # left, top, right, bottom
-
-MAX_SCALE = 120.0
-MARGIN = 48  # pixels round a fitted map at the most, on both sides together
 TILE_WIDTH = 1.6  # of a diamond, in units of the scale
 MAX_TILT = 1.5  # times the usual diamond's height, which is half its width
 MAX_DETAILED_CELLS = 12_000  # with more in view, cells are too small for patterns
 HOP = 0.5  # of a step of height: how far a unit jumps above the straight way up or down
 
 
-class Camera:
+class Camera(Viewport):
     def __init__(self, grid: Grid) -> None:
+        super().__init__()
         self.grid, self.is_isometric = grid, False
-        self.width = self.height = 1.0  # of one pane, in CSS pixels
-        self.scale, self.x, self.y = 1.0, 0.0, 0.0  # pixels a cell, and the paper's origin
         self.tilt = 1.0  # the isometric view looks down more steeply where that fills the pane
-        self.bottom_inset = 0.0  # which a fitted map keeps clear of
-        self.max_margin: float = MARGIN
-        self.is_fitted = True  # until the user moves it
-        self._fitted_to: object = None
-        self._relief: tuple[object, Relief] = None, Relief(grid)
+        self._relief: tuple[object, Relief] | None = None
 
-    def show(self, grid: Grid, is_isometric: bool, width: float, height: float) -> None:
+    def show(self, grid: Grid, is_isometric: bool) -> None:
         layout = grid.bounds, grid.tiling, is_isometric
         is_new = layout != (self.grid.bounds, self.grid.tiling, self.is_isometric)
-        self.grid, self.is_isometric, self.width, self.height = grid, is_isometric, width, height
+        self.grid, self.is_isometric = grid, is_isometric
         # Raising ground must not shift the map under the pointer, unless it outgrows the pane.
-        is_outgrown = self.extent[1] < -self.y or self.extent[3] > height - self.y
-        is_resized = self._fitted_to != (width, height, self.bottom_inset)
-        if is_new or (self.is_fitted and (is_resized or is_outgrown)):
+        is_outgrown = self.extent[1] < -self.y or self.extent[3] > self.height - self.y
+        if is_new or (self.is_fitted and is_outgrown):
             self.fit()
 
     @property
     def relief(self) -> Relief:
-        if (key := (self.grid, self.grid.version, self.tilt)) != self._relief[0]:
+        key = self.grid, self.grid.version, self.tilt
+        if not self._relief or key != self._relief[0]:
             self._relief = key, Relief(self.grid, 1 / self.tilt)
         return self._relief[1]
 
     @property
-    def view(self) -> object:
-        """All of the camera that a drawing on paper depends on, beside the scale."""
+    def style(self) -> object:
         return self.is_isometric, self.tilt, self.is_detailed
 
     def to_paper(self, x: Any, y: Any) -> tuple[Any, Any]:
@@ -141,11 +128,6 @@ class Camera:
         return self.is_isometric and self.is_detailed
 
     @property
-    def window(self) -> Rect:
-        """The part of the paper that is on screen."""
-        return -self.x, -self.y, self.width - self.x, self.height - self.y
-
-    @property
     def outline(self) -> Rect:
         """The map's extent on the plane."""
         grid = self.grid
@@ -157,7 +139,6 @@ class Camera:
 
     @property
     def extent(self) -> Rect:
-        """The map's extent on paper."""
         left, top, right, bottom = self.outline
         low, high = (self.relief.bottom, self.relief.top) if self.is_isometric else (0, 0)
         corners = (
@@ -194,49 +175,8 @@ class Camera:
         return Box(left, top, max(left, right), max(top, bottom))
 
     def fit(self) -> None:
-        self.tilt, self._fitted_to = 1.0, (self.width, self.height, self.bottom_inset)
+        self.tilt = 1.0
         if self.is_isometric:
             across, down = self._room()
             self.tilt = round(min(max(down / across, 1.0), MAX_TILT), 2)
-        self.scale, self.is_fitted = self._fitting_scale(), True
-        left, top, right, bottom = self.extent
-        self.x, self.y = (
-            round((self.width - left - right) / 2),
-            round((self.height - self.bottom_inset - top - bottom) / 2),
-        )
-
-    def zoom(self, factor: float, about: Point | None = None) -> None:
-        x, y = about or (self.width / 2, self.height / 2)
-        scale = min(max(self.scale * factor, self._fitting_scale() / 2), MAX_SCALE)
-        growth, self.scale = scale / self.scale, scale
-        self.pan((x - self.x) * (1 - growth), (y - self.y) * (1 - growth))
-
-    def pan(self, dx: float, dy: float) -> None:
-        """Move the paper, but never so far that the map leaves the middle of the screen."""
-        left, top, right, bottom = self.extent
-        self.x = min(max(self.x + dx, self.width / 2 - right), self.width / 2 - left)
-        self.y = min(max(self.y + dy, self.height / 2 - bottom), self.height / 2 - top)
-        self.is_fitted = False
-
-    def reveal(self, cell: Cell) -> None:
-        """Pan just enough to bring a cell into view."""
-        x, y = self.spots(cell)[0].tolist()
-        left, top, right, bottom = self.window
-        if not (left < x < right and top < y < bottom):
-            room = self.scale * 2
-            self.pan(
-                max(left + room - x, 0) + min(right - room - x, 0),
-                max(top + room - y, 0) + min(bottom - room - y, 0),
-            )
-
-    def _room(self) -> Point:
-        """How many times the map, as it is drawn now, fits across the pane and down it."""
-        left, top, right, bottom = self.extent
-        margin = min(self.max_margin, 0.04 * min(self.width, self.height) + 4)
-        return (
-            (self.width - margin) / (right - left),
-            (self.height - self.bottom_inset - margin) / (bottom - top),
-        )
-
-    def _fitting_scale(self) -> float:
-        return min(max(round(self.scale * min(self._room()), 6), 0.01), MAX_SCALE)
+        super().fit()

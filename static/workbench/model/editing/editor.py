@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from itertools import chain
 
-from pathcore import InputError
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import cells_in
 from workbench.model.editing import pieces, step_tools
@@ -13,23 +12,21 @@ from workbench.model.editing.brushes import Mask
 from workbench.model.editing.gestures import Carry, Gesture, Shape, Stroke
 from workbench.model.editing.targets import Target
 from workbench.model.editing.tools import SIDE_TOOLS
+from workbench.model.storage.document import Document
 
 # Tools begin with "@", so that none is mistaken for a terrain of the user's.
 MARK_TOOLS = ("@blocked", "@costlier")
 RISES = {"@raise": 1, "@lower": -1}
 COSTLIER_BY = 5.0
-# Of each of a scene's lists: every edit redraws them all, on the main thread.
-LIMITS = {"more_goals": 1000, "waypoints": 1000, "units": 200, "guards": 50}
-LIMITS |= {"blocked": 20_000, "extra_costs": 20_000}
 
 
-def begin(scene: Scene, at: Target, tool: str, shape: Shape, size: int) -> Gesture:
-    grid = scene.grid
+def begin(document: Document, at: Target, tool: str, shape: Shape, size: int) -> Gesture:
+    scene, grid = document.scene, document.scene.grid
     if tool in pieces.PLACED_BY:
-        return pieces.place(scene, at, tool)
+        return pieces.place(document, at, tool)
     if tool in MARK_TOOLS:
         is_marked = at.cell in (scene.blocked if tool == "@blocked" else scene.extra_costs)
-        return Stroke(grid, at, _marker(scene, None if is_marked else tool), "brush", size)
+        return Stroke(grid, at, _marker(document, None if is_marked else tool), "brush", size)
     if tool in RISES:
         return Stroke(grid, at, step_tools.shifter(grid, at.cell, RISES[tool]), shape, size)
     if tool == "@one-way":
@@ -41,30 +38,17 @@ def begin(scene: Scene, at: Target, tool: str, shape: Shape, size: int) -> Gestu
     return Stroke(grid, at, partial(_paint, scene, tool), shape, size)
 
 
-def check_limits(scene: Scene) -> None:
-    for name, limit in LIMITS.items():
-        if (count := len(getattr(scene, name))) > limit:
-            raise InputError(
-                "too-many-for-page",
-                "That makes {count:,} in the scene's {what}, and the page's limit is {limit:,}. "
-                "The library takes more.",
-                count=count,
-                what=name.replace("_", " "),
-                limit=limit,
-            )
-
-
-def erase(scene: Scene, at: Target, in_hand: str, shape: Shape, size: int) -> Gesture:
+def erase(document: Document, at: Target, in_hand: str, shape: Shape, size: int) -> Gesture:
     """Take away the thing pressed on, or what the tool in hand draws, or marks, or else terrain."""
-    grid = scene.grid
+    scene, grid = document.scene, document.scene.grid
     if at.fence or (in_hand in SIDE_TOOLS and not at.kind):
         return step_tools.Unfencing(grid, at)
     if at.kind:
-        return Carry(grid, at.cell, lambda _: None, tap=partial(pieces.remove, scene, at))
+        return Carry(grid, at.cell, lambda _: None, tap=partial(pieces.remove, document, at))
     if in_hand in RISES:
         return Stroke(grid, at, partial(grid.set_height, height=0), shape, size)
     if at.cell in scene.blocked or at.cell in scene.extra_costs:
-        return Stroke(grid, at, _marker(scene, None), "brush", size)
+        return Stroke(grid, at, _marker(document, None), "brush", size)
     return Stroke(grid, at, partial(_paint, scene, "ground"), shape, size)
 
 
@@ -77,16 +61,19 @@ def _paint(scene: Scene, terrain: str, mask: Mask) -> None:
     grid.paint(mask, terrain)
 
 
-def _marker(scene: Scene, tool: str | None) -> Callable[[Mask], None]:
+def _marker(document: Document, tool: str | None) -> Callable[[Mask], None]:
     """Marks cells for this query alone, or with no `tool` unmarks them."""
 
     def apply(mask: Mask) -> None:
-        cells = set(cells_in(mask)) - {scene.start, *scene.goals}
-        scene.blocked = [cell for cell in scene.blocked if cell not in cells]
-        scene.extra_costs = {c: extra for c, extra in scene.extra_costs.items() if c not in cells}
-        if tool == "@blocked":
-            scene.blocked += sorted(cells)
-        elif tool:
-            scene.extra_costs |= dict.fromkeys(sorted(cells), COSTLIER_BY)
+        scene = document.scene
+        cells = dict.fromkeys(
+            sorted(set(cells_in(mask)) - {scene.start, *scene.goals}), COSTLIER_BY
+        )
+        blocked = [cell for cell in scene.blocked if cell not in cells]
+        extra_costs = {c: extra for c, extra in scene.extra_costs.items() if c not in cells}
+        document.change(
+            blocked=blocked + list(cells) * (tool == "@blocked"),
+            extra_costs=extra_costs | (cells if tool == "@costlier" else {}),
+        )
 
     return apply

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from pathcore import Grid
-from pathcore.world.cells import Cell
+from pathcore.world.cells import Cell, Point
 from workbench.model.editing import brushes
 from workbench.model.editing.brushes import Mask
 from workbench.model.editing.targets import Target
@@ -13,16 +13,13 @@ Shape = Literal["brush", "line", "rectangle", "fill"]
 
 
 class Gesture:
-    """One press, until its release. Each method says whether it changed the scene."""
+    """One press, until its release."""
 
     preview: Mask | None = None
-    changes_on_press = False
 
-    def drag(self, to: Target) -> bool:
-        return False
+    def drag(self, to: Target) -> None: ...
 
-    def release(self) -> bool:
-        return False
+    def release(self) -> None: ...
 
 
 class Stroke(Gesture):
@@ -32,16 +29,16 @@ class Stroke(Gesture):
         self, grid: Grid, at: Target, apply: Callable[[Mask], object], shape: Shape, size: int
     ) -> None:
         self.grid, self.apply, self.shape, self.size = grid, apply, shape, size
-        self.anchor, self.changes_on_press = at.cell, shape in ("brush", "fill")
+        self.anchor = at.cell
         self.latest: Cell | None = None
         if shape != "fill":
             self.drag(at)
         elif grid.contains(at.cell):
             apply(brushes.fill(grid, at.cell))
 
-    def drag(self, to: Target) -> bool:
+    def drag(self, to: Target) -> None:
         if (cell := to.cell) == self.latest:
-            return False
+            return
         self.latest = cell
         if self.shape == "brush":
             self.apply(brushes.line(self.grid, self.anchor, cell, self.size))
@@ -50,12 +47,23 @@ class Stroke(Gesture):
             self.preview = brushes.line(self.grid, self.anchor, cell, self.size)
         elif self.shape == "rectangle":
             self.preview = brushes.rectangle(self.grid, self.anchor, cell)
-        return self.shape == "brush"
 
-    def release(self) -> bool:
+    def release(self) -> None:
         if self.preview is not None:
             self.apply(self.preview)
-        return self.preview is not None
+
+
+class Box(Gesture):
+    """Drags out a box that is upright on the screen, whatever the view."""
+
+    def __init__(self, at: Target, take: Callable[[list[Point]], object]) -> None:
+        self.corners, self.take = [at.on_floor] * 2, take
+
+    def drag(self, to: Target) -> None:
+        self.corners[1] = to.on_floor
+
+    def release(self) -> None:
+        self.take(self.corners)
 
 
 class Carry(Gesture):
@@ -70,18 +78,16 @@ class Carry(Gesture):
     ) -> None:
         self.grid, self.cell, self.put, self.tap = grid, cell, put, tap
 
-    def drag(self, to: Target) -> bool:
+    def drag(self, to: Target) -> None:
         cell = clamped(to.cell, self.grid.width, self.grid.height)
         if cell == self.cell:
-            return False
+            return
         self.cell, self.tap = cell, None
         self.put(cell)
-        return True
 
-    def release(self) -> bool:
+    def release(self) -> None:
         if self.tap:
             self.tap()
-        return self.tap is not None
 
 
 def clamped(cell: Cell, width: int, height: int) -> Cell:

@@ -2,7 +2,7 @@
 so what is drawn on top is what a click takes."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,7 @@ from pathcore.world.rules import centre
 from workbench.model.editing.camera import Camera
 from workbench.model.editing.sides import Rows, centres, fences_in, side_ends
 from workbench.model.editing.targets import Kind, Target, kind_on, standing
-
-if TYPE_CHECKING:
-    from workbench.model.session import Session
+from workbench.model.session import Session
 
 SCALE_FOR_COSTS, SCALE_FOR_NUMBERS = 15, 46  # of a range's tiles; of a search's g, h and f
 FINGER = 22  # pixels: half of the least that a touch target may measure
@@ -52,7 +50,7 @@ def portal_radius(camera: Camera) -> float:
     return min(max(camera.scale * 0.38, 6), 22)
 
 
-def badges(session: "Session", camera: Camera) -> list[Markers]:
+def badges(session: Session, camera: Camera) -> list[Markers]:
     """What stands on the map, from the first drawn to the last."""
     radius, found = badge_radius(camera), []
     rise = radius * 0.45 * camera.is_isometric
@@ -64,9 +62,10 @@ def badges(session: "Session", camera: Camera) -> list[Markers]:
             spots, sizes = camera.striding(*session.tactics.strides(cells))
             found.append(Markers(kind, cells, spots - (0, rise), radius, sizes, rise))
         elif kind in ("start", "goal") and has_numbers and not camera.is_isometric:
-            # They shrink to a corner, so that their cells' numbers can be read.
-            aside = camera.scale * (0.4 if camera.grid.tiling == "square" else 0.32)
-            found.append(Markers(kind, cells, camera.spots(cells) - aside, radius * 0.65))
+            # They shrink into a corner, so that their cells' numbers can be read.
+            aside = camera.scale * (0.32 if camera.grid.tiling == "square" else 0.24)
+            size = min(camera.scale * 0.15, radius)
+            found.append(Markers(kind, cells, camera.spots(cells) - aside, size))
         else:
             size = radius * (0.75 if kind == "waypoint" else 1)
             found.append(Markers(kind, cells, camera.spots(cells) - (0, rise), size, None, rise))
@@ -78,7 +77,7 @@ def portals(camera: Camera) -> Markers:
     return Markers("portal", ends, camera.spots(ends), portal_radius(camera))
 
 
-def tiles(session: "Session", camera: Camera) -> Markers:
+def tiles(session: Session, camera: Camera) -> Markers:
     """The costs written on a range. A tile that is hidden keeps its marker, however small."""
     cells = list(session.tactics.blue_tiles())
     if camera.scale < SCALE_FOR_COSTS:
@@ -102,7 +101,7 @@ def fences(camera: Camera, box: Box) -> Fences:
 
 
 def aim(
-    session: "Session",
+    session: Session,
     camera: Camera,
     screen: Point,
     held: Collection[Kind] = (),
@@ -142,7 +141,7 @@ def aim(
         reach = FINGER if "unit" in held else 0
         if has_fences and (fence := _fence_near(camera, at, point, reach)):
             return fence
-    return Target(cell, point, kind)
+    return Target(cell, point, kind, floor=camera.to_plane(*at.tolist()))
 
 
 def _fence_near(camera: Camera, at: Rows, point: Point, reach: float) -> Target | None:

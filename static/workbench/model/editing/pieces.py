@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from pathcore import Grid, Guard, InputError, MovementType, Unit
@@ -12,6 +11,7 @@ from pathcore.world.cells import Cell
 from pathcore.world.rules import centre
 from workbench.model.editing.gestures import Carry, Gesture
 from workbench.model.editing.targets import Kind, Target
+from workbench.model.storage.document import Document
 
 PLACED_BY: dict[str, Kind] = {
     "@goal": "goal",
@@ -23,9 +23,9 @@ PLACED_BY: dict[str, Kind] = {
 LISTS = {"goal": "more_goals", "waypoint": "waypoints", "unit": "units", "guard": "guards"}
 
 
-def place(scene: Scene, at: Target, tool: str) -> Gesture:
+def place(document: Document, at: Target, tool: str) -> Gesture:
     """Add a piece. The same press goes on to carry it, or to turn a guard."""
-    cell, kind = at.cell, PLACED_BY[tool]
+    scene, cell, kind = document.scene, at.cell, PLACED_BY[tool]
     if not scene.grid.contains(cell):
         return Gesture()
     if not can_stand(scene, cell):
@@ -36,41 +36,49 @@ def place(scene: Scene, at: Target, tool: str) -> Gesture:
     climb, drop = scene.options.get("climb"), scene.options.get("drop")
     unit = Unit(cell, movement=MovementType("walker", climb=climb, drop=drop))
     new = {"@ally": unit, "@enemy": replace(unit, side="enemy"), "@guard": Guard(cell)}
-    getattr(scene, LISTS[kind]).append(new.get(tool, cell))
+    index = len(getattr(scene, LISTS[kind]))
+    put_piece(document, kind, index, new.get(tool, cell))
 
     def turn(to: Cell) -> None:
-        scene.guards[-1] = turned_to(scene, scene.guards[-1], to)
+        put_piece(document, kind, index, turned_to(scene, scene.guards[index], to))
 
-    put = turn if kind == "guard" else mover(scene, at._replace(kind=kind))
-    gesture = Carry(scene.grid, cell, put)
-    gesture.changes_on_press = True
-    return gesture
+    return Carry(
+        scene.grid, cell, turn if kind == "guard" else mover(document, at._replace(kind=kind))
+    )
 
 
-def mover(scene: Scene, at: Target) -> Callable[[Cell], bool]:
+def put_piece(document: Document, kind: str, index: int, piece: Any, is_final: bool = True) -> None:
+    """In place of the one at this index of its kind's list. None removes that one."""
+    pieces = list(getattr(document.scene, LISTS[kind]))
+    pieces[index : index + 1] = [piece] if piece else []
+    document.change(is_final, **{LISTS[kind]: pieces})
+
+
+def mover(document: Document, at: Target) -> Callable[[Cell], bool]:
     """Puts the thing that was pressed on another cell, and says whether there was room."""
-    if end := _end_at(scene, at):
-        return partial(move_end, scene, end)
-    pieces: list[Any] = getattr(scene, LISTS[str(at.kind)])
-    index = [cell_of(piece) for piece in pieces].index(at.cell)
+    scene, kind = document.scene, str(at.kind)
+    index = None if _is_an_end(scene, at) else _index_of(scene, at)
 
     def move(to: Cell) -> bool:
+        if index is None:
+            document.change(True, **{kind: to})
+            return True
+        pieces = getattr(scene, LISTS[kind])
         has_room = to not in map(cell_of, pieces) and can_stand(scene, to)
         if has_room:
-            piece = pieces[index]
-            pieces[index] = to if isinstance(piece, tuple) else replace(piece, cell=to)
+            piece = to if isinstance(pieces[index], tuple) else replace(pieces[index], cell=to)
+            put_piece(document, kind, index, piece)
         return has_room
 
     return move
 
 
-def remove(scene: Scene, at: Target) -> None:
+def remove(document: Document, at: Target) -> None:
     """The start and the first goal always stay."""
     if at.kind == "portal":
-        scene.grid.remove_portal(at.cell)
-    elif not _end_at(scene, at):
-        pieces: list[Any] = getattr(scene, LISTS[str(at.kind)])
-        del pieces[[cell_of(piece) for piece in pieces].index(at.cell)]
+        document.scene.grid.remove_portal(at.cell)
+    elif not _is_an_end(document.scene, at):
+        put_piece(document, str(at.kind), _index_of(document.scene, at), None)
 
 
 def turned_to(scene: Scene, guard: Guard, cell: Cell) -> Guard:
@@ -88,14 +96,12 @@ def can_stand(scene: Scene, cell: Cell) -> bool:
     )
 
 
-def _end_at(scene: Scene, at: Target) -> str | None:
-    is_end = at.kind == "start" or (at.kind == "goal" and at.cell not in scene.more_goals)
-    return at.kind if is_end else None
+def _is_an_end(scene: Scene, at: Target) -> bool:
+    return at.kind == "start" or (at.kind == "goal" and at.cell not in scene.more_goals)
 
 
-def move_end(scene: Scene, end: str, to: Cell) -> bool:
-    setattr(scene, end, to)
-    return True
+def _index_of(scene: Scene, at: Target) -> int:
+    return [cell_of(piece) for piece in getattr(scene, LISTS[str(at.kind)])].index(at.cell)
 
 
 def cell_of(piece: Any) -> Cell:

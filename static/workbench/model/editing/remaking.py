@@ -9,15 +9,15 @@ import numpy as np
 
 import pathcore
 from pathcore import Grid, InputError
+from pathcore.core.slices import Slices
 from pathcore.formats import link
-from pathcore.formats.scene import Pane, Scene
+from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_PAGE_SIDE, check_size
 from pathcore.world.cells import Cell
-from pathcore.world.terrain import GROUND
+from pathcore.world.terrain import DEFAULT_TERRAINS, GROUND
 from workbench.model.editing.gestures import clamped
 from workbench.model.editing.pieces import cell_of
-from workbench.model.search.panes import fitted
-from workbench.model.storage.settings import with_settings_of
+from workbench.model.storage.document import Document
 
 
 def on_grid(scene: Scene, grid: Grid) -> Scene:
@@ -32,8 +32,6 @@ def on_grid(scene: Scene, grid: Grid) -> Scene:
         world=grid,
         start=start,
         goal=_brought_onto(grid, scene.goal, other=start),
-        options=fitted(Pane(scene.algorithm, scene.options), grid.tiling).options,
-        panes=[fitted(pane, grid.tiling) for pane in scene.panes],
         extra_costs={c: extra for c, extra in scene.extra_costs.items() if grid.contains(c)},
         more_goals=kept(scene.more_goals),
         waypoints=kept(scene.waypoints),
@@ -73,7 +71,7 @@ def loses_work(old: Scene, new: Scene) -> bool:
     """Whether reshaping left behind anything painted or placed, so that going back would not do."""
     back = reshaped(new, old.grid.width, old.grid.height, old.grid.tiling)
     back = replace(back, start=old.start, goal=old.goal)
-    return link.encode(with_settings_of(old, back)) != link.encode(old)
+    return link.encode(back) != link.encode(old)
 
 
 def flattened(scene: Scene) -> Scene:
@@ -83,18 +81,29 @@ def flattened(scene: Scene) -> Scene:
     return on_grid(scene, grid)
 
 
-def generated(old: Scene, new: Scene) -> Scene:
-    """A generated map, with the user's own terrains and costs."""
-    grid = Grid.from_kinds(new.grid.kinds, old.grid.terrains, tiling=new.grid.tiling)
-    return replace(new, world=grid, view=old.view)
+def generate(_: object, like: Scene, name: str, seed: int) -> Slices[Scene]:
+    """For the worker: a map with the size, tiling, terrains and view of a `blank` one."""
+    from pathcore.formats.endpoints import distant_pair
+
+    grid = like.grid
+    made = pathcore.generate(name, grid.width, grid.height, seed, grid.tiling)
+    yield None
+    grid = Grid.from_kinds(made.kinds, grid.terrains, tiling=grid.tiling)
+    return Scene(grid, *distant_pair(made), title=f"{name.title()} {seed}", view=like.view)
 
 
 def blank(scene: Scene, width: int, height: int, tiling: str) -> Scene:
+    """With the user's own terrains and costs."""
     check_size(width, height, MAX_PAGE_SIDE)
-    kinds = np.full((height, width), GROUND, np.uint8)
-    grid = Grid.from_kinds(kinds, scene.grid.terrains, tiling=tiling)
+    terrains = getattr(scene.world, "terrains", DEFAULT_TERRAINS)
+    grid = Grid.from_kinds(np.full((height, width), GROUND, np.uint8), terrains, tiling=tiling)
     start, goal = (width // 6, height // 2), (width - 1 - width // 6, height // 2)
     return Scene(grid, start, goal, view=scene.view)
+
+
+def resize(document: Document, width: int, height: int, tiling: str) -> None:
+    scene = reshaped(document.scene, width, height, tiling)
+    document.reshape(scene, keep_old=loses_work(document.scene, scene))
 
 
 def cleared(scene: Scene) -> Scene:

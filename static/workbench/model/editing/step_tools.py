@@ -30,8 +30,8 @@ class Fencing(Gesture):
         self.drawn: list[Side] = []  # between the corners
         self._before: dict[Side, tuple[bool, bool]] = {}
 
-    def drag(self, to: Target) -> bool:
-        self.latest, version = to, self.grid.version
+    def drag(self, to: Target) -> None:
+        self.latest = to
         if self.is_straight:
             del self.corners[1:], self.drawn[:]
         for side, corner in _in_line(self.grid.tiling, self.corners[-1], to.point):
@@ -41,9 +41,8 @@ class Fencing(Gesture):
                 self.corners.append(corner)
                 self.drawn.append(side)
         self._fence(self.drawn)
-        return self.grid.version != version
 
-    def release(self) -> bool:
+    def release(self) -> None:
         grid = self.grid
         if self.drawn or self.latest.cell != self.pressed.cell:
             ends = (self._side_meant(end) for end in (self.pressed, self.latest))
@@ -52,7 +51,6 @@ class Fencing(Gesture):
             grid.remove_fence(*self.side)
         else:
             self._fence([self.side])
-        return True
 
     def _side_meant(self, end: Target) -> Side | None:
         tiling = self.grid.tiling
@@ -105,22 +103,20 @@ class Arrows(Gesture):
         self.grid, self.pressed, self.has_moved = grid, at, False
         self.cell = cell_under(grid.tiling, *at.point) if at.fence else at.cell
 
-    def drag(self, to: Target) -> bool:
+    def drag(self, to: Target) -> None:
         crossed = list(sides.across_sides(self.grid.tiling, self.cell, to.cell))
         for side in crossed:
             self._point(*side)
         self.cell, self.has_moved = to.cell, self.has_moved or bool(crossed)
-        return bool(crossed)
 
-    def release(self) -> bool:
+    def release(self) -> None:
         if self.has_moved:
-            return False
+            return
         grid, fence = self.grid, self.pressed.fence
         if fence and grid.is_fenced(*fence) != grid.is_fenced(*fence[::-1]):
             grid.remove_fence(*fence)
         else:
             self._point(*sides.nearest_side(grid.tiling, self.cell, self.pressed.point))
-        return True
 
     def _point(self, a: Cell, b: Cell) -> None:
         if self.grid.contains(a) and self.grid.contains(b):
@@ -131,16 +127,14 @@ class Arrows(Gesture):
 class Unfencing(Gesture):
     """Takes away the fence that is pressed, and each that the drag then follows or crosses."""
 
-    changes_on_press = True
-
     def __init__(self, grid: Grid, at: Target) -> None:
         self.grid, self.point = grid, at.point
         if at.fence:
             self.point = sides.middle(grid.tiling, at.fence)
             grid.remove_fence(*at.fence)
 
-    def drag(self, to: Target) -> bool:
-        grid, version, tiling = self.grid, self.grid.version, self.grid.tiling
+    def drag(self, to: Target) -> None:
+        grid, tiling = self.grid, self.grid.tiling
         trail = np.linspace(self.point, to.point, 2 + int(math.dist(self.point, to.point) * 5))
         xs, ys = sides.cells_under(tiling, *trail.T)
         ends = (
@@ -153,7 +147,6 @@ class Unfencing(Gesture):
             for index in np.flatnonzero(np.hypot(*(middles - point).T) < 0.35):
                 grid.remove_fence(cells[index], others[index])
         self.point = to.point
-        return grid.version != version
 
 
 def shifter(grid: Grid, cell: Cell, rise: int) -> Callable[[Mask], None]:
@@ -183,15 +176,13 @@ class Linking(Gesture):
     def __init__(self, grid: Grid, cell: Cell, join: Callable[[Cell], object]) -> None:
         self.grid, self.first, self.last, self.join = grid, cell, cell, join
 
-    def drag(self, to: Target) -> bool:
+    def drag(self, to: Target) -> None:
         cell = clamped(to.cell, self.grid.width, self.grid.height)
         self.last = self.first if is_wall(self.grid, cell) else cell
-        return False
 
-    def release(self) -> bool:
+    def release(self) -> None:
         if self.last != self.first:
             self.join(self.last)
-        return self.last != self.first
 
 
 def carry_portal(grid: Grid, cell: Cell, tap: Callable[[], object] | None = None) -> Gesture:

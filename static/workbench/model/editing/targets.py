@@ -16,6 +16,11 @@ class Target(NamedTuple):
     point: Point  # on the plane
     kind: Kind | None = None
     fence: Side | None = None
+    floor: Point | None = None  # of the flat plane under the pointer, where the view is raised
+
+    @property
+    def on_floor(self) -> Point:
+        return self.floor or self.point
 
 
 def standing(scene: Scene) -> dict[Kind, list[Cell]]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from pathcore import ALGORITHMS, OPTIONS, Scene
+from pathcore import ALGORITHMS, OPTIONS, Algorithm, Scene
 from pathcore.api.compatibility import takes_many_goals
 from pathcore.errors import Message
 from workbench.model.notice import Notice
@@ -15,12 +15,16 @@ VALUE_LABELS = {
     "corner": "May cut a corner",
     "always": "Always",
     "straight-first": "Straight ones first",
+    "last": "Newest first",
+    "first": "Oldest first",
+    "name": "By name, A to Z",
 }
 # Where the library speaks of arguments, the page speaks of its own controls.
 TEMPLATES = {
     "bad-option-value": "{option} must be {wanted}.",
     "bad-number": "{option} must be a number from {low:g} to {high:g}.",
-    "not-whole": "{option} must be a whole number.",
+    "not-whole": "{option} must be a whole number, 0 or more.",
+    "grids-only": "{algorithm} works on maps only, and not on graphs.",
     "one-goal-only": "{algorithm} takes one goal, and this scene has more.",
     "hexagons-unsupported": "{algorithm} works on square cells only.",
     "diagonals-unsupported": "{algorithm} cannot search with diagonals set to “{rule}”.",
@@ -63,10 +67,12 @@ def error_notice(error: Message | None, setup: Setup, scene: Scene) -> Notice | 
         error = Message(
             "marks-unsupported",
             "{algorithm} cannot allow for this scene's {marks:and}.",
-            algorithm=setup.algorithm,
+            algorithm=setup.algorithm.name,
             marks=[SCENE_MARKS[name] for name in _unsupported_marks(scene, setup.algorithm)],
         )
         remedy = "Remove them", "unmark", ""
+    elif setup.held:
+        remedy = "Leave out your heuristic", "drop_expression", ""
     elif error.code == "mixed-costs-unsupported":
         remedy = "Turn all passable cells to ground", "flatten", ""
     elif (option := error.fields.get("option")) in setup.options:
@@ -77,14 +83,13 @@ def error_notice(error: Message | None, setup: Setup, scene: Scene) -> Notice | 
     return Notice(worded(error), is_error=True, offer=remedy, is_refusal=True)
 
 
-def without_unsupported(scene: Scene, algorithm: str) -> Scene:
+def without_unsupported(scene: Scene, algorithm: Algorithm) -> Scene:
     """The scene without those of its marks that the algorithm cannot honour, and with the rest."""
     emptied = {name: type(getattr(scene, name))() for name in _unsupported_marks(scene, algorithm)}
-    return replace(scene, world=scene.grid.copy(), **emptied)
+    return replace(scene, world=scene.world.copy(), **emptied)
 
 
-def _unsupported_marks(scene: Scene, algorithm: str) -> list[str]:
-    entry = ALGORITHMS[algorithm]
+def _unsupported_marks(scene: Scene, entry: Algorithm) -> list[str]:
     takes = {"more_goals": takes_many_goals(entry), "guards": "extra_costs" in entry.options}
     unsupported = (name for name in SCENE_MARKS if not takes.get(name, name in entry.options))
     return [name for name in unsupported if getattr(scene, name)]

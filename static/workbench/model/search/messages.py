@@ -1,18 +1,19 @@
 """What the page and its worker say to each other. Pickles pass between those two alone."""
 
-import copyreg
 import gc
 import pickle
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore import Grid, Result, Stats, Terrain
+from pathcore import ALGORITHMS, Algorithm, Result, Stats
+from pathcore.api.catalogue import own_entry
 from pathcore.core.recording import Recording
+from pathcore.core.slices import Slices
 from pathcore.errors import Message
 from pathcore.formats.scene import Scene
-from pathcore.world.terrain import PLAIN
 
 
 class Program(NamedTuple):
@@ -26,27 +27,43 @@ class Program(NamedTuple):
 class Setup(NamedTuple):
     """What one pane runs. Its code is no part of the scene, and so never of a link."""
 
-    algorithm: str
+    method: str | Program  # the name of one of the library's algorithms, or the user's own
     options: dict[str, Any]
     expression: str = ""  # a typed heuristic
-    program: Program | None = None  # which runs in place of `algorithm`
+    held: Message | None = None  # why that is not to run until it is typed again
+
+    @property
+    def program(self) -> Program | None:
+        return self.method if isinstance(self.method, Program) else None
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return algorithm_of(self.method)
 
     @property
     def has_code(self) -> bool:
         return bool(self.expression or self.program)
 
 
+def algorithm_of(method: str | Program) -> Algorithm:
+    """Only the worker has the function of a user's search, so here its entry has a stand-in."""
+    return ALGORITHMS[method] if isinstance(method, str) else own_entry(method.name, lambda _: None)
+
+
 # Requests
+
+# Works out something more from a scene and a pane's options, for its kind of world to show.
+Overlay = Callable[[Scene, dict[str, Any]], Slices[Any]]
 
 
 class Solve(NamedTuple):
     scene: Scene
     setups: list[Setup]  # a pane each
+    round: int  # it goes up when nothing that was worked out before has any bearing
     traced: bool = True
-    wants_field: bool = False
+    overlay: Overlay | None = None
     is_walking: bool = False
-    is_stroke: bool = False  # the user is dragging, and wants the route sooner than its replay
-    is_new: bool = False  # nothing worked out before has any bearing on it
+    stroke: int = 0  # the number of a drag, which wants the route sooner than its replay
     repairs: bool = False  # an algorithm that learns may build on its last search
 
 
@@ -57,25 +74,16 @@ class Time(NamedTuple):
     setup: Setup
 
 
-class Animate(NamedTuple):
-    """Draw a search from its first step to its last. It gives the file's bytes."""
-
-    scene: Scene
-    setup: Setup
-    kind: str  # "gif" or "svg"
-
-
 class Tabulate(NamedTuple):
     scene: Scene
     setups: list[Setup]  # a row each
 
 
-class Generate(NamedTuple):
-    name: str
-    width: int
-    height: int
-    seed: int
-    tiling: str
+class Call(NamedTuple):
+    """Any other work: `function(host, *arguments)`, which is named as "module:name"."""
+
+    function: str
+    arguments: tuple[Any, ...]
 
 
 def has_code(request: object) -> bool:
@@ -94,17 +102,29 @@ class Working(NamedTuple):
     expanded: int = 0
 
 
+class Running(NamedTuple):
+    """A pane's turn has come. If the worker now falls silent, that pane's code is the cause."""
+
+    pane: int
+
+
 class Searched(NamedTuple):
     """What one run of a pane's search gave. After an error there may still be a recording."""
 
     pane: int
     result: Result | None = None
     recording: Recording | None = None
-    reachable: NDArray[np.bool_] | None = None  # where there is no path
+    reachable: NDArray[np.bool_] | None = None  # by node, where there is no path
     error: Message | None = None
     printed: str = ""
-    is_repair: bool = False  # it built on an earlier search
+    repaired: int | None = None  # if it built on an earlier search, the whole stroke's expansions
+    is_tuned: bool = False  # untraced, it runs a twin of the code that is shown
+    is_exact: bool = False  # so that its cost is the optimum
     is_long: bool = False  # too long to be timed unasked
+
+    @property
+    def is_repair(self) -> bool:
+        return self.repaired is not None
 
 
 class Assessment(NamedTuple):
@@ -114,16 +134,16 @@ class Assessment(NamedTuple):
     optimum: float
     untraced: Stats | None = None  # of a whole search, such as a link's recipient would run
     rival_expanded: int | None = None  # by A*, for a walking unit's plan
-    overestimates: NDArray[np.bool_] | None = None
+    overestimates: NDArray[np.bool_] | None = None  # by node
 
 
 class Refusals(NamedTuple):
-    by_pane: list[dict[str, Message]]  # the algorithms that cannot search its map, and why
+    by_pane: list[dict[str, Message]]  # the algorithms that cannot search its world, and why
 
 
-class Field(NamedTuple):
-    costs: NDArray[np.float32]
-    directions: NDArray[np.int8]
+class Overlaid(NamedTuple):
+    pane: int
+    value: Any  # that the request's `overlay` gave
 
 
 class Done(NamedTuple):
@@ -141,34 +161,3 @@ def unpack(data: bytes) -> tuple[int, Any]:
         return pickle.loads(data)  # type: ignore[no-any-return]
     finally:
         gc.enable()
-
-
-def _shrunk(grid: Grid) -> tuple[Any, ...]:
-    """A grid travels as a byte a cell, a float for plain cells only, and the rules that it has."""
-    cells = grid.kinds, grid.terrains, grid.costs[grid.kinds == PLAIN], grid.tiling
-    fences = grid.fence_masks if grid.has_fences else ()
-    return _regrown, (*cells, fences, grid.heights if grid.has_heights else None, grid.portals)
-
-
-def _regrown(
-    kinds: NDArray[np.uint8],
-    terrains: tuple[Terrain, ...],
-    plain: NDArray[np.float64],
-    tiling: str,
-    fences: Any,
-    heights: NDArray[np.float64] | None,
-    portals: list[Any],
-) -> Grid:
-    costs = None
-    if plain.size:
-        costs = np.ones(kinds.shape)
-        costs[kinds == PLAIN] = plain
-    grid = Grid.from_kinds(kinds, terrains, costs, tiling)
-    if len(fences):
-        grid.set_fences(fences)
-    grid.set_heights(heights)
-    grid.set_portals(portals)
-    return grid
-
-
-copyreg.pickle(Grid, _shrunk)

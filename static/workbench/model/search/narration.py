@@ -28,7 +28,7 @@ def step_sentence(shown: ShownSearch) -> str:
 def _sentence(replay: Replay) -> str:
     recording, first = replay.recording, replay.events_of_step.start
     if not replay.step:
-        waiting = " The first cell waits in the open list." * (replay.end == 1)
+        waiting = " The start waits in the open list." * (replay.end == 1)
         return "Nothing has been expanded yet." + waiting
     if recording.kind[first] == PHASE:
         return recording.phases[int(recording.node[first])].caption

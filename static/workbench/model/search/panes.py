@@ -1,183 +1,209 @@
-"""The algorithms on show, a pane each, and their options. These are saved, but are not edits."""
+"""The searches on show, a pane each. Their settings are saved, but are not edits."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from pathcore import ALGORITHMS, OPTIONS
-from pathcore.core.options import SQUARE_HEURISTICS
-from pathcore.formats.scene import Pane
-from workbench.model.search.messages import Setup
-
-if TYPE_CHECKING:
-    from workbench.model.code.own_search import OwnSearch
-    from workbench.model.session import Session
+from pathcore import ALGORITHMS, OPTIONS, Algorithm, MovementType, Scene
+from pathcore.api.compatibility import applies, usable
+from pathcore.errors import Message
+from pathcore.formats import scene as stored
+from pathcore.world.world import World
+from workbench.model.code.own_search import OwnSearch
+from workbench.model.search.messages import Program, Setup, algorithm_of
+from workbench.model.search.shown import ShownSearch
 
 MAX_PANES = 4
 PANE_LETTERS = "ABCD"
 FIRST_RIVALS = ("dijkstra", "astar", "greedy", "bfs")
-STAND_IN = "astar"  # what the scene, and so a link, has in place of a user's own search
-FOR_SQUARES = ("diagonals", "diagonal_cost", "size", "smooth", "radius")
-FOR_DIAGONALS = ("diagonal_cost", "smooth")
 
 
-def applies(option: str, pane: Pane, tiling: str) -> bool:
-    """Whether an option means anything to this algorithm, beside the others that are set."""
-    entry, options = ALGORITHMS[pane.algorithm], pane.options
-    if option not in entry.options or (tiling != "square" and option in FOR_SQUARES):
-        return False
-    if option in FOR_DIAGONALS and "never" in entry.rules:
-        return options.get("diagonals") != "never"
-    if option == "radius":
-        return entry.keeps_radius or ("smooth" in options and applies("smooth", pane, tiling))
-    return option != "in_sight" or "within" in options
+def has_distances(world: World) -> bool:
+    """Whether its nodes have the dx and dy that a heuristic can be made of."""
+    return applies("heuristic", ALGORITHMS["astar"], world, {}, "euclidean")
 
 
-def fitted(pane: Pane, tiling: str) -> Pane:
-    """The pane with only those options that apply to it on this tiling."""
-    options = {name: value for name, value in pane.options.items() if applies(name, pane, tiling)}
-    if tiling != "square" and options.get("heuristic") in SQUARE_HEURISTICS:
-        del options["heuristic"]
-    if options.get("diagonals", "clear") not in ALGORITHMS[pane.algorithm].rules:
-        del options["diagonals"]
-    return Pane(pane.algorithm, options)
+@dataclass(eq=False)
+class Pane:
+    linked: str  # the library's algorithm that was last chosen, which is what a link runs
+    options: dict[str, Any]
+    set_aside: dict[str, Any] = field(default_factory=dict)  # they come back when they can apply
+    own: OwnSearch | None = None  # which runs in that algorithm's place
+    typed: str | None = None  # a heuristic, kept even while the algorithm takes none
+    typed_is_held: Message | None = None  # why it had to be stopped
 
+    # What the worker has answered.
+    shown: ShownSearch | None = None
+    refusals: dict[str, Message] = field(default_factory=dict)  # of other algorithms, by name
+    overlay: Any = None
 
-class _Unshared:
-    """What a pane has that the scene does not."""
+    @property
+    def method(self) -> str | Program:
+        return self.own.program if self.own else self.linked
 
-    def __init__(self) -> None:
-        self.expression: str | None = None  # a typed heuristic, even if the algorithm takes none
-        self.own: OwnSearch | None = None
+    @property
+    def algorithm(self) -> Algorithm:
+        return algorithm_of(self.method)
+
+    @property
+    def expression(self) -> str | None:
+        """The typed heuristic, if the algorithm takes one."""
+        return self.typed if "heuristic" in self.algorithm.options else None
+
+    @property
+    def setup(self) -> Setup:
+        options = (self.own.defaults if self.own else {}) | self.options
+        expression = (self.expression or "").strip()
+        return Setup(self.method, options, expression, self.typed_is_held if expression else None)
+
+    def fit(self, world: World) -> None:
+        """Take up the options that apply now, and set the others aside."""
+        wanted = self.set_aside | self.options
+        self.options = usable(self.algorithm, world, wanted)
+        self.set_aside = {name: value for name, value in wanted.items() if name not in self.options}
+        self.typed = self.typed if has_distances(world) else None
+
+    def stored(self, world: World) -> stored.Pane:
+        options = usable(ALGORITHMS[self.linked], world, self.options) if self.own else self.options
+        return stored.Pane(self.linked, dict(options))
+
+    def hold(self, error: Message) -> None:
+        """Code that had to be stopped waits to be asked for, and is not run at each stroke."""
+        fields = {**error.fields, "variables": ()}  # those were of one run, on one map
+        held = Message(error.code, error.template, **fields)
+        if self.own:
+            self.own.program = self.own.program._replace(held=held)
+        else:
+            self.typed_is_held = held
 
 
 class Panes:
-    def __init__(self, session: "Session") -> None:
-        self._session = session
-        self.reset()
+    """`on_change(is_final=)` is called after each change, for the scene to take it in."""
+
+    def __init__(self, scene: Scene, on_change: Callable[..., None]) -> None:
+        self._on_change = on_change
+        self.open(scene)
 
     def __iter__(self) -> Iterator[Pane]:
-        scene = self._session.scene
-        yield Pane(scene.algorithm, scene.options)
-        yield from scene.panes * (scene.mode == "compare")
+        """Outside Compare, only the first is on show."""
+        return iter(self.all if self._is_comparing else self.all[:1])
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return len(self.all) if self._is_comparing else 1
 
     def __getitem__(self, index: int) -> Pane:
-        return list(iter(self))[index]
+        return self.all[min(index, len(self) - 1)]
 
     @property
     def current(self) -> Pane:
         return self[self.active]
 
-    def expression(self, index: int) -> str | None:
-        """The pane's typed heuristic, if its algorithm takes one."""
-        takes_one = "heuristic" in ALGORITHMS[self[index].algorithm].options
-        return self._unshared[index].expression if takes_one else None
-
-    def own(self, index: int) -> "OwnSearch | None":
-        """The user's search, if the pane runs one."""
-        return self._unshared[index].own
-
-    def setup(self, index: int) -> Setup:
-        pane, own = self[index], self.own(index)
-        setup = Setup(pane.algorithm, dict(pane.options), (self.expression(index) or "").strip())
-        if not own:
-            return setup
-        # A copy takes its original's options, even one that the stand-in has set aside.
-        aside = self._session.document.set_aside[index]
-        inherited = {name: aside.get(name, value) for name, value in own.defaults.items()}
-        return setup._replace(options=inherited | pane.options, program=own.program)
-
     @property
     def setups(self) -> list[Setup]:
-        return list(map(self.setup, range(len(self))))
+        return [pane.setup for pane in self]
 
-    def script_parts(self) -> tuple[dict[str, Any], str | None, str | None]:
-        """For Copy as Python: the active pane's options, its typed heuristic and its own code."""
-        setup, own = self.setup(self.active), self.own(self.active)
-        return setup.options, setup.expression or None, own.script if own else None
+    # To and from the scene
 
-    def reset(self) -> None:
+    def open(self, scene: Scene, set_aside: str = "") -> None:
+        """As the scene has them, even with options that their algorithms will refuse."""
+        waiting: list[dict[str, Any]] = [
+            *json.loads(set_aside or "[]"),
+            *({} for _ in range(MAX_PANES)),
+        ]
+        pairs = zip(_stored_in(scene), waiting, strict=False)
+        self.all = [Pane(pane.algorithm, dict(pane.options), aside) for pane, aside in pairs]
         self.active = 0  # the pane that the side panel describes
-        self._unshared = [_Unshared() for _ in range(MAX_PANES)]
+        self._world, self._is_comparing = scene.world, scene.mode == "compare"
 
-    def keep_active_in_range(self) -> None:
+    def follow(self, scene: Scene) -> None:
+        """Go on to another world or mode, searching as nearly as they can in the same way."""
+        self._is_comparing = scene.mode == "compare"
+        if self._is_comparing and len(self.all) == 1:
+            self._add_rival()
         self.active = min(self.active, len(self) - 1)
+        if scene.world is not self._world:
+            self._world = scene.world
+            for pane in self.all:
+                pane.fit(scene.world)
+
+    def reprice(self, repriced: Callable[[MovementType], MovementType]) -> None:
+        """A movement type names terrains, so it must follow what becomes of them."""
+        for options in (each for pane in self.all for each in (pane.options, pane.set_aside)):
+            if isinstance(movement := options.get("movement"), MovementType):
+                options["movement"] = repriced(movement)
+
+    def take_prices_from(self, scene: Scene) -> None:
+        """A map's own version of a movement type is the one that fits its terrains."""
+        names = {terrain.name for terrain in getattr(scene.world, "terrains", ())}
+        own = [pane.options.get("movement") for pane in _stored_in(scene)]
+        by_name = {each.name: each for each in own if isinstance(each, MovementType)}
+        self.reprice(
+            lambda old: (
+                by_name.get(old.name)
+                or replace(old, costs=tuple(price for price in old.costs if price[0] in names))
+            )
+        )
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The fields of the scene that these stand for."""
+        first, *others = (pane.stored(self._world) for pane in self.all)
+        return {"algorithm": first.algorithm, "options": first.options, "panes": others}
+
+    @property
+    def set_aside(self) -> str:
+        """As it is saved beside the scene, since a link holds only the options that apply."""
+        plain = [
+            {name: v for name, v in pane.set_aside.items() if not isinstance(v, MovementType)}
+            for pane in self.all
+        ]
+        return json.dumps(plain) if any(plain) else ""
+
+    # What the user does
 
     def activate(self, index: int) -> None:
         self.active = index
-        self._session.searches.turn_to_pane()
-        self._session.touch("scene")
+        self._on_change()
 
     def choose_algorithm(self, name: str) -> None:
-        self._choose(name, None)
+        self.current.linked = name
+        self.choose_own(None)
 
-    def choose_own(self, own: "OwnSearch") -> None:
-        self._choose(STAND_IN, own)
-
-    def give(self, index: int, own: "OwnSearch") -> None:
-        """To a pane that has the stand-in already."""
-        self._unshared[index].own = own
-
-    def drop_own(self, own: "OwnSearch") -> None:
-        for unshared in self._unshared:
-            unshared.own = None if unshared.own is own else unshared.own
-        self._search_again()
+    def choose_own(self, own: OwnSearch | None, pane: Pane | None = None) -> None:
+        pane = pane or self.current
+        pane.own = own
+        pane.fit(self._world)
+        self._on_change()
 
     def set_option(self, name: str, value: object, is_final: bool = True) -> None:
         """A slider that is still being dragged is not final."""
-        option, session, options = OPTIONS[name], self._session, self._all_options
-        options.pop(name, None)
-        if value is not None and option.check(value) != option.default:
-            options[name] = value
-        self._put(self.current.algorithm, options)
-        session.edited()
-        if is_final:
-            session.say("")
-            session.commit(is_edit=False)
+        pane, option = self.current, OPTIONS[name]
+        is_set = value is not None and option.check(value) != option.default
+        pane.options = pane.set_aside | pane.options
+        pane.options.pop(name, None)
+        pane.options, pane.set_aside = pane.options | ({name: value} if is_set else {}), {}
+        pane.fit(self._world)
+        self._on_change(is_final=is_final)
 
     def set_expression(self, text: str | None) -> None:
         """The active pane's typed heuristic, or None for a built-in one."""
-        self._unshared[self.active].expression = text
-        self._session.edited()
+        self.current.typed, self.current.typed_is_held = text, None
+        self._on_change()
 
     def add(self) -> None:
-        self.add_rival()
-        self.active = len(self) - 1
-        self._search_again()
-
-    def add_rival(self) -> None:
-        scene, shown = self._session.scene, {pane.algorithm for pane in self}
-        name = next(name for name in FIRST_RIVALS if name not in shown)
-        scene.panes.append(fitted(Pane(name, scene.options), scene.grid.tiling))
+        self._add_rival()
+        self.activate(len(self) - 1)
 
     def remove(self) -> None:
-        scene, gone = self._session.scene, self.active
-        first, *scene.panes = [pane for index, pane in enumerate(self) if index != gone]
-        scene.algorithm, scene.options = first.algorithm, first.options
-        self._unshared = [*self._unshared[:gone], *self._unshared[gone + 1 :], _Unshared()]
-        set_aside = self._session.document.set_aside
-        set_aside[gone:] = [*set_aside[gone + 1 :], {}]
-        self._search_again()
+        del self.all[self.active]
+        self.activate(min(self.active, len(self) - 1))
 
-    @property
-    def _all_options(self) -> dict[str, Any]:
-        return self._session.document.set_aside[self.active] | self.current.options
+    def _add_rival(self) -> None:
+        shown = [pane.method for pane in self.all]
+        rival = next(name for name in FIRST_RIVALS if name not in shown)
+        self.all.append(Pane(rival, usable(ALGORITHMS[rival], self._world, self.all[0].options)))
 
-    def _choose(self, algorithm: str, own: "OwnSearch | None") -> None:
-        self._unshared[self.active].own = own
-        self._put(algorithm, self._all_options)
-        self._search_again()
 
-    def _search_again(self) -> None:
-        self._session.start_over()
-        self._session.commit(is_edit=False)
-
-    def _put(self, algorithm: str, options: dict[str, Any]) -> None:
-        scene, set_aside = self._session.scene, self._session.document.set_aside
-        pane = set_aside.fit(self.active, Pane(algorithm, options), scene.grid.tiling)
-        if self.active:
-            scene.panes[self.active - 1] = pane
-        else:
-            scene.algorithm, scene.options = pane.algorithm, pane.options
+def _stored_in(scene: Scene) -> list[stored.Pane]:
+    return [stored.Pane(scene.algorithm, scene.options), *scene.panes]

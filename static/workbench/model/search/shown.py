@@ -6,29 +6,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore import Result
+from pathcore.api.comparison import gap_of
 from pathcore.core.replay import Replay
 from workbench.model.search.messages import Assessment, Searched, Setup
 
 
 class ShownSearch:
-    def __init__(self, searched: Searched, setup: Setup, cell_count: int = 0) -> None:
-        self.searched, self.setup = searched, setup
+    def __init__(self, searched: Searched, setup: Setup, stroke: int = 0) -> None:
+        self.searched, self.setup, self._stroke = searched, setup, stroke
         self.assessment: Assessment | None = None  # it comes later
         self.replay = Replay(searched.recording) if searched.recording else None
-        self._stroke: object = None
 
     @property
     def result(self) -> Result | None:
         return self.searched.result
 
     @property
-    def reachable(self) -> NDArray[np.bool_] | None:
-        """The cells that the start can reach, if the goal is not among them."""
-        return self.searched.reachable
+    def gap(self) -> float | None:
+        """By what percentage its route costs more than the best, once that is known."""
+        if self.result is None or not (self.assessment or self.searched.is_exact):
+            return None
+        return gap_of(self.result, self.assessment.optimum if self.assessment else self.result.cost)
 
     @property
     def overestimates(self) -> NDArray[np.bool_] | None:
-        """The cells at which a typed heuristic is not admissible."""
+        """By node, where a typed heuristic is not admissible."""
         return self.assessment.overestimates if self.assessment else None
 
     @property
@@ -44,8 +46,7 @@ class ShownSearch:
         """As an array, made once: a wanderer's route has tens of thousands."""
         return np.array(self.result.waypoints if self.result is not None else (), np.float64)
 
-    def succeed(self, earlier: "ShownSearch | None", stroke: object) -> None:
+    def succeed(self, earlier: "ShownSearch | None") -> None:
         """A stroke is many searches, and what they all changed is shown together."""
-        self._stroke = stroke
-        if stroke and earlier and stroke is earlier._stroke and self.replay and earlier.replay:
+        if earlier and self._stroke == earlier._stroke != 0 and self.replay and earlier.replay:
             self.replay.recording.carry_changes_from(earlier.replay.recording)

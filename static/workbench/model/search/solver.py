@@ -11,7 +11,7 @@ from pathcore.errors import Message
 from workbench.model.search.messages import Done, Working, has_code, pack, unpack
 
 SILENCE = 8.0  # seconds after which a worker is taken for dead
-SILENCE_PER_CELL = 5e-6
+SILENCE_PER_NODE = 5e-6
 SILENCE_TO_STOP = 1.0
 
 STUCK = Message("stuck", "Your code never came back, so it was stopped.")
@@ -32,7 +32,7 @@ class Job(NamedTuple):
     receive: Callable[[Any, Any], None]  # is given the request, and each reply
 
 
-# Both only end what the worker is doing. It is the user who stops, and they are not kept waiting.
+# Both end what the worker is doing. _STOP is the user's, so a slow worker is replaced sooner.
 _STOP, _DROP = (Job(lambda: None, lambda request, reply: None) for _ in range(2))
 
 
@@ -40,13 +40,13 @@ class Solver:
     def __init__(self, worker: Worker, clock: Callable[[], float] = time.monotonic) -> None:
         self._worker, self._clock = worker, clock
         self._next: Job | None = None
-        self._errands: dict[str, Job] = {}  # each stays until it is done
+        self._errands: dict[str, Job] = {}  # by what each is doing, until it is done
         self._job, self._request = _STOP, _STOP.request()  # what the worker was last sent
         self._number = 0
         self._is_heard = self._is_done = True
         self._retried: Job | None = None
         self._last_word = clock()
-        self.cell_count = 0  # large maps get longer to answer
+        self.node_count = 0  # large worlds get longer to answer
         self.progress = 0  # expansions so far
 
     @property
@@ -97,7 +97,7 @@ class Solver:
 
     def check_pulse(self) -> None:
         """Replace a worker that has died, or that is stuck in code that never yields."""
-        limit = SILENCE + SILENCE_PER_CELL * self.cell_count
+        limit = SILENCE + SILENCE_PER_NODE * self.node_count
         if self._job is _STOP:
             limit = SILENCE_TO_STOP
         if self._is_done or self._clock() - self._last_word < limit:

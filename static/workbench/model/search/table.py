@@ -2,19 +2,19 @@
 
 import csv
 import io
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from pathcore import ALGORITHMS, OPTIONS
-from pathcore.api.comparison import Row, to_csv
+from pathcore import ALGORITHMS
+from pathcore.api.comparison import METHOD_OPTIONS, Row, to_csv
+from pathcore.api.compatibility import usable
+from pathcore.core.step_table import as_spreadsheet_text
 from pathcore.errors import Message
 from workbench.model.search import wording
 from workbench.model.search.errors import worded
-from workbench.model.search.messages import Done, Setup, Tabulate
-from workbench.model.search.panes import PANE_LETTERS, STAND_IN
+from workbench.model.search.messages import Done, Program, Setup, Tabulate, algorithm_of
+from workbench.model.search.panes import PANE_LETTERS
 from workbench.model.search.solver import Job
-
-if TYPE_CHECKING:
-    from workbench.model.session import Session
+from workbench.model.session import Session
 
 
 class Entry(NamedTuple):
@@ -28,13 +28,13 @@ class Entry(NamedTuple):
 
 
 class Table:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
         self._planned = self._plan()
         self._rows: list[Row] = []
         self.error: Message | None = None
         self.sorted_by, self.is_descending = "", False
-        session.searches.solver.add_errand("table", Job(self._request, self._receive))
+        session.searches.solver.add_errand("Comparing", Job(self._request, self._receive))
         session.touch("table")
 
     @property
@@ -56,15 +56,15 @@ class Table:
         if self.rows_to_go:
             return worded(self.error) if self.error else f"Running… {self.rows_to_go} to go."
         panes = self._session.panes
-        settings = wording.settings_of(Setup(panes.current.algorithm, panes.current.options))
+        settings = wording.settings_of(Setup(panes.current.method, panes.current.options))
         refused = [entry.title for entry in self.entries if entry.row.status == "refused"]
         return (
             "A row with a letter is that pane's search. The others have the options of pane "
             f"{PANE_LETTERS[panes.active]}{f' ({settings})' * bool(settings)}, if they take them. "
-            "The gap is to the best path from cell to cell, which an any-angle path can beat. "
-            "Times are of untraced runs that start with no tables."
-            + f" These do not apply to this scene: {', '.join(refused)}."
-            * bool(refused)
+            + "The gap is to the best path by single steps, which an any-angle path can beat. "
+            * any(entry.setup.algorithm.any_angle and entry.row.cost for entry in self.entries)
+            + "Times are of untraced runs that start with no tables."
+            + f" These do not apply to this scene: {', '.join(refused)}." * bool(refused)
         )
 
     def sort(self, column: str) -> None:
@@ -73,7 +73,7 @@ class Table:
         self._session.touch("table")
 
     def close(self) -> None:
-        self._session.searches.solver.drop_errand("table")
+        self._session.searches.solver.drop_errand("Comparing")
 
     def to_csv(self) -> str:
         """The library's columns, and then the pane and the options."""
@@ -83,7 +83,9 @@ class Table:
         writer.writerow([*head, "pane", "options"])
         for entry, line in zip(entries, lines, strict=True):
             line[0] = entry.title if entry.setup.program else line[0]
-            writer.writerow(map(_as_text, [*line, entry.pane, wording.settings_of(entry.setup)]))
+            writer.writerow(
+                map(as_spreadsheet_text, [*line, entry.pane, wording.settings_of(entry.setup)])
+            )
         return text.getvalue()
 
     def _key(self, entry: Entry) -> Any:
@@ -95,23 +97,21 @@ class Table:
         session = self._session
         panes = list(zip(PANE_LETTERS, session.panes.setups, strict=False))
 
-        def others(algorithm: str) -> Setup:
-            taken = ALGORITHMS[algorithm].options
-            options = session.panes.current.options.items()
-            return Setup(
-                algorithm, {k: v for k, v in options if k in taken or not OPTIONS[k].of_method}
-            )
+        def others(method: str | Program, defaults: dict[str, Any]) -> Setup:
+            """An option that changes the question stays, and is refused, if it is not taken."""
+            entry, given = algorithm_of(method), session.panes.current.options
+            asked = {k: v for k, v in given.items() if k not in (*entry.options, *METHOD_OPTIONS)}
+            return Setup(method, defaults | usable(entry, session.scene.world, given) | asked)
 
         planned = [(letter, setup) for letter, setup in panes if setup.program]
         in_panes = [setup.program for _, setup in planned]
         planned += [
-            ("", Setup(STAND_IN, own.defaults | others(STAND_IN).options, program=own.program))
+            ("", others(own.program, own.defaults))
             for own in session.code.already_run
             if own.program not in in_panes
         ]
         for name in ALGORITHMS:
-            own = [pane for pane in panes if pane[1].algorithm == name and not pane[1].program]
-            planned += own or [("", others(name))]
+            planned += [p for p in panes if p[1].method == name] or [("", others(name, {}))]
         return planned
 
     def _request(self) -> Tabulate:
@@ -124,11 +124,3 @@ class Table:
         elif isinstance(reply, Done):
             self.error = reply.error
         self._session.touch("table")
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet must not take a user's name or message for a formula."""
-    is_number = cell.lstrip("-").replace(".", "", 1).replace("e-", "", 1).isdecimal()
-    return (
-        f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number else cell
-    )

@@ -1,24 +1,23 @@
 """Results as the page words them."""
 
 import math
-from typing import TYPE_CHECKING
 
-from pathcore import ALGORITHMS, OPTIONS, Result, Status
-from pathcore.api import comparison
-from pathcore.formats.scene import Pane
+from pathcore import OPTIONS, Result, Status
 from workbench.model.search.errors import algorithm_label, value_label, worded
 from workbench.model.search.messages import Setup
-from workbench.model.search.panes import PANE_LETTERS
+from workbench.model.search.panes import PANE_LETTERS, Pane
 from workbench.model.search.shown import ShownSearch
-
-if TYPE_CHECKING:
-    from workbench.model.session import Session
+from workbench.model.session import Session
 
 NOTHING = "–"
 
 
 def number(value: float) -> str:
     return f"{value:{'.2f' if abs(value) < 1e9 else '.3g'}}" if math.isfinite(value) else NOTHING
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def duration(seconds: float) -> str:
@@ -38,20 +37,14 @@ def percent(gap: float | None) -> str:
     )
 
 
-def gap_of(shown: ShownSearch) -> float | None:
-    if shown.result is None or shown.assessment is None:
-        return None
-    return comparison.gap_of(shown.result, shown.assessment.optimum)
-
-
 def cost_of(result: Result | None) -> str:
-    if result is None or result.cells:
+    if result is None or result.nodes:
         return NOTHING if result is None else number(result.cost)
     return "Gave up" if result.status is Status.GAVE_UP else "No path"
 
 
 def title_of(setup: Setup) -> str:
-    return setup.program.name if setup.program else ALGORITHMS[setup.algorithm].title
+    return setup.algorithm.title
 
 
 def settings_of(setup: Setup) -> str:
@@ -66,9 +59,10 @@ def settings_of(setup: Setup) -> str:
     return ", ".join(parts + ["your heuristic"] * bool(setup.expression))
 
 
-def pane_heading(index: int, pane: Pane, shown: ShownSearch | None) -> tuple[str, str]:
+def pane_heading(index: int, pane: Pane) -> tuple[str, str]:
     """What a pane runs, and how it did."""
-    setup = shown.setup if shown else Setup(pane.algorithm, pane.options)
+    shown = pane.shown
+    setup = shown.setup if shown else pane.setup
     title = ", ".join(filter(None, (title_of(setup), settings_of(setup))))
     title = f"{PANE_LETTERS[index]} · {title}"
     if shown is None:
@@ -76,14 +70,13 @@ def pane_heading(index: int, pane: Pane, shown: ShownSearch | None) -> tuple[str
     if error := shown.searched.error:
         status = {"not-run": "not run yet", "stopped": "stopped"}.get(error.code)
         return title, status or ("has an error" if setup.has_code else "cannot search this scene")
-    gap = gap_of(shown)
-    cost = cost_of(shown.result) + f" ({percent(gap)})" * bool(gap)
+    cost = cost_of(shown.result) + f" ({percent(shown.gap)})" * bool(shown.gap)
     return title, cost + ("" if shown.expanded is None else f" · {shown.expanded:,} expanded")
 
 
-def verdict(session: "Session") -> str:
+def verdict(session: Session) -> str:
     """Why the active pane has no route, or less of one than was asked for. Empty if all is well."""
-    shown, unit = session.searches.active, session.searches.walking_unit
+    shown, unit = session.searches.active, session.searches.walker
     if shown is None:
         return ""
     if shown.result is None:
@@ -105,27 +98,23 @@ def verdict(session: "Session") -> str:
         text += " In fact there is none." if is_none else f" In fact one costs {optimum:.2f}."
     elif text and unit and session.scene.fog:
         text += " That is as far as the unit knows."
-    if shown.reachable is not None:
+    if shown.searched.reachable is not None:
         # The field's colours hide the tint, and a replay shows it only at its end.
         is_tinted = not (session.scene.show_field or shown.overestimates is not None)
         is_tinted &= not shown.replay or shown.replay.is_finished
-        count = int(shown.reachable.sum())
-        cells = f"{count:,} cell{'s' * (count != 1)}"
-        text += (
-            f" The {cells} tinted green can be reached."
-            if is_tinted
-            else f" Only {cells} can be reached."
-        )
+        nodes = counted(int(shown.searched.reachable.sum()), session.scene.world.noun)
+        text += f" The {nodes} tinted green" if is_tinted else f" Only {nodes}"
+        text += " can be reached."
     return text
 
 
-def details(shown: ShownSearch, cell_count: int) -> dict[str, str]:
+def details(shown: ShownSearch, node_count: int) -> dict[str, str]:
     """The counts that are particular to this run, the most telling first."""
     if (result := shown.result) is None:
         return {}
     stats, lines = result.stats, {}
-    if shown.searched.is_repair and ALGORITHMS[result.algorithm].textbook:
-        lines["expanded by the repair"] = f"{stats.expanded:,}"
+    if shown.searched.is_repair and shown.setup.algorithm.textbook:
+        lines["expanded by the repair"] = f"{shown.searched.repaired:,}"
     elif shown.expanded not in (None, stats.expanded):
         lines["expanded with tables kept"] = f"{stats.expanded:,}"
     if result.method != result.algorithm:
@@ -135,7 +124,7 @@ def details(shown: ShownSearch, cell_count: int) -> dict[str, str]:
     if shown.replay and (changes := shown.replay.recording.changes):
         boxes = changes.coordinates
         lines[changes.label] = f"{len(boxes):,}"
-        lines["work saved on a full build"] = f"{1 - boxes[:, 2] @ boxes[:, 3] / cell_count:.1%}"
+        lines["work saved on a full build"] = f"{1 - boxes[:, 2] @ boxes[:, 3] / node_count:.1%}"
         counts.pop("clusters rebuilt", None)  # by the stroke's last search alone
     lines |= {label: f"{count:,}" for label, count in counts.items()}
     if stats.build_seconds:
@@ -151,11 +140,11 @@ def heuristic_note(shown: ShownSearch | None) -> tuple[str, bool]:
         text = "A Python expression in dx and dy, the distances to the goal on each axis."
         is_empty = bool(shown and not shown.setup.expression)
         return text + " Until you type one, the usual heuristic is used." * is_empty, False
-    count, gap = int(shown.overestimates.sum()), gap_of(shown)
+    count = int(shown.overestimates.sum())
+    gap = None if shown.result and shown.result.any_angle else shown.gap  # to another kind of route
     text = "It never overestimates on this map, so it is admissible here."
     if count:
-        cells = f"{count:,} flagged cell{'s' * (count != 1)}"
-        text = f"It overestimates at {cells}, so it is not admissible."
+        text = f"It overestimates at {counted(count, 'flagged cell')}, so it is not admissible."
     weight = shown.setup.options.get("weight", 1)
     if gap is not None and gap > 0:
         text += f" The path is not optimal: {percent(gap)}."
@@ -163,28 +152,3 @@ def heuristic_note(shown: ShownSearch | None) -> tuple[str, bool]:
     elif gap is not None:
         text += f" The path is {'still ' * bool(count)}optimal."
     return text, bool(count)
-
-
-def walk_note(session: "Session") -> str:
-    unit, shown, scene = session.searches.walking_unit, session.searches.active, session.scene
-    unsmoothed = " It walks from cell to cell, without smoothing." * ("smooth" in scene.options)
-    if unit is None:
-        return "Send a unit along the route, and paint walls in its way." + unsmoothed
-    state = "Walking."
-    if unit.has_arrived:
-        state = f"Arrived, at a cost of {unit.cost_so_far:.2f}."
-    elif shown and shown.searched.error:
-        state = "Halted: it has no plan."
-    elif shown and shown.result is not None and shown.result.status is Status.START_BLOCKED:
-        state = "Stuck: erase the wall on it."
-    elif shown and shown.result is not None and not shown.result.found and not unit.is_moving:
-        state = "Cut off: it waits for a gap."
-    if not unit.has_arrived and unit.unseen_gaps(scene):
-        state += " A gap has opened out of its sight, and it cannot know until it sees it."
-    if unit.replans < 1:
-        return f"{state}{unsmoothed} Nothing has needed repair yet."
-    last, rival = unit.last_repair
-    return (
-        f"{state}{unsmoothed} The last repair expanded {last:,} cells, where A* from scratch would "
-        f"expand {rival:,}. In all: {unit.repaired:,} against {unit.from_scratch:,}."
-    )

@@ -15,7 +15,7 @@ class History:
             del self.past[0]
         self.future.clear()
 
-    def travel(self, present: str, forward: bool) -> str | None:
+    def step(self, present: str, forward: bool) -> str | None:
         """The state a step away, if there is one."""
         source, other = (self.future, self.past) if forward else (self.past, self.future)
         if not source:

@@ -1,7 +1,8 @@
 """Work saved in the browser, which several tabs may share. Nothing here deletes unasked.
 
 Each save names the revision that it replaces. If another tab got there first, it becomes a copy.
-If the browser refuses it, the tab holds it and tries again with every later save.
+If the browser refuses it, the tab holds it and tries again with every later save. Nothing is
+overwritten while a backup of it is held.
 """
 
 import json
@@ -35,6 +36,7 @@ class Record:
     revision: str = field(default_factory=new_id)
     time: float = field(default_factory=time.time)
     set_aside: str = ""  # of a map: options that do not apply to it as it stands
+    backup_of: str = ""  # the id of the record that must wait for this one. It is not stored.
 
 
 class Store:
@@ -73,7 +75,9 @@ class Store:
                 self._try_to_write(record)
 
     def delete(self, id: str) -> None:
-        if not self.held.pop(id, None):
+        """What is stored goes too, unless another tab has changed it under what this one holds."""
+        held, stored = self.held.pop(id, None), self._read(id)
+        if not (held and stored and stored.revision not in (held.replaces, held.revision)):
             self._erase(id)
         self.retry()
 
@@ -83,7 +87,7 @@ class Store:
         self.retry()
 
     def retry(self) -> None:
-        for id, record in list(self.held.items()):
+        for id, record in sorted(self.held.items(), key=lambda item: not item[1].backup_of):
             del self.held[id]
             is_copy = self._would_overwrite(record)
             if not self._try_to_write(self.as_copy(record, "copy") if is_copy else record):
@@ -114,10 +118,12 @@ class Store:
             return None
 
     def _try_to_write(self, record: Record) -> bool:
+        if any(other.backup_of == record.id for other in self.held.values()):
+            return False
+        entry = {"version": VERSION} | asdict(record)
+        del entry["backup_of"]
         with suppress(StorageError):
-            self._storage[self._prefix + record.id] = json.dumps(
-                {"version": VERSION} | asdict(record)
-            )
+            self._storage[self._prefix + record.id] = json.dumps(entry)
             return True
         return False
 

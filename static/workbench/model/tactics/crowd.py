@@ -74,10 +74,10 @@ class PageCrowd:
         self._starts = None
         self._make_fields(scene)
 
-    def select(self, mask: NDArray[np.bool_] | None) -> bool:
-        """Select the units on some cells, or none. Says whether there are any."""
-        xs, ys = self.units.heading_for.T
-        self.is_selected = np.zeros(len(xs), np.bool_) if mask is None else mask[ys, xs]
+    def select(self, is_inside: Callable[[Any], NDArray[np.bool_]] | None) -> bool:
+        """Select the units whose cells pass a test, or none. Says whether there are any."""
+        cells = self.units.heading_for
+        self.is_selected = is_inside(cells) if is_inside else np.zeros(len(cells), np.bool_)
         return bool(self.is_selected.any())
 
     def send(self, scene: Scene, cell: Cell) -> None:

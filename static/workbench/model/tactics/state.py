@@ -1,5 +1,6 @@
 """Tactics mode: the selected piece or squad, its ranges, its orders, and the crowd."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +10,13 @@ from numpy.typing import NDArray
 from pathcore import Guard, InputError, MovementRange, Unit
 from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
-from workbench.model.editing.pieces import turned_to
+from workbench.model.changes import Changes
+from workbench.model.editing.pieces import put_piece, turned_to
+from workbench.model.storage.document import Change, Document
 from workbench.model.tactics import reach
 from workbench.model.tactics.march import March
 
 if TYPE_CHECKING:
-    from workbench.model.session import Session
     from workbench.model.tactics.crowd import PageCrowd
     from workbench.model.tactics.squads import Planning
 
@@ -22,8 +24,8 @@ SECONDS_TO_SPREAD = 0.35
 
 
 class TacticsState:
-    def __init__(self, session: "Session") -> None:
-        self._session = session
+    def __init__(self, document: Document, changes: Changes) -> None:
+        self._document, self._touch = document, changes.touch
         self.selected: Cell | None = None
         self.squad: list[Cell] = []  # of several units, in place of one selected
         self.range: MovementRange | None = None
@@ -35,10 +37,19 @@ class TacticsState:
         self.threatened: set[Cell] = set()
         self.crowd: PageCrowd | None = None
         self._spread = 1.0  # the share of the budget that the blue tiles have reached so far
+        document.listeners.append(self._follow)
+
+    def _follow(self, change: Change) -> None:
+        scene = self._document.scene
+        if change.is_new_world or "mode" in change.fields:
+            self.deselect()
+            self.switch_crowd(self.crowd is not None and "mode" not in change.fields)
+        if scene.mode == "tactics" and change.fields:
+            self.update(scene)
 
     @property
     def piece(self) -> Unit | Guard | None:
-        pieces = reversed(self._session.scene.visible_pieces)
+        pieces = reversed(self._document.scene.visible_pieces)
         return next((piece for piece in pieces if piece.cell == self.selected), None)
 
     @property
@@ -56,19 +67,19 @@ class TacticsState:
         self.attackable, self.stranding, self.planning = set(), "", None
         if self.crowd:
             self.crowd.select(None)
-        self._session.touch("map", "marks", "scene", "hover")
+        self._touch("map", "marks", "scene", "hover")
 
     def select(self, cell: Cell, spreads: bool = True) -> None:
         self.deselect()
         self.selected, self._spread = cell, float(not spreads)
-        self.update(self._session.scene)
+        self.update(self._document.scene)
 
-    def select_squad(self, mask: NDArray[np.bool_]) -> None:
-        """The crowd's members on these cells, or else the allies, or else the enemies."""
+    def select_squad(self, is_inside: Callable[[Any], NDArray[np.bool_]]) -> None:
+        """Of those whose cells pass a test: the crowd's, or else allies, or else enemies."""
         self.deselect()
-        if self.crowd and self.crowd.select(mask):
+        if self.crowd and self.crowd.select(is_inside):
             return
-        inside = [unit for unit in self._session.scene.units if mask[unit.cell[::-1]]]
+        inside = [unit for unit in self._document.scene.units if is_inside(unit.cell)[0]]
         allies = [unit for unit in inside if unit.side == "ally"]
         self.squad = [unit.cell for unit in allies or inside]
         if len(self.squad) == 1:
@@ -76,7 +87,7 @@ class TacticsState:
 
     def click(self, cell: Cell) -> None:
         """Select a piece, or send whoever is selected to a cell."""
-        scene, piece = self._session.scene, self.piece
+        scene, piece = self._document.scene, self.piece
         if cell == self.selected or not scene.grid.contains(cell):
             self.deselect()
         elif any(other.cell == cell for other in scene.visible_pieces):
@@ -93,55 +104,46 @@ class TacticsState:
             self._plan(squads.Planning(squads.gather(scene, self.squad, cell)))
         elif self.crowd and self.has_squad:
             self.crowd.send(scene, cell)
-            self._session.touch("scene")
+            self._touch("scene")
 
     def swap_places(self) -> None:
         """Of the two units of a squad."""
         from workbench.model.tactics import squads
 
-        self._plan(squads.Planning(squads.swap(self._session.scene, self.squad)))
+        self._plan(squads.Planning(squads.swap(self._document.scene, self.squad)))
 
     def _plan(self, planning: "Planning") -> None:
         """Plan for one frame's time, and set out if that was enough."""
         self.planning = None  # as it stays if the order is refused
-        self._session.touch("scene")
+        self._touch("scene")
         if paths := planning.advance():
             self._set_out(paths)
         else:
             self.planning = planning
 
     def _set_out(self, paths: list[list[Cell]]) -> None:
-        scene, ends = self._session.scene, {path[0]: path[-1] for path in paths}
-        scene.units[:] = [replace(u, cell=ends.get(u.cell, u.cell)) for u in scene.units]
+        scene, ends = self._document.scene, {path[0]: path[-1] for path in paths}
+        units = [replace(unit, cell=ends.get(unit.cell, unit.cell)) for unit in scene.units]
         self.squad = [ends[cell] for cell in self.squad]
         self.selected = self.selected and ends[self.selected]
         self.march, self._spread = March(paths), 0.0
-        self._edited()
+        self._document.change(units=units)
 
     # Settings
 
     def change(self, new: Unit | Guard | None, is_final: bool = True) -> None:
         """Replace the selected piece, or remove it. A slider still being dragged is not final."""
-        scene, old = self._session.scene, self.piece
-        pieces: list[Any] = scene.units if isinstance(old, Unit) else scene.guards
-        if old:
-            index = pieces.index(old)
-            pieces[index : index + 1] = [new] if new else []
-            self.selected = new.cell if new else None
-            self._edited(is_final)
-
-    def set_seen_cost(self, cost: float, is_final: bool = True) -> None:
-        self._session.scene.seen_cost = cost
-        self._edited(is_final)
+        scene, old = self._document.scene, self.piece
+        self.selected = new.cell if new else None
+        if isinstance(old, Unit):
+            put_piece(self._document, "unit", scene.units.index(old), new, is_final)
+        elif old:
+            put_piece(self._document, "guard", scene.guards.index(old), new, is_final)
 
     def show_threat(self, is_shown: bool) -> None:
         self.shows_threat = is_shown
-        self.update(self._session.scene)
-        self._session.touch("map", "marks", "scene")
-
-    @property
-    def wants_crowd(self) -> bool:
-        return self.crowd is not None
+        self.update(self._document.scene)
+        self._touch("map", "marks", "scene")
 
     def switch_crowd(self, is_wanted: bool) -> None:
         """A crowd that is wanted starts afresh."""
@@ -149,13 +151,8 @@ class TacticsState:
         if is_wanted:
             from workbench.model.tactics.crowd import PageCrowd
 
-            self.crowd = PageCrowd(self._session.scene, self._session.touch)
-        self._session.touch("map", "scene")
-
-    def _edited(self, is_final: bool = True) -> None:
-        self._session.edited()
-        if is_final:
-            self._session.commit()
+            self.crowd = PageCrowd(self._document.scene, self._touch)
+        self._touch("map", "scene")
 
     def update(self, scene: Scene) -> None:
         """Follow an edit."""
@@ -178,6 +175,7 @@ class TacticsState:
         return self.planning is not None or self.march is not None or self._spread < 1
 
     def advance(self, seconds: float) -> None:
+        self._touch("map", "marks")
         if self.planning:
             self._plan(self.planning)
         elif self.march:

@@ -5,8 +5,8 @@ from typing import Any
 
 from pathcore.world.terrain import DEFAULT_TERRAINS, WALL
 from workbench.dom import Events, button, by_id, element, hint, icon, typed_number
-from workbench.model import terrains
-from workbench.panels.editing.toolbar import brush_order, swatch
+from workbench.model.editing import terrains
+from workbench.panels.editing.brushes import brush_order, swatch
 from workbench.panels.panel import Panel
 
 LONGEST_NAME = 24

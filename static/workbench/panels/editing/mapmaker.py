@@ -1,4 +1,4 @@
-"""The dialogs that make or remake a whole map: Generate, Size and shape, and Clear."""
+"""The dialogs that make or remake a whole world: Generate, Size and shape, and Clear."""
 
 from random import randrange
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from pathcore import Grid, generate
 from pathcore.limits import MAX_PAGE_SIDE, check_size
 from pathcore.world.generators import GENERATORS
+from workbench.canvas.sheets import small_picture
 from workbench.canvas.surfaces import Bitmap
 from workbench.canvas.terrain import cell_colours
 from workbench.canvas.theme import Theme, pixel
@@ -22,7 +23,9 @@ from workbench.dom import (
 )
 from workbench.model.editing import remaking
 from workbench.model.editing.brushes import Mask
-from workbench.model.search.messages import Generate
+from workbench.model.graphs.samples import graph_named, graph_names
+from workbench.model.lessons import is_ours
+from workbench.model.search.messages import Call
 from workbench.panels.panel import Panel
 
 LARGEST_THUMBNAIL = 512  # pixels on a side
@@ -50,13 +53,15 @@ class MapMaker(Panel):
             "click",
             show_generate=self._show_generate,
             generate=self._generate,
+            generate_graph=self._generate_graph,
             show_resize=self._show_resize,
             resize=self._resize,
             clear=self._clear,
         )
 
     def _shape_fields(self, *more: Any) -> Any:
-        grid = self.session.scene.grid
+        world = self.session.scene.world
+        grid = world if isinstance(world, Grid) else Grid(48, 30)
         sides = [
             field(
                 name.title(),
@@ -97,19 +102,39 @@ class MapMaker(Panel):
             "input", type="number", id="map-seed", min=0, placeholder="a new one each time"
         )
         self.dialog.show(
-            "Generate a map",
+            "Generate",
+            element("h3", "A map", class_="heading"),
             self._shape_fields(field("Seed", seed)),
             element("div", *cards, blank, class_="cards", style="--card:140px"),
+            element("h3", "A graph", class_="heading"),
+            element(
+                "div", *map(self._graph_card, graph_names()), class_="cards", style="--card:140px"
+            ),
         )
 
     def _generate(self, control: Any) -> None:
         width, height, tiling = self._shape()
-        seed = number_in("map-seed", "The seed") if by_id("map-seed").value else randrange(10_000)
+        session, blank = self.session, remaking.blank(self.session.scene, width, height, tiling)
         if control.value:
-            self.session.searches.generate(Generate(control.value, width, height, seed, tiling))
+            call = Call(f"{remaking.__name__}:generate", (blank, control.value, self._seed()))
+            session.searches.generate(call)
         else:
-            blank = remaking.blank(self.session.scene, width, height, tiling)
-            self.session.adopt(blank, keep=False)
+            session.document.adopt(blank)
+        self.dialog.close()
+
+    def _seed(self) -> int:
+        box = by_id("map-seed")
+        is_given = box.value or box.validity.badInput
+        return number_in("map-seed", "The seed") if is_given else randrange(10_000)
+
+    def _graph_card(self, name: str) -> Any:
+        scene = graph_named(name, seed=3)
+        label = scene.title.removesuffix(" 3") or "Blank"
+        picture = small_picture(scene, self.stage.theme)
+        return button("generate_graph", picture, label, value=name, id=f"generate-graph-{name}")
+
+    def _generate_graph(self, control: Any) -> None:
+        self.session.document.open(graph_named(control.value, self._seed()))
         self.dialog.close()
 
     def _show_resize(self, _: Any) -> None:
@@ -121,10 +146,12 @@ class MapMaker(Panel):
         )
 
     def _resize(self, _: Any) -> None:
-        self.session.resize(*self._shape())
+        remaking.resize(self.session.document, *self._shape())
         self.dialog.close()
 
     def _clear(self, _: Any) -> None:
-        self.session.reshape(remaking.cleared(self.session.scene))
-        if not self.session.notice.text:
+        scene, document = self.session.scene, self.session.document
+        cleared = remaking.cleared(scene) if isinstance(scene.world, Grid) else graph_named("blank")
+        document.reshape(cleared, keep_old=document.is_saved_map or not is_ours(scene))
+        if not self.session.notices.current.text:
             self.session.say("Cleared. Undo brings the map back.")

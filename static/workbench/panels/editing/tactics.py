@@ -21,8 +21,8 @@ from workbench.dom import (
     slider_value,
     typed_number,
 )
+from workbench.model.changes import Topic
 from workbench.model.tactics.reach import MAX_ATTACK
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 MOVEMENTS = {"walker": "Walker", "flier": "Flier", "own": "Your own costs"}
@@ -36,6 +36,8 @@ LIMITS = {"climb": "Climbs at most", "drop": "Drops at most"}
 
 
 class Tactics(Panel):
+    world = "map"
+
     def bind(self, events: Events) -> None:
         self._built: object = None
         self._tactics = tactics = self.session.tactics
@@ -43,7 +45,9 @@ class Tactics(Panel):
             "input",
             piece=self._slide,
             attack=self._set_attack,
-            seen_cost=lambda control: tactics.set_seen_cost(slider_value(control), is_final=False),
+            seen_cost=lambda control: self.session.document.change(
+                is_final=False, seen_cost=slider_value(control)
+            ),
         )
         events.on(
             "change",
@@ -78,7 +82,7 @@ class Tactics(Panel):
     def _settle(self, _: Any = None) -> None:
         """A control shows its own value already, and rebuilding it would lose the focus."""
         self._built = self._shape
-        self.session.commit()
+        self.session.document.change()
 
     def _change(self, **fields: Any) -> None:
         self._tactics.change(replace(self._piece, **fields), is_final=False)
@@ -102,8 +106,9 @@ class Tactics(Panel):
 
     def _set_movement(self, control: Any) -> None:
         old = self._piece.movement
-        new = MovementType(control.value, climb=old.climb, drop=old.drop)
-        self._tactics.change(replace(self._piece, movement=FLIER if new.name == "flier" else new))
+        new = FLIER if control.value == "flier" else MovementType(control.value)
+        new = replace(new, climb=old.climb, drop=old.drop)  # a flier keeps them, and ignores them
+        self._tactics.change(replace(self._piece, movement=new))
 
     def _set_own_cost(self, control: Any) -> None:
         costs = dict(self._piece.movement.costs) | {control.name: typed_number(control) or 0}
@@ -171,7 +176,8 @@ class Tactics(Panel):
     def _unit_controls(self, unit: Unit) -> list[Any]:
         movement, (nearest, farthest) = unit.movement, unit.attack
         is_walker = movement.name == "walker" and not movement.costs and not movement.default
-        chosen = "flier" if movement == FLIER else "walker" if is_walker else "own"
+        is_flier = replace(movement, climb=FLIER.climb, drop=FLIER.drop) == FLIER
+        chosen = "flier" if is_flier else "walker" if is_walker else "own"
         picker = element(
             "select", *choices(MOVEMENTS, chosen), id="piece-movement", data_change="movement"
         )

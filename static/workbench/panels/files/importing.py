@@ -1,13 +1,14 @@
 """Files that have arrived: open them or ask about them, and offer to read them differently."""
 
+from dataclasses import replace
 from typing import Any
 
 from pathcore import InputError
 from pathcore.formats.loading import STORED
 from workbench import browser
 from workbench.dom import Events, button, by_id, element, fill, number_in, row
+from workbench.model.changes import Topic
 from workbench.model.importing import Import, Pixels, main_file
-from workbench.model.topics import Topic
 from workbench.panels.files.mapping import MappingStep, reading_options
 from workbench.panels.panel import Panel
 
@@ -41,7 +42,10 @@ class Importing(Panel):
         arrival = Import(name, files, pictures, storage)
         kind = arrival.source.kind
         if kind in STORED:
-            return self.session.open(arrival.source.read(), keep=kind == "scene")
+            scene = arrival.source.read()
+            is_bare = kind in ("graph", "edges")
+            self.session.document.open(replace(scene, algorithm="astar") if is_bare else scene)
+            return None if kind == "link" else self.session.document.keep()
         if kind == "scenarios" or any(other.lower().endswith(".scen") for other in files):
             from workbench.panels.files.scenarios import Scenarios
 

@@ -43,9 +43,10 @@ class Opening(Panel):
             from workbench.panels.files.importing import Importing
 
             if not (
-                holds_link(text) or re.search(r"\S\s*[\n\t]\s*\S|#|^[{<\[]|=\s*\S*\[", text.strip())
+                holds_link(text)
+                or re.search(r"\S\s*[\n\t]\s*\S|#|->|--|^[{<\[]|=\s*\S*\[", text.strip())
             ):
-                sentence = "What was pasted is neither a link nor the rows of a map."
+                sentence = "What was pasted is neither a link, a graph nor the rows of a map."
                 raise InputError("not-a-map", sentence)
             self.panels.get(Importing).receive({"": text.encode(errors="replace")}, {})
         return None

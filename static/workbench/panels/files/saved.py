@@ -8,7 +8,9 @@ from typing import Any
 import js
 import numpy as np
 
-from pathcore import InputError
+from pathcore import Grid, InputError
+from workbench import browser
+from workbench.canvas.sheets import small_picture
 from workbench.dom import (
     Events,
     button,
@@ -21,13 +23,17 @@ from workbench.dom import (
     row,
     set_text,
 )
+from workbench.model.changes import Topic
 from workbench.model.storage.document import decode, name_of
 from workbench.model.storage.store import Record
-from workbench.model.topics import Topic
 from workbench.panels.editing.mapmaker import thumbnail
 from workbench.panels.panel import Panel
 
-FORMATS = "Tiled, LDtk, Moving AI, text, CSV, .npy, a picture, a scene, a link, or your own .py."
+FORMATS = "Tiled, LDtk, Moving AI, text, CSV, a picture, a graph, a scene, a link, or your own .py."
+MAY_BE_CLEARED = (
+    "This browser has not promised to keep these. It may clear them when the disk is short of "
+    "room, and Safari does after seven days without a visit. Export any that you cannot lose."
+)
 
 
 class SavedMaps(Panel):
@@ -59,7 +65,10 @@ class SavedMaps(Panel):
             field("Name of the open map", name),
             element("h3", "Saved in this browser", class_="heading"),
             element("div", *rows, class_="list") if rows else hint("What you paint is kept here."),
+            hint("", id="keeping"),
         )
+        if rows and not await browser.is_storage_kept() and by_id("keeping"):
+            set_text("keeping", MAY_BE_CLEARED)
         for saved, line in zip(saved_maps, rows, strict=True):
             if line.isConnected:
                 self._add_picture(saved, line)
@@ -88,7 +97,10 @@ class SavedMaps(Panel):
 
     def _add_picture(self, saved: Record, line: Any) -> None:
         with suppress(InputError):  # opening it says what is wrong
-            scene = decode(saved.text)
+            if not isinstance((scene := decode(saved.text)).world, Grid):
+                line.querySelector("span").replaceWith(small_picture(scene, self.stage.theme))
+                line.querySelector(".hint").prepend(f"{scene.world.node_count:,} nodes · ")
+                return
             grid, ends = scene.grid, np.zeros(scene.grid.kinds.shape, bool)
             for x, y in (scene.start, *scene.goals):
                 ends[y, x] = True
@@ -96,12 +108,12 @@ class SavedMaps(Panel):
             line.querySelector(".hint").prepend(f"{grid.width} × {grid.height} · ")
 
     def _reopen(self, control: Any) -> None:
-        self.session.open_saved(control.value)
+        self.session.document.open_saved(control.value)
         self.dialog.close()
 
     async def _forget(self, control: Any) -> None:
         if js.confirm(f"{control.getAttribute('aria-label')} for good?"):
-            self.session.delete_saved(control.value)
+            self.session.document.delete(control.value)
             await self._show()
 
 

@@ -1,6 +1,5 @@
 """A Moving AI scenario file's queries on the open map, each beside its published length."""
 
-from dataclasses import replace
 from typing import Any
 
 from pathcore.formats.guarded import as_text
@@ -9,9 +8,9 @@ from pathcore.formats.loading import read
 from pathcore.formats.readers.movingai import Scenario, check_map, read_scenarios
 from pathcore.limits import MAX_PAGE_SIDE
 from workbench.dom import Events, by_id, element, fill, number_in, set_text
+from workbench.model.changes import Topic
 from workbench.model.search import wording
 from workbench.model.search.errors import value_label
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 PUBLISHED_RULE = "clear"
@@ -34,7 +33,8 @@ class Scenarios(Panel):
             scene.notes = []
         check_map(file_name, rows, scene, was_chosen=bool(maps))
         if maps:
-            self.session.adopt(scene)
+            self.session.document.adopt(scene)
+            self.session.document.keep()
         self._rows, self._map_id = rows, self.session.document.id
         picker = element(
             "input",
@@ -53,13 +53,10 @@ class Scenarios(Panel):
         self._row = min(max(number_in("scenario-row", "The row"), 1), len(self._rows)) - 1
         by_id("scenario-row").value = self._row + 1
         scenario = self._rows[self._row]
-        scene = self.session.scene
-        scenario.check(scene.grid)
+        scenario.check(self.session.scene.grid)
         # An edit, so that Undo brings back the user's own start and goal.
-        self.session.reshape(
-            replace(scene, start=scenario.start, goal=scenario.goal), keep_old=False
-        )
-        self.session.start_over()
+        self.session.document.change(start=scenario.start, goal=scenario.goal)
+        self.session.searches.start_over()
 
     def refresh(self, changed: set[Topic]) -> None:
         if changed & {"answer", "scene"}:

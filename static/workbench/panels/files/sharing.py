@@ -7,12 +7,13 @@ from typing import Any
 
 import js
 
+from pathcore import ALGORITHMS
 from pathcore.formats import link
 from workbench import browser
 from workbench.dom import Events, button, by_id, element, hint, row, set_text
+from workbench.model.changes import Topic
 from workbench.model.notice import Notice
 from workbench.model.storage.address import MAX_FRAGMENT
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 LOCAL_ADVICE = (
@@ -38,7 +39,7 @@ class Sharing(Panel):
         sentences = ["Link copied." if is_copied else "Copy the link from the box."]
         sentences += [f"It opens paused at step {step}."] * (step is not None)
         now = session.searches.step_to_share if step is None else None
-        return session.show(
+        return session.notices.show(
             Notice(
                 " ".join(sentences + self._caveats()),
                 offer=None if now is None else (f"Copy it with step {now}", "share", str(now)),
@@ -55,9 +56,12 @@ class Sharing(Panel):
     def _caveats(self) -> list[str]:
         is_local = re.fullmatch(LOCAL_HOST, js.URL.new(browser.page_address()).hostname)
         setups, caveats = self.session.panes.setups, []
-        if any(setup.program for setup in setups):
-            caveats.append("It leaves out your code, and runs A* in its place: code never travels.")
-        elif any(setup.expression for setup in setups):
+        for pane in [pane for pane in self.session.panes if pane.own][:1]:
+            title = ALGORITHMS[pane.linked].title
+            caveats.append(
+                f"It leaves out your code, and runs {title} instead: code never travels."
+            )
+        if not caveats and any(setup.expression for setup in setups):
             caveats.append("It leaves out your heuristic: code never travels.")
         return caveats + [LOCAL_ADVICE] * bool(is_local)
 

@@ -8,11 +8,11 @@ import js
 from pyodide.ffi import JsException, create_once_callable
 
 from pathcore import InputError
-from workbench.canvas.highlights import Highlights
+from workbench.canvas.view import Highlights
 from workbench.dom import Events, by_id, download, fill, set_text
+from workbench.model.changes import Topic
 from workbench.model.code import listing
 from workbench.model.code.messages import Variables
-from workbench.model.topics import Topic
 from workbench.panels.learning import code_markup
 from workbench.panels.panel import Panel
 
@@ -38,11 +38,11 @@ class CodePanel(Panel):
             start_blank=lambda _: code.start_blank(),
             open_draft=lambda control: code.open_draft(control.value),
             run_code=lambda _: code.run(),
-            check_code=lambda _: code.checker.check(),
-            leave_counterexample=lambda _: code.checker.go_back(),
+            check_code=lambda _: code.check(),
+            leave_counterexample=lambda _: code.leave_counterexample(),
             line=lambda control: code.stepper.move(int(control.value)),
             step_over=lambda _: code.stepper.step_over(),
-            run_to_cell=self._ask_for_cell,
+            run_to_cell=self._ask_for_node,
             phase=lambda control: session.searches.seek(int(control.value)),
             download_code=self._download,
             open_code=lambda _: by_id("code-file").click(),
@@ -70,17 +70,20 @@ class CodePanel(Panel):
         from workbench.model.code.exercises import exercises
 
         self.dialog.close()
-        exercises()[control.value].open(self.session)
+        exercise = exercises()[control.value]
+        self.session.document.open(exercise.scene())
+        self.session.code.attempt(exercise.draft_name, exercise.starter, exercise.promise)
 
-    def _ask_for_cell(self, _: Any) -> None:
+    def _ask_for_node(self, _: Any) -> None:
         session = self.session
 
-        def run_to(cell: Any) -> None:
+        def run_to(node: Any) -> None:
             session.say("")
-            session.searches.run_to(cell, session.panes.active)
+            session.run_to(node, session.panes.active)
 
-        session.tools.ask_for_cell(run_to)
-        session.say("Pick a cell. The search runs until it expands that cell.")
+        session.tools.ask_for_node(run_to)
+        noun = session.scene.world.noun
+        session.say(f"Pick a {noun}. The search runs until it expands that {noun}.")
 
     def _download(self, _: Any) -> None:
         if own := self.session.code.own:
@@ -174,7 +177,7 @@ class CodePanel(Panel):
         session, stepper, own = self.session, self.session.code.stepper, self.session.code.own
         can_step = stepper.replay is not None and not (own and own.is_edited)
         has_calls = bool(stepper.lines and any(len(m.calls) > 1 for m in stepper.lines.moments))
-        is_picking = session.tools.on_cell is not None
+        is_picking = session.tools.on_node is not None
         if self._is_new("stepping", (can_step, has_calls, is_picking)):
             for id in ("line-back", "line-forward", "run-to-cell"):
                 by_id(id).disabled = not can_step
@@ -215,7 +218,7 @@ class CodePanel(Panel):
     def _show_on_map(self) -> None:
         session, moment = self.session, self.session.code.stepper.moment
         replay, current = session.code.stepper.replay, None
-        if moment and moment.neighbour and replay and replay.current is not None:
+        if moment and moment.neighbour is not None and replay and replay.current is not None:
             current = replay.recording.numbering.node(replay.current)
         route, bad_step = listing.illegal_route(session)
         self.stage.highlight(

@@ -93,7 +93,7 @@ def _steps() -> Any:
         aria_label="Step over",
         title="Step over: the next line, without going into a call",
     )
-    run_to = _labelled("run_to_cell", _drawn(TARGET), "Run to a cell", aria_label="Run to a cell")
+    run_to = _labelled("run_to_cell", _drawn(TARGET), "Run to a node", aria_label="Run to a node")
     position = element("span", id="code-position", class_="hint")
     return element("div", back, forward, over, run_to, position, class_="code-steps")
 

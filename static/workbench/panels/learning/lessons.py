@@ -5,8 +5,8 @@ from typing import Any
 import js
 
 from workbench.dom import Events, button, by_id, element, fill, icon, row
+from workbench.model.changes import Topic
 from workbench.model.lessons import lessons
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 SHORT_SCREEN = "(max-height: 520px) and (min-width: 561px) and (orientation: landscape)"
@@ -34,11 +34,11 @@ class Learning(Panel):
 
     def _open(self, control: Any) -> None:
         self.session.code.hide()  # on a small screen it hides the controls that lessons name
-        self.session.open(lessons()[control.value].scene())
+        self.session.document.open(lessons()[control.value].scene())
         self.dialog.close()
 
     def _end(self, _: Any) -> None:
-        self.session.configure(lesson="")
+        self.session.document.change(lesson="")
         by_id("map").focus()  # the button that had the focus is going
 
     def refresh(self, changed: set[Topic]) -> None:

@@ -5,15 +5,16 @@ from typing import Any
 
 import js
 
-from pathcore import ALGORITHMS
+from pathcore import ALGORITHMS, Algorithm
 from workbench.browser import is_embedded
 from workbench.dom import Events, button, by_id, element, fill, icon, set_text
+from workbench.model.changes import Topic
 from workbench.model.search.errors import worded
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 from workbench.panels.search.algorithm_options import Options
 
 NEW, DRAFT = "new", "draft:"  # values in the picker, beside the catalogue's names
+BASICS = ("bfs", "dfs", "iterative-deepening", "dijkstra", "greedy", "astar")
 
 
 class AlgorithmPanel(Panel):
@@ -48,31 +49,39 @@ class AlgorithmPanel(Panel):
             session.panes.choose_algorithm(value)
 
     def _walk(self, _: Any) -> None:
-        searches = self.session.searches
-        (searches.stop_walking if self._is_walking else searches.start_walking)()
+        if self._is_walking:
+            self.session.searches.start_over(play=False)
+        else:
+            self._send_a_unit()
+
+    def _send_a_unit(self) -> None:
+        from workbench.model.editing.walking_unit import WalkingUnit
+
+        self.session.searches.send(WalkingUnit(self.session.scene))
 
     @property
     def _is_walking(self) -> bool:
-        unit = self.session.searches.walking_unit
+        unit: Any = self.session.searches.walker
         return unit is not None and not unit.has_arrived
 
     def _switch_fog(self, control: Any) -> None:
-        self.session.configure(fog=control.checked)
-        if self.session.searches.walking_unit:
-            self.session.searches.start_walking()
+        self.session.document.change(fog=control.checked)
+        if self.session.searches.walker:
+            self._send_a_unit()
 
     def refresh(self, changed: set[Topic]) -> None:
         session = self.session
         if session.code.is_open:
             self.panels.load("learning.code")
-        if changed & {"scene", "answer"}:
-            idle = "Walk again" if session.searches.walking_unit else "Walk"
+        if changed & {"scene", "answer", "measures"}:
+            idle = "Walk again" if session.searches.walker else "Walk"
+            self._show_walk_note()
             set_text("walk", "Stop walking" if self._is_walking else idle)
         if changed & {"scene", "measures", "code"}:
             self._show_picker(reads_drafts=bool(changed & {"scene", "code"}))
         if "scene" not in changed:
             return
-        entry, own = ALGORITHMS[session.panes.current.algorithm], session.code.own
+        entry, own = session.panes.current.algorithm, session.code.own
         by_id("walking").hidden = entry.name != "dstar-lite" or session.scene.mode != "explore"
         by_id("fog").checked = session.scene.fog
         in_tactics = session.scene.mode == "tactics"
@@ -81,11 +90,23 @@ class AlgorithmPanel(Panel):
         by_id("about").hidden = own is not None
         by_id("about").href = f"docs/algorithms/{entry.name}.md"
 
+    def _show_walk_note(self) -> None:
+        scene, searches = self.session.scene, self.session.searches
+        unit: Any = searches.walker
+        note = "Send a unit along the route, and paint walls in its way."
+        note = unit.report(scene, searches.active) if unit else note
+        unsmoothed = " It walks from cell to cell, without smoothing." * ("smooth" in scene.options)
+        set_text("walk-note", note + unsmoothed)
+
     def _show_picker(self, reads_drafts: bool) -> None:
-        session, refusals, own = self.session, self.session.searches.refusals, self.session.code.own
+        session, refusals, own = (
+            self.session,
+            self.session.panes.current.refusals,
+            self.session.code.own,
+        )
         if reads_drafts:
             self._drafts = sorted((draft.name, draft.id) for draft in session.drafts.all())
-        chosen = DRAFT + own.id if own else session.panes.current.algorithm
+        chosen = DRAFT + own.id if own else session.panes.current.linked
         if (listed := (refusals, self._drafts, chosen)) == self._listed:
             return
         self._listed = listed
@@ -98,11 +119,15 @@ class AlgorithmPanel(Panel):
                 "option", label, value=name, title=worded(refusals[name]), data_refuses=True
             )
 
+        def family_of(entry: Algorithm) -> str:
+            return "The basics" if entry.name in BASICS else entry.family
+
+        # What can never search this kind of world is left out.
+        never = {name for name, why in refusals.items() if why.code == "grids-only"} - {chosen}
+        entries = [ALGORITHMS[name] for name in dict.fromkeys([*BASICS, *ALGORITHMS])]
         groups = [
-            element(
-                "optgroup", *(option(entry.name, entry.title) for entry in entries), label=family
-            )
-            for family, entries in groupby(ALGORITHMS.values(), lambda entry: entry.family)
+            element("optgroup", *(option(each.name, each.title) for each in those), label=family)
+            for family, those in groupby((e for e in entries if e.name not in never), family_of)
         ]
         drafts = [option(DRAFT + id, name) for name, id in self._drafts]
         groups.append(

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from pathcore import ALGORITHMS, OPTIONS, MovementType
-from pathcore.api.compatibility import takes_many_goals
-from pathcore.core.options import SQUARE_HEURISTICS, Option
+from pathcore import OPTIONS, Algorithm, MovementType
+from pathcore.api.compatibility import applies
+from pathcore.core.options import Option
 from workbench.dom import (
     Events,
     by_id,
@@ -18,10 +18,9 @@ from workbench.dom import (
     slider_value,
     typed_number,
 )
+from workbench.model.changes import Topic
 from workbench.model.search.errors import value_label
-from workbench.model.search.panes import applies
-from workbench.model.topics import Topic
-from workbench.panels.editing.toolbar import tool_buttons
+from workbench.model.search.panes import has_distances
 from workbench.panels.panel import Panel
 
 OWN = "own"
@@ -35,11 +34,12 @@ SLIDERS = {
     "turn_cost": (0, 5, 0.25),
     "radius": (0, 0.5, 0.025),
 }
+REVISITS = {
+    "if-cheaper": "If the way is cheaper",
+    "never": "Never (strict closed list)",
+    "always": "Always (tree search)",
+}
 WHEN_EMPTY = {"climb": "no limit", "drop": "no limit", "uphill_cost": "0", "diagonal_cost": "√2"}
-
-
-def _is_up_front(option: Option) -> bool:
-    return option.tuning or option.name in UP_FRONT
 
 
 class Options(Panel):
@@ -65,6 +65,8 @@ class Options(Panel):
             panes.set_expression("" if value == OWN else None)
             value = None if value == OWN else value
         panes.set_option(option.name, value, is_final)
+        if is_final:
+            self.session.say("")
         # An input shows its value already, and a rebuild would end a slider's drag.
         if control.tagName == "INPUT" and self._built and self._built[0] == self._offered:
             self._built = self._shape
@@ -74,36 +76,36 @@ class Options(Panel):
 
     @property
     def _offered(self) -> list[str]:
-        pane, tiling = self.session.panes.current, self.session.scene.grid.tiling
-        inherited = own.defaults if (own := self.session.code.own) else {}
+        pane, world = self.session.panes.current, self.session.scene.world
         return [
             name
             for name, option in OPTIONS.items()
             if option.kind not in ("cells", "cell costs")
             and name != "trace"
-            and (applies(name, pane, tiling) or name in inherited)
+            and applies(name, pane.algorithm, world, pane.options)
+            and not (pane.own and name in ("seed", "depth_limit"))
+            and (name != "order" or not pane.own or name in pane.own.defaults)
         ]
 
     @property
     def _shape(self) -> tuple[Any, ...]:
         """All that the controls are built from."""
-        panes = self.session.panes
-        setup, has_own = panes.setup(panes.active), panes.expression(panes.active) is not None
-        return (
-            self._offered,
-            setup.algorithm,
-            setup.options,
-            self.session.scene.grid.tiling,
-            has_own,
-        )
+        pane, world = self.session.panes.current, self.session.scene.world
+        kind = type(world), getattr(world, "tiling", "")
+        return self._offered, pane.method, pane.setup.options, kind, pane.expression is None
+
+    def _is_up_front(self, option: Option) -> bool:
+        if not has_distances(self.session.scene.world):  # a graph has few, and they are an exam's
+            return option.name not in ("weight", "max_expansions")
+        return option.tuning or option.name in UP_FRONT
 
     def refresh(self, changed: set[Topic]) -> None:
         if "scene" not in changed:
             return
         panes = self.session.panes
-        in_use = sum(not _is_up_front(OPTIONS[name]) for name in panes.current.options)
+        in_use = sum(not self._is_up_front(OPTIONS[name]) for name in panes.current.options)
         set_text("more-summary", "More options" + f" ({in_use} set)" * bool(in_use))
-        expression = panes.expression(panes.active)
+        expression = panes.current.expression
         by_id("own-heuristic").hidden = expression is None
         if by_id("expression").value != (expression or ""):
             by_id("expression").value = expression or ""
@@ -111,17 +113,15 @@ class Options(Panel):
         if (shape := self._shape) == self._built:
             return
         self._built = shape
-        offered, entry = [OPTIONS[name] for name in shape[0]], ALGORITHMS[panes.current.algorithm]
-        fill("options", map(self._control, filter(_is_up_front, offered)))
-        fill("more-options", [self._control(each) for each in offered if not _is_up_front(each)])
-        tools = ["@goal"] * takes_many_goals(entry) + ["@blocked", "@costlier"] * (
-            "blocked" in entry.options
+        offered = [OPTIONS[name] for name in shape[0]]
+        fill("options", map(self._control, filter(self._is_up_front, offered)))
+        fill(
+            "more-options", [self._control(each) for each in offered if not self._is_up_front(each)]
         )
-        fill("mark-tools", tool_buttons(tools))
 
     def _control(self, option: Option) -> Any:
         panes = self.session.panes
-        setup, name, id = panes.setup(panes.active), option.name, f"option-{option.name}"
+        setup, name, id = panes.current.setup, option.name, f"option-{option.name}"
         value = setup.options.get(name, option.default)
         if option.kind == "flag":
             return check(option.label, "option", id, value, name=name, title=option.help)
@@ -145,21 +145,34 @@ class Options(Panel):
         return field(option.label, control, option.help)
 
     def _choices(self, option: Option, value: Any) -> list[Any]:
-        session, names = self.session, list(option.choices)
-        entry = ALGORITHMS[session.panes.current.algorithm]
-        if option.name == "diagonals":
-            names, value = [rule for rule in names if rule in entry.rules], value or "clear"
-        if option.name == "heuristic" and session.scene.grid.tiling != "square":
-            names = [name for name in names if name not in SQUARE_HEURISTICS]
-        labels = {name: value_label(name) for name in names}
-        if option.name == "order":
-            value = value or entry.defaults.get("order", "clockwise")
-        if option.name == "heuristic":
-            usual = "Straight line" if "heuristic" in entry.defaults else "Best fit"
-            labels = {"": usual} | labels | {OWN: "Your own…"}
-            is_typed = session.panes.expression(session.panes.active) is not None
-            value = OWN if is_typed else value or ""
+        pane, world = self.session.panes.current, self.session.scene.world
+        entry, name = pane.algorithm, option.name
+        labels = {
+            choice: value_label(choice)
+            for choice in option.choices
+            if choice == value or applies(name, entry, world, pane.options, choice)
+        }
+        if name == "revisit":
+            labels = {choice: REVISITS[choice] for choice in labels}
+        if name in ("diagonals", "order"):
+            value = value or entry.defaults.get(
+                name, "clear" if name == "diagonals" else "clockwise"
+            )
+        if name == "heuristic":
+            own = {OWN: "Your own…"} if has_distances(world) else {}
+            labels = {"": usual_heuristic(entry, world, pane.options)} | labels | own
+            value = (value or "") if pane.expression is None else OWN
         if isinstance(value, MovementType):
             value = value.name
             labels.setdefault(value, value)
         return choices(labels, value)
+
+
+def usual_heuristic(entry: Algorithm, world: Any, options: dict[str, Any]) -> str:
+    if not has_distances(world):
+        return "The graph's h"
+    if "heuristic" in entry.defaults or entry.any_angle:
+        return "Straight line"
+    if world.tiling != "square":
+        return "Hex steps (best fit)"
+    return f"{'Manhattan' if options.get('diagonals') == 'never' else 'Octile'} (best fit)"

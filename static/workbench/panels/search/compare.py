@@ -3,9 +3,9 @@
 from typing import Any
 
 from workbench.dom import Events, button, element, fill, icon
+from workbench.model.changes import Topic
 from workbench.model.search import wording
 from workbench.model.search.panes import MAX_PANES, PANE_LETTERS
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 
@@ -57,9 +57,7 @@ class Compare(Panel):
 
     def _heading(self, index: int) -> Any:
         session, (x, y, width) = self.session, self.stage.heading_spot(index)
-        title, figures = wording.pane_heading(
-            index, session.panes[index], session.searches.shown.get(index)
-        )
+        title, figures = wording.pane_heading(index, session.panes[index])
         style = f"left:{x}px;top:{y}px;max-width:{width - 8}px"
         return self._pane_button(
             index, "label", element("b", title), element("span", figures), style=style, title=title

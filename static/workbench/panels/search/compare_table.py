@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from workbench.dom import Events, button, by_id, download, element, fill, hint, icon, row, set_text
+from workbench.model.changes import Topic
 from workbench.model.search import wording
 from workbench.model.search.errors import worded
 from workbench.model.search.table import Entry, Table
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 COLUMNS: dict[str, tuple[str, Any]] = {
@@ -36,7 +36,7 @@ class CompareTable(Panel):
         self._table = Table(self.session)
         label = element("span", "Export CSV")
         self.dialog.show(
-            "Every algorithm on this map",
+            "Every algorithm on this scene",
             element("table", id="table", class_="sheet"),
             hint("", id="table-note"),
             row(

@@ -6,9 +6,9 @@ from typing import Any
 import js
 
 from workbench.dom import Events, button, by_id, element, icon, set_text
+from workbench.model.changes import Topic
 from workbench.model.search import inspecting, narration
 from workbench.model.search.shown import ShownSearch
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 
 QUEUE_ROWS = 6
@@ -53,18 +53,18 @@ class Inspector(Panel):
             self._worded_at = time.monotonic()
             self._show_transport()
             self._show_step(session.searches.active)
-            self._show_cell()
+            self._show_node()
         elif "hover" in changed:
-            self._show_cell()
+            self._show_node()
 
-    def _show_cell(self) -> None:
+    def _show_node(self) -> None:
         session, chip = self.session, by_id("cell")
         chip.hidden = session.tools.hover is None
-        if session.tools.hover:
-            heading, facts = inspecting.cell_facts(session, session.tools.hover)
+        if session.tools.hover is not None:
+            heading, facts = self.stage.view.describe(session.tools.hover)
             set_text("cell-name", heading)
             set_text("cell-facts", facts)
-            # It gets out of the way of the cell that it describes.
+            # It gets out of the way of the node that it describes.
             _, y = self.stage.screen_point(session.tools.hover, session.tools.hovered_pane)
             chip.className = "cell above" if y > self.stage.size[1] - CHIP_ROOM else "cell"
 
@@ -86,7 +86,8 @@ class Inspector(Panel):
         by_id("step-code").hidden = not is_paused or session.code.is_open
         head, length = replay.queue(QUEUE_ROWS) if replay else ([], 0)
         by_id("queue").hidden = not head
-        rows = [inspecting.queue_row(facts, session.scene.grid.tiling) for facts in head]
+        has_compass = getattr(session.scene.world, "tiling", "") == "square"
+        rows = [inspecting.queue_row(facts, has_compass) for facts in head]
         rows += [["\N{NO-BREAK SPACE}"] * 4] * (QUEUE_ROWS - len(rows))
         for cells, texts in zip(self._cells, rows, strict=True):
             for cell, text in zip(cells, texts, strict=True):

@@ -2,7 +2,7 @@
 
 from workbench.canvas import legend
 from workbench.dom import element, fill
-from workbench.model.topics import Topic
+from workbench.model.changes import Topic
 from workbench.panels.panel import Panel
 
 
@@ -28,12 +28,14 @@ class Legend(Panel):
                 entries["Expanded from the goal"] = gradient(theme.expanded_backward)
             if not recording.is_backward.all():
                 entries["Expanded (closed), first to last"] = (
-                    gradient(theme.expanded) if recording.numbering.has_cells else theme.graph
+                    theme.graph
+                    if recording.is_sparse and not recording.numbering.has_cells
+                    else gradient(theme.expanded)
                 )
             if shown.result is not None and shown.result.stats.scanned:
                 entries["Scanned"] = theme.queued + "48"
             entries |= {s.label.capitalize(): legend.swatch_of(s, theme) for s in recording.shapes}
-        entries |= legend.entries(session, theme)
+        entries |= self.stage.view.legend(theme)
         if entries != self._entries:
             self._entries = entries
             items = [

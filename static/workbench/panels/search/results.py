@@ -2,19 +2,21 @@
 
 from typing import Any
 
-from pathcore import ALGORITHMS
 from workbench.dom import Events, button, by_id, element, fill, set_text
+from workbench.model.changes import Topic
 from workbench.model.editing import remaking
 from workbench.model.search import wording
-from workbench.model.search.errands import time_search
 from workbench.model.search.errors import without_unsupported
 from workbench.model.search.shown import ShownSearch
 from workbench.model.search.wording import NOTHING
-from workbench.model.topics import Topic
 from workbench.panels.panel import Panel
 from workbench.panels.search.legend import Legend
 
 DETAILS_UP_FRONT = 3
+TUNED = (
+    "This is the time of a tuned version of the code that is shown. It finds the same route with "
+    "the same expansions, several times sooner."
+)
 
 
 class Results(Panel):
@@ -28,13 +30,14 @@ class Results(Panel):
         self._was_at_end = True
         events.on(
             "click",
-            flatten=lambda _: session.reshape(remaking.flattened(session.scene)),
+            flatten=lambda _: session.document.reshape(remaking.flattened(session.scene)),
             unmark=self._unmark,
             use_algorithm=lambda control: session.panes.choose_algorithm(control.value),
             drop_option=lambda control: session.panes.set_option(control.value, None),
-            search_again=lambda _: session.edited(),
-            time=lambda _: time_search(session),
-            whole_search=lambda _: session.start_over(),
+            drop_expression=lambda _: session.panes.set_expression(None),
+            search_again=lambda _: session.searches.start_over(play=False),
+            time=lambda _: session.searches.time(),
+            whole_search=lambda _: session.searches.start_over(),
         )
         whole = button(
             "whole_search", "Replay the whole search", id="whole-search", class_="outlined"
@@ -43,7 +46,9 @@ class Results(Panel):
 
     def _unmark(self, _: Any) -> None:
         session = self.session
-        session.reshape(without_unsupported(session.scene, session.panes.current.algorithm))
+        session.document.reshape(
+            without_unsupported(session.scene, session.panes.current.algorithm)
+        )
 
     def refresh(self, changed: set[Topic]) -> None:
         session, shown = self.session, self.session.searches.active
@@ -59,9 +64,9 @@ class Results(Panel):
     def _show_lesser(self, shown: ShownSearch | None) -> None:
         """A drag asks for this several times a move, and seldom changes it."""
         session = self.session
-        lines = wording.details(shown, session.scene.grid.kinds.size) if shown else {}
-        (note, is_bad), walk_note = wording.heuristic_note(shown), wording.walk_note(session)
-        if (lesser := (lines, self._is_repair(shown), note, walk_note)) == self._lesser:
+        lines = wording.details(shown, session.scene.world.node_count) if shown else {}
+        note, is_bad = wording.heuristic_note(shown)
+        if (lesser := (lines, self._is_repair(shown), note)) == self._lesser:
             return
         self._lesser = lesser
         nodes = [
@@ -79,55 +84,53 @@ class Results(Panel):
         by_id("expression").ariaInvalid = str(
             bool(is_bad and shown and shown.searched.error)
         ).lower()
-        set_text("walk-note", walk_note)
 
     def _is_repair(self, shown: ShownSearch | None) -> bool:
         """Whether the replay is of a repair, while the figures are of the whole search."""
-        if not (shown and shown.searched.is_repair) or self.session.searches.walking_unit:
+        if not (shown and shown.searched.is_repair) or self.session.searches.walker:
             return False
-        return ALGORITHMS[shown.setup.algorithm].repairs
+        return shown.setup.algorithm.repairs
 
     def _show_figures(self, shown: ShownSearch | None) -> None:
-        """A figure that is still being worked out keeps its last value, which spares a flicker."""
+        """A figure belongs to the search beside it, or is blank."""
         searches, result = self.session.searches, shown.result if shown else None
-        is_walking = searches.walking_unit is not None
+        is_walking = searches.walker is not None
         set_text("cost", wording.cost_of(result))
         is_any_angle = result is not None and result.any_angle
-        if (labels := (is_walking, is_any_angle, self._is_repair(shown))) != self._labels:
+        is_tuned = shown is not None and shown.searched.is_tuned
+        if (labels := (is_walking, is_any_angle, self._is_repair(shown), is_tuned)) != self._labels:
             self._labels = labels
             self._show_labels(*labels)
-        if shown is None or result is None:
-            for id in ("gap", "expanded", "time"):
-                set_text(id, NOTHING)
-            return
-        if (expanded := result.stats.expanded if is_walking else shown.expanded) is not None:
-            set_text("expanded", str(expanded))
-        if shown.assessment:
-            set_text("gap", wording.percent(wording.gap_of(shown)))
-        if shown.assessment and shown.assessment.untraced:
-            set_text("time", wording.duration(shown.assessment.untraced.query_seconds))
-        elif is_walking:
-            set_text("time", NOTHING)
-        elif shown.searched.is_long and not shown.searched.is_repair:
+        expanded = shown and (result.stats.expanded if is_walking and result else shown.expanded)
+        set_text("expanded", NOTHING if expanded is None else str(expanded))
+        set_text("gap", wording.percent(shown.gap if shown else None))
+        untraced = shown.assessment.untraced if shown and shown.assessment else None
+        set_text("time", wording.duration(untraced.query_seconds) if untraced else NOTHING)
+        is_long = shown and shown.searched.is_long and not shown.searched.is_repair
+        if is_long and not (untraced or is_walking):
             why = "This search is long, so it is run again for its time only if you ask."
             fill("time", [button("time", "Time it", id="time-it", class_="outlined", title=why)])
 
-    def _show_labels(self, is_walking: bool, is_any_angle: bool, is_repair: bool) -> None:
+    def _show_labels(
+        self, is_walking: bool, is_any_angle: bool, is_repair: bool, is_tuned: bool
+    ) -> None:
         set_text("cost-label", "Cost of the last plan" if is_walking else "Cost")
         set_text("gap-label", "Gap to best grid path" if is_any_angle else "Gap to optimal")
         expanded = "Expanded" + (" for it" if is_walking else ", whole search" * is_repair)
         by_id("expanded").previousElementSibling.textContent = expanded
+        set_text("time-label", "Time (tuned)" if is_tuned else "Time")
+        by_id("time-label").title = TUNED * is_tuned
 
     def _show_verdict(self, shown: ShownSearch | None) -> None:
         text = wording.verdict(self.session)
-        has_route = shown is not None and shown.result is not None and shown.result.cells
+        has_route = shown is not None and shown.result is not None and shown.result.nodes
         if (verdict := (text, bool(has_route))) != self._verdict:
             self._verdict = verdict
             by_id("verdict").hidden = not text
             by_id("verdict").className = "card" if has_route else "verdict"
             set_text("verdict", text)
 
-        is_busy = self.stage.hand.is_pressed or self.session.searches.walking_unit
+        is_busy = self.stage.hand.is_pressed or self.session.searches.walker
         if shown and shown.assessment and shown is not self._announced and not is_busy:
             self._announced = shown
             figures = ", ".join(

@@ -18,4 +18,19 @@ Topic = Literal[
     "notice",
     "layout",
     "theme",
+    "lesson",  # how far it has got
 ]
+
+
+class Changes:
+    """The topics that have changed since the views last asked."""
+
+    def __init__(self) -> None:
+        self._topics: set[Topic] = set()
+
+    def touch(self, *topics: Topic) -> None:
+        self._topics.update(topics)
+
+    def take(self) -> set[Topic]:
+        topics, self._topics = self._topics, set()
+        return topics

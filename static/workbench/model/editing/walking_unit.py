@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pathcore import Grid, Pathfinder, Result, Walk
+from pathcore import Grid, Pathfinder, Result, Status, Walk
 from pathcore.formats.scene import Scene
 from pathcore.geometry.vision import visible_cells
 from pathcore.world.cells import Cell, Point
 from pathcore.world.rules import centre
 from pathcore.world.terrain import GROUND, PLAIN
+from workbench.model.search.shown import ShownSearch
 
 SIGHT = 5.5  # cells
 SLOWEST, SECONDS_TO_CROSS = 4.0, 14.0
@@ -31,6 +32,7 @@ class WalkingUnit:
         self._end: Cell | None = None  # of the last plan that reached the goal
         self._walk = Walk([centre(grid.tiling, *scene.start)], self.speed)
         self._fog = Fog(grid) if scene.fog else None
+        self._known: object = None  # all that its last plan was made from
         self.notice_edit(scene)
 
     @property
@@ -61,23 +63,49 @@ class WalkingUnit:
         """How many cells have been opened out of its sight, where it still remembers a barrier."""
         return self._fog.gaps_in(scene.grid) if self._fog else 0
 
+    def report(self, scene: Scene, shown: ShownSearch | None) -> str:
+        state, result = "Walking.", shown.result if shown else None
+        if self.has_arrived:
+            state = f"Arrived, at a cost of {self.cost_so_far:.2f}."
+        elif shown and shown.searched.error:
+            state = "Halted: it has no plan."
+        elif result is not None and result.status is Status.START_BLOCKED:
+            state = "Stuck: erase the wall on it."
+        elif result is not None and not result.found and not self.is_moving:
+            state = "Cut off: it waits for a gap."
+        if not self.has_arrived and self.unseen_gaps(scene):
+            state += " A gap has opened out of its sight, and it cannot know until it sees it."
+        if self.replans < 1:
+            return f"{state} Nothing has needed repair yet."
+        last, rival = self.last_repair
+        return (
+            f"{state} The last repair expanded {last:,} cells, where A* from scratch would "
+            f"expand {rival:,}. In all: {self.repaired:,} against {self.from_scratch:,}."
+        )
+
     def question(self, scene: Scene) -> Scene:
         """The scene as the unit knows it, starting where the unit is."""
         options = {name: value for name, value in scene.options.items() if name not in ANY_ANGLE}
         grid = self._fog.known if self._fog else scene.grid
         return replace(scene, start=self.cell, world=grid, options=options)
 
-    def notice_edit(self, scene: Scene) -> None:
-        """If the step that it is taking has become illegal, turn back, unless that is a wall."""
+    def notice_edit(self, scene: Scene) -> bool:
+        """If the step that it is taking has become illegal, turn back, unless that is a wall.
+
+        Says whether it now knows of anything that calls for a new plan.
+        """
         options = replace(self.question(scene), world=scene.grid).search_options()
         self._graph = Pathfinder(scene.grid, **options).current_graph()
-        if self._must_turn_back():
+        if turns_back := self._must_turn_back():
             del self.walked[-1], self._paid[-1]
             self.ahead = []
             self._head_for_cell(scene)
         if self._fog:
             self._fog.follow(scene.grid)
         self._look(scene)
+        known = self.question(scene)
+        before, self._known = self._known, (known.world, known.world.version, known.goals, options)
+        return turns_back or self._known != before
 
     def follow(self, result: Result) -> bool:
         """Take up a plan made a moment ago. Says False if the unit has since stepped off it."""
@@ -113,6 +141,7 @@ class WalkingUnit:
             self._head_for_cell(scene)
             # It looks from the cell ahead, so the new plan is ready by the time it is there.
             if self._look(scene):
+                self.notice_edit(scene)
                 self._walk.advance(seconds)
                 return True
 

@@ -1,0 +1,1 @@
+"""Editing and looking at a graph."""
