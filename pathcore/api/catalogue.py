@@ -30,7 +30,7 @@ ALGORITHMS: Mapping[str, Algorithm] = MappingProxyType({entry.name: entry for en
               phased="fast.auto:search", builder="fast.auto:prepare",
               any_graph=True, step_rules=STEP_RULES, optimal=True, repeatable=False),
     Algorithm("astar", "A*", "Optimal",
-              "Dijkstra's answer for far less work, by estimating the distance left.",
+              "The cheapest route, found sooner by estimating the cost that is left.",
               (*ANY_GOAL, *BY_HAND, "turn_cost", "heuristic", "weight"), ANY_RULE,
               textbook="algorithms.astar:search", tuned="fast.twins:astar",
               tuned_on_graphs="fast.graph_twins:astar", also_called=("a*",),

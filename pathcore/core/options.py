@@ -124,7 +124,7 @@ class Options:
         "Which of two nodes that tie goes first: the last queued, the first, or the first by name.",
         choices=TIES, of_method=True, per_query=True)
     revisit: str = _option(
-        "if-cheaper", "Revisit a node", "choice",
+        "if-cheaper", "Revisit", "choice",
         "When a node may be expanded again: if it is reached more cheaply, never (a strict closed "
         "list), or always (tree search).", choices=("if-cheaper", "never", "always"),
         of_method=True, per_query=True)

@@ -6,6 +6,7 @@ then refines it (Gansner, Koren and North, 2004).
 """
 
 from collections.abc import Hashable, Iterable, Mapping
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,8 @@ def laid_out(
     middle = points[~is_free].mean(axis=0) if given else 0
     points[is_free] = (_scaled(hops) + middle)[is_free]
     if is_small:  # the result depends on the start, so it takes the best of a few
-        shakes = np.random.default_rng(0).normal(0, spacing, (TRIES, *points.shape))
+        gauss = Random(0).gauss  # the page has no numpy.random
+        shakes = np.reshape([gauss(0, spacing) for _ in range(TRIES * points.size)], (TRIES, -1, 2))
         shakes[0] /= 100
         tries = shakes[: TRIES if len(nodes) < 40 else 1] * is_free[:, None]
         points = min(_refined(points + tries, hops, is_free), key=lambda each: _stress(each, hops))

@@ -1,5 +1,6 @@
 import pytest
 from playwright.sync_api import sync_playwright
+from workbench.model.lessons import opening_scene
 
 from pathcore.cli.runtime import fetch_runtime
 from pathcore.cli.site import site_files
@@ -38,12 +39,21 @@ def bench(booted):
     page.keyboard.press("Escape")
     page.evaluate("document.querySelectorAll('details').forEach(node => node.open = false)")
     booted.ask("workbench.session.code.hide()")
+    if not page.is_visible("#brushes"):
+        booted.show(opening_scene())
     if page.is_visible("#drawer"):
         booted.click("#more-tools")
     booted.click("[value=brush]")
-    yield booted
-    errors, booted.errors[:] = booted.errors[:], []
-    assert not errors
+    return booted
+
+
+@pytest.fixture(autouse=True)
+def no_uncaught_error():
+    yield
+    errors = [error for tab in Workbench.opened for error in tab.errors]
+    for tab in Workbench.opened:
+        tab.errors.clear()
+    assert not errors, errors[0]
 
 
 @pytest.fixture

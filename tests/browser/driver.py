@@ -5,6 +5,7 @@ import os
 import shutil
 import threading
 from contextlib import contextmanager
+from typing import ClassVar
 
 from pathcore.cli.serve import make_server
 from pathcore.formats import link
@@ -42,9 +43,12 @@ def serving(files):
 
 
 class Workbench:
+    opened: ClassVar = []  # for `conftest.py`, which fails a test if any has had an error
+
     def __init__(self, context, url):
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.page, self.errors = context.new_page(), []
+        self.opened.append(self)
         self.page.set_default_timeout(30_000)
         self.page.add_init_script(
             f"addEventListener('DOMContentLoaded', () => {{ {EXPOSE_PYTHON} }})"
@@ -120,7 +124,8 @@ class Workbench:
 
     def spot(self, cell, pane=0):
         box = self.page.locator("#map").bounding_box()
-        x, y = self.ask(f"workbench.stage.screen_point({tuple(cell)}, {pane})")
+        node = cell if isinstance(cell, str) else tuple(cell)
+        x, y = self.ask(f"workbench.stage.screen_point({node!r}, {pane})")
         return box["x"] + x, box["y"] + y
 
     def point(self, cell, pane=0):

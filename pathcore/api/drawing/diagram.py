@@ -124,12 +124,12 @@ def draw_lines(
 ) -> None:
     radius, is_near = diagram.radius_on(sheet), sheet.is_detailed
     segments, width = diagram.segments(lines, radius * is_near), (1 + is_near / 2) / sheet.scale
-    colour = colour or sheet.palette.text + ("73" if is_near else "38")
+    colour = colour or sheet.palette.text + ("8c" if is_near else "38")
     sheet.stroke(segments, colour, width, frames)
     if is_near:
         is_loop = diagram.ends[lines, 0] == diagram.ends[lines, 1]
         tails, heads = segments[diagram.has_arrow[lines] & ~is_loop].transpose(1, 0, 2)
-        size = 4.5 / sheet.scale
+        size = 5.5 / sheet.scale
         back = (heads - tails) * size / np.maximum(np.hypot(*(heads - tails).T), 1e-9)[:, None]
         sheet.stroke(arrowheads(heads - back, heads - tails, size), colour, width, frames)
         turns = np.linspace(0, 2 * math.pi, 17)

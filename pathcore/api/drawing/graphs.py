@@ -33,7 +33,7 @@ def sheet_of_graph(graph: Graph, request: Request) -> Sheet:
     first, *others = [[*map(graph.number, graph.nodes_in(route))] for route in routes] or [[]]
 
     nodes, lines = np.arange(len(diagram.points)), np.arange(len(diagram.ends))
-    parts.draw_lines(sheet, diagram, lines)
+    parts.draw_lines(sheet, diagram, lines[: len(lines) * (not sheet.is_detailed)])
     for route in others:
         parts.draw_way(sheet, diagram.points[route], sheet.palette.start + "99", 9)
     is_far, painted = not sheet.is_detailed, np.zeros(len(nodes), np.uint8)
@@ -84,7 +84,7 @@ def draw_graph_search(
     shown: tuple[Indices, Indices],
     frames: range = ALWAYS,
 ) -> None:
-    """All but the edges' lines. `shown` are the nodes and the lines to draw, by number."""
+    """`shown` are the nodes and lines to draw, by number. From afar, the caller draws the lines."""
     (nodes, lines), palette, points = shown, sheet.palette, diagram.points
     paints = replay.colours() if replay else np.zeros(len(points), np.uint8)
     if replay and sheet.is_detailed:
@@ -106,7 +106,8 @@ def draw_graph_search(
         parts.draw_nodes(sheet, diagram, nodes, paints[nodes], note, frames)
         parts.draw_way(sheet, way, palette.route, 3, frames)
     else:
-        parts.draw_way(sheet, way, palette.route + ("a6" if is_over else "66"), 7, frames)
+        parts.draw_way(sheet, way, palette.route + ("8c" if is_over else "59"), 7, frames)
+        parts.draw_lines(sheet, diagram, lines, frames=frames)
         parts.draw_costs(sheet, diagram, lines, frames=frames)
         parts.draw_nodes(sheet, diagram, nodes, paints[nodes], note, frames)
 

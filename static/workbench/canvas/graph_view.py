@@ -75,7 +75,6 @@ class GraphView:
             sheet, replay = camera.sheet(len(nodes), theme), self._replay_of(shown)
             self.is_rough = False
             if sheet.is_detailed:
-                parts.draw_lines(sheet, camera.diagram, lines)
                 self._draw_faults(sheet)
             else:
                 self._draw_from_afar(context, theme, replay, nodes)

@@ -46,9 +46,13 @@ class Panels:
 
     def load(self, name: str) -> None:
         """Every panel that the module `workbench.panels.<name>` defines."""
-        module = import_module(f"workbench.panels.{name}").__name__
-        for kind in Panel.__subclasses__():
-            if kind.__module__ == module:
+        module = import_module(f"workbench.panels.{name}")
+        for kind in list(vars(module).values()):
+            if (
+                isinstance(kind, type)
+                and issubclass(kind, Panel)
+                and kind.__module__ == module.__name__
+            ):
                 self.get(kind)
 
     def refresh(self, changed: set[Topic]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from pathcore.core.replay import Facts, Replay
 from pathcore.world.world import label_of
 from workbench.model.search.shown import ShownSearch
-from workbench.model.search.wording import number
+from workbench.model.search.wording import number, plain
 
 ARROWS = " ↑↗→↘↓↙←↖"  # by heading
 ROUNDING = 1e-5  # of g and h, which a long search records in single precision
@@ -20,7 +20,7 @@ def search_facts(shown: ShownSearch | None, node: Any, is_passable: bool = True)
     facts, is_hidden = [], replay.recording.queue_order == "own"  # the code keeps its own lists
     if known := replay.facts(number):
         values = zip("ghf", (known.g, known.h, known.f), strict=True)
-        facts.append(", ".join(f"{name} = {v:.2f}" for name, v in values if math.isfinite(v)))
+        facts.append(", ".join(f"{name} = {plain(v)}" for name, v in values if math.isfinite(v)))
         if known.parent is not None:
             whence = "The cheapest way offered is from" if is_hidden else "Parent"
             facts.append(f"{whence} {label_of(known.parent)}")
@@ -40,10 +40,17 @@ def queue_heading(replay: Replay) -> str:
     return "Next up" if replay.will_expand else "Left waiting"
 
 
-def queue_row(facts: Facts, has_compass: bool) -> list[str]:
-    """On hexagons a heading is no point of the compass."""
-    arrow = ARROWS[facts.heading] if has_compass else ""
-    return [f"{label_of(facts.node)} {arrow}".strip(), *map(number, (facts.g, facts.h, facts.f))]
+def queue_rows(head: list[Facts], has_compass: bool) -> list[list[str]]:
+    """Whole numbers have no decimals, unless others have. A hexagon's heading has no arrow."""
+    figures = [list(map(number, (facts.g, facts.h, facts.f))) for facts in head]
+    are_whole = not any("." in text.removesuffix(".00") for row in figures for text in row)
+    return [
+        [
+            f"{label_of(facts.node)} {ARROWS[facts.heading * has_compass]}".strip(),
+            *(text.removesuffix(".00" * are_whole) for text in row),
+        ]
+        for facts, row in zip(head, figures, strict=True)
+    ]
 
 
 def queue_caption(shown: ShownSearch, head: list[Facts], length: int) -> str:

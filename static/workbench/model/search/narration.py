@@ -8,6 +8,7 @@ from pathcore.core.events import GENERATE, NO_SIGHT, PHASE, RELAX, SCAN, SIGHT
 from pathcore.core.replay import TIE, Replay
 from pathcore.world.world import label_of
 from workbench.model.search.shown import ShownSearch
+from workbench.model.search.wording import plain
 
 WHY_TAKEN = {"oldest": ", the oldest in the queue,", "newest": ", the newest on the stack,"}
 
@@ -54,8 +55,8 @@ def _why_taken(replay: Replay, expansion: int) -> str:
     if recording.is_own:  # a user's search may take a node out of turn
         waiting = keys[(recording.kind[before] <= RELAX) & (leaves_at > expansion)]
         if (lowest := float(waiting.min(initial=f))) < f - TIE * abs(f):
-            return f", though its f ({f:.2f}) was not the lowest ({lowest:.2f}),"
-    return f", which had the lowest f ({f:.2f}),"
+            return f", though its f ({plain(f)}) was not the lowest ({plain(lowest)}),"
+    return f", which had the lowest f ({plain(f)}),"
 
 
 def _deeds(replay: Replay) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathcore.core.replay import Replay
 
 SECONDS_FOR_A_RUN = 4.0
-SLOWEST_NORMAL_RATE = 12.0  # steps a second
+SLOWEST_NORMAL_RATE = 1.5  # steps a second
 END = math.inf
 
 

@@ -16,6 +16,10 @@ def number(value: float) -> str:
     return f"{value:{'.2f' if abs(value) < 1e9 else '.3g'}}" if math.isfinite(value) else NOTHING
 
 
+def plain(value: float) -> str:
+    return number(value).removesuffix(".00")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

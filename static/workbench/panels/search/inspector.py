@@ -87,7 +87,7 @@ class Inspector(Panel):
         head, length = replay.queue(QUEUE_ROWS) if replay else ([], 0)
         by_id("queue").hidden = not head
         has_compass = getattr(session.scene.world, "tiling", "") == "square"
-        rows = [inspecting.queue_row(facts, has_compass) for facts in head]
+        rows = inspecting.queue_rows(head, has_compass)
         rows += [["\N{NO-BREAK SPACE}"] * 4] * (QUEUE_ROWS - len(rows))
         for cells, texts in zip(self._cells, rows, strict=True):
             for cell, text in zip(cells, texts, strict=True):
