@@ -62,7 +62,7 @@ const indentAfterColon = language.indentService.of((context, at) => {
   return opensBlock ? context.lineIndent(at, -1) + context.unit : undefined;
 });
 
-// Tab indents only once the user has clicked or typed in the editor. One who is tabbing through the page passes on.
+// Tab indents only once the user has clicked or typed in the editor. Until then it moves the focus.
 function tabIndentsWhileEditing() {
   let isEditing = false;
   const onlyThen = (command) => (editor) => isEditing && command(editor);

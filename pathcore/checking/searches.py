@@ -69,13 +69,13 @@ def check_search(
     if not callable(search):
         template = "{search:short} is not a function. Give one of a problem."
         raise InputError("not-a-search", template, search=search)
-    promise = Promise(aim_of(optimal, like), diagonals)
+    promise = Promise(_aim_of(optimal, like), diagonals)
     if LineLimit.is_in_force():  # a file that checks itself would do so again for every map
         return Report(True, Message("passed", "It is being checked already."))
     return drain(_checking(lambda: search, promise, seed))
 
 
-def aim_of(optimal: object, like: str | None) -> str:
+def _aim_of(optimal: object, like: str | None) -> str:
     if not isinstance(optimal, bool) and optimal != "steps":
         template = "optimal={value:short} will not do. Give True, False or 'steps'."
         raise InputError("bad-promise", template, value=optimal)
@@ -120,17 +120,16 @@ def _checking(load: Load, promise: Promise, seed: int) -> Slices[Report]:
 
 
 def _runs(load: Load, promise: Promise, seed: int) -> Iterator[tuple[Trial, Observation]]:
+    """Each map that the search is tried on, and what it did there."""
     lines = 0
     for count, trial in enumerate(trials(seed, promise.diagonals), 1):
         seen = Observation(load, trial.scene(), promise)
-        # A search such as Theta* cannot run without diagonals, and was not asked to.
-        if isinstance(seen.error, UnsupportedError) and trial.diagonals != (
-            promise.diagonals or "clear"
-        ):
-            continue
+        is_optional = trial.diagonals == "never" and not promise.diagonals
+        if is_optional and isinstance(seen.error, UnsupportedError):
+            continue  # a search such as Theta* needs diagonals
         yield trial, seen
         lines += seen.lines
-        # Most slips never touch the route. One is far more likely to if it is at the goal.
+        # A node that is expanded too soon is seldom on the route, so make it the goal.
         if promise.is_optimal and (node := expanded_too_soon(seen)):
             trial = replace(trial, goal=node)
             yield trial, (seen := Observation(load, trial.scene(), promise))

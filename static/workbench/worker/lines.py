@@ -26,19 +26,19 @@ GIVE_STEPS, GIVE_NODES = ("successors", "predecessors", "steps_from", "steps_int
 KEEP_ITEMS = ("list", "tuple", "sorted", "reversed")
 
 
-class _Enough(BaseException):
+class _StepSeen(BaseException):
     """Ends the search once the step has been seen."""
 
 
 def lines_of(request: Watch, run: Run) -> Slices[Lines]:
     search = run.search(run.finder(run.scene.grid.copy()), trace=True)
     tracer = _Tracer(request, search)
-    with suppress(_Enough, InputError):  # the page has had the error from the first run
+    with suppress(_StepSeen, InputError):  # the page has had the error from the first run
         yield from run.supervised(each_slice_in(tracer.tracing, search.slices))
     moments = tracer.moments
     first = 0 if request.first_event is None else _loop_head(moments, request.first_event) or 0
     last = None if request.last_event is None else _loop_head(moments, request.last_event)
-    return Lines(moments[first:last] or moments[:1], len(moments) >= MOST_LINES)
+    return Lines(moments[first:last] or moments[:1], last is None and len(moments) >= MOST_LINES)
 
 
 def _loop_head(moments: list[Moment], events: int) -> int | None:
@@ -72,7 +72,7 @@ class _Tracer:
         return 0 if trace is None else trace.count
 
     def _on_call(self, frame: FrameType, *_: object) -> Any:
-        """Until the step is near, only calls are heard, which is many times quicker than lines."""
+        """Until the step is near, only calls are traced, which is far quicker than lines."""
         if not self._is_near:
             # The event that completes the step is recorded inside a call: be ready before it.
             if self._events < (self._request.first_event or 0) - 8:
@@ -99,7 +99,7 @@ class _Tracer:
             )
             is_past = request.last_event is not None and events > request.last_event
             if is_past or len(self.moments) >= MOST_LINES:
-                raise _Enough
+                raise _StepSeen
         return self._on_line
 
     def _variables(self, frame: FrameType, studied: Studied) -> Variables:

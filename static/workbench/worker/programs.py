@@ -105,13 +105,14 @@ class Supervisor:
     @contextmanager
     def _running(self) -> Iterator[None]:
         self._resumed_at = time.monotonic()
-        earlier = sys.getprofile()
-        sys.setprofile(_refuse_to_wait if self._may_wait else earlier)
+        if self._may_wait:
+            sys.setprofile(_refuse_to_wait)
         try:
             with contained(self._host, self._bytes, self._output):
                 yield
         finally:
-            sys.setprofile(earlier)
+            if self._may_wait:
+                sys.setprofile(None)
             self._spent += time.monotonic() - self._resumed_at
 
     def _tick(self) -> bool:

@@ -22,25 +22,25 @@ class Checker:
     def __init__(self, session: "Session") -> None:
         self._session = session
         self._checked: Checked | None = None
-        self._of: tuple[OwnSearch, str] | None = None  # the search last checked, and its text then
-        self._best: tuple[object, Sequence[Cell]] = None, ()
+        self._subject: tuple[OwnSearch, str] | None = None  # the search checked, and its text
+        self._best: tuple[object, Sequence[Cell]] = None, ()  # a scene's key, and its best route
 
     @property
     def is_checking(self) -> bool:
-        return self._is_about_the_editor and self._checked is None
+        return self._is_about_the_last_run and self._checked is None
 
     @property
     def checked(self) -> Checked | None:
         """A pass goes at the first keystroke. A failure stays to be read, until the next Run."""
         own, checked = self._session.code.own, self._checked
-        if not (own and checked and self._is_about_the_editor):
+        if not (own and checked and self._is_about_the_last_run):
             return None
         return None if checked.passed and own.is_edited else checked
 
     @property
     def is_on_counterexample(self) -> bool:
         """Whether the open map is the one that Check found, and has not been changed."""
-        return self._best[0] == self._question
+        return self._best[0] == self._scene_key
 
     @property
     def best_route(self) -> Sequence[Cell]:
@@ -52,7 +52,7 @@ class Checker:
             return
         session.code.run(play=False)
         request = Check(Program(own.name, own.file_text))
-        self._of, self._checked = (own, own.text), None
+        self._subject, self._checked = (own, own.text), None
         session.searches.solver.add_errand("check", Job(lambda: request, self._receive))
 
     def go_back(self) -> None:
@@ -69,20 +69,21 @@ class Checker:
             session.panes.choose_own(own)
 
     @property
-    def _is_about_the_editor(self) -> bool:
+    def _is_about_the_last_run(self) -> bool:
         own = self._session.code.own
-        return own is not None and self._of == (own, own.program.text)
+        return own is not None and self._subject == (own, own.program.text)
 
     @property
-    def _question(self) -> object:
+    def _scene_key(self) -> object:
+        """It changes with anything that could change the best route."""
         scene = self._session.scene
         return scene.grid, scene.grid.version, scene.start, scene.goals, dict(scene.options)
 
     def _receive(self, _: Check, done: Done) -> None:
         if done.error and done.error.code == "stopped":
-            self._of = None
+            self._subject = None
         self._checked = checked = Checked(False, done.error) if done.error else done.value
-        if checked.counterexample and self._is_about_the_editor:
+        if checked.counterexample and self._is_about_the_last_run:
             self._open(checked.counterexample, checked.best)
         self._session.touch("code")
 
@@ -97,5 +98,5 @@ class Checker:
         session.open(scene, new_entry=not way_back)
         code.note_way_back(way_back or here)
         session.panes.choose_own(own)
-        code.run(play=False)  # even if it ran away on the other map
-        self._best = self._question, best
+        code.run(play=False)  # even if it had to be stopped on the other map
+        self._best = self._scene_key, best

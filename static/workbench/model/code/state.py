@@ -1,6 +1,6 @@
 """The Code view's model: whether it is open, and the user's own searches.
 
-Nothing runs but through `run`, which only the user's own action calls.
+A user's code runs only through `run`, and only when they ask for it.
 """
 
 import re
@@ -51,7 +51,7 @@ class CodeState:
 
     @property
     def is_shown(self) -> bool:
-        """Tactics has no room for it."""
+        """Tactics mode has no room for the Code view."""
         return self.is_open and self._session.scene.mode != "tactics"
 
     @property
@@ -79,7 +79,7 @@ class CodeState:
             self._session.searches.seek(playback.step)
         self._session.touch("code", "answer", "map")
 
-    # Coming back to it
+    # Back, Forward and reload
 
     @property
     def bookmark(self) -> Bookmark:
@@ -131,7 +131,7 @@ class CodeState:
         self.begin("my_search", STARTER, Promise())
 
     def begin(self, name: str, text: str, promise: Promise) -> None:
-        """From code of ours, which is safe to run at once."""
+        """Start a search from starter code of ours, which is safe to run at once."""
         self.open_draft(self._saved(name, with_promise(text, promise)))
         self.run()
 
@@ -153,7 +153,7 @@ class CodeState:
         self.open_draft(self._saved(name.removesuffix(".py")[:LONGEST_NAME], text))
 
     def open_draft(self, id: str) -> None:
-        """It runs only if the user has already run it in this tab."""
+        """Its code runs only if the user has already run it in this tab."""
         if not (own := self._load(id)):
             raise InputError("code-deleted", "That search has been deleted in another tab.")
         self.show()
@@ -179,7 +179,7 @@ class CodeState:
         free = next(name for name in names if all(name != draft.name for draft in drafts))
         return self._session.drafts.save(None, free, text)
 
-    # Working on it
+    # Editing and running
 
     def type(self, text: str) -> None:
         if (own := self.own) and text != own.text:
@@ -224,7 +224,7 @@ class CodeState:
             self._session.touch("code")
 
     def hold(self, pane: int, error: Message) -> None:
-        """Code that ran away is not run again at each stroke, but only when the user asks."""
+        """Code that had to be stopped waits for Run, and is not run again at each stroke."""
         if own := self._session.panes.own(pane):
             fields = {**error.fields, "variables": ()}  # those were of one run, on one map
             own.program = own.program._replace(held=Message(error.code, error.template, **fields))

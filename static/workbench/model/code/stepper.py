@@ -41,7 +41,7 @@ class Stepper:
         return self._lines.get(self.place[0]) if self.place else None
 
     def follow(self) -> None:
-        """Playback has moved by other means, or there is another search."""
+        """Go to the step that playback is on, after it has moved or the search has changed."""
         searches, replay = self._session.searches, self.replay
         if searches.active is not self._shown:
             self._shown, self._lines, self.moment = searches.active, {}, None
