@@ -5,7 +5,8 @@ import ast
 import inspect
 from pathlib import Path
 
-from workbench.model.lessons import lessons, opening_scene
+from workbench.model.opening import opening_scene
+from workbench.model.storage.courses import Courses
 
 from pathcore import ALGORITHMS, Grid, Scene, draw, unit_range
 
@@ -40,7 +41,9 @@ def algorithm_pictures():
 
 
 def lesson_pictures():
-    for name, lesson in lessons().items():
+    for name, lesson in Courses({}).ours.lessons.items():
+        if lesson.starter:
+            continue
         scene = lesson.scene()
         layers = [scene.solve(trace=scene.mode != "tactics")]
         if scene.units:

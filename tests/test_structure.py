@@ -8,11 +8,11 @@ from graphlib import TopologicalSorter
 from importlib import import_module
 
 import pytest
-from workbench.model.lessons import lessons
 
 import pathcore
 from pathcore import ALGORITHMS
 from tests.page_files import CONFIG, ROOT, listing
+from tests.workbench.bench import LESSONS
 
 LAYERS = [
     "world",
@@ -146,7 +146,9 @@ def test_each_algorithm_is_in_the_docs(algorithm):
 
 
 def test_each_lesson_has_its_picture():
-    assert {path.stem for path in ROOT.glob("static/lessons/*.svg")} == set(lessons())
+    assert {path.stem for path in ROOT.glob("static/lessons/*.svg")} == {
+        name for name, lesson in LESSONS.items() if not lesson.starter
+    }
 
 
 def test_links_in_the_docs_lead_somewhere():

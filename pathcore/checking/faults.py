@@ -19,7 +19,7 @@ _SENTENCES = {
     "raised": "It raised {kind}: {text}",
     "out-of-memory": "It used up its memory.",
     "gave-up": "It gave up.",
-    "start-is-goal": "The start is the goal, and it did not return the route of that one cell.",
+    "start-is-goal": "The start is the goal, and it did not return the route of that one node.",
     "missed-route": "It found no route, though there is one.",
     "visits-twice": "Its route visits {node} twice.",
     "too-many-steps": "Its route has {length} steps, and the shortest has {best:.0f}.",
@@ -43,7 +43,7 @@ def fault_in(seen: Observation) -> Message | None:
         return _why_it_did_not_end(seen)
     fault = _fault_in_route(seen, seen.result)
     if not fault and seen.promise.aim in ORDERED:
-        return fault_in_order(seen, seen.result.cells)
+        return fault_in_order(seen, seen.result.nodes)
     return fault
 
 
@@ -72,7 +72,7 @@ def _why_it_did_not_end(seen: Observation) -> Message:
 
 
 def _fault_in_route(seen: Observation, result: Result) -> Message | None:
-    route, promise = result.cells, seen.promise
+    route, promise = result.nodes, seen.promise
     if result.status is Status.GAVE_UP:
         return None if promise.aim == "may-give-up" else _say("gave-up")
     if seen.problem.start in seen.problem.goals and len(route) != 1:

@@ -1,4 +1,4 @@
-"""The process that `pathcore check` starts for one file. It writes the mark as JSON."""
+"""The process that `pathcore check` starts for one file. It reads and writes JSON."""
 
 import faulthandler
 import json
@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pathcore.checking.courses import Test
 from pathcore.checking.files import text_of
 from pathcore.checking.promise import Promise
 from pathcore.checking.searches import checking_file
@@ -19,23 +20,29 @@ from pathcore.formats import link
 MOST_BYTES = 1 << 30
 
 
-def mark(file: Path, given: dict[str, Any]) -> dict[str, str]:
-    """What is `given` on the command line takes the place of what the file promises."""
+def mark(file: Path, given: dict[str, Any]) -> list[dict[str, str]]:
+    """One mark for the usual maps, and one for each of the `tests` that are given.
+
+    The rest of what is `given` takes the place of what the file promises.
+    """
+    tests = [Test(**test) for test in given.pop("tests", ())]
     try:
         text = text_of(file.read_bytes())
         promise = replace(Promise() if "aim" in given else Promise.read(text), **given)
     except InputError as error:
-        return {"result": "fail", "code": error.code, "message": error.message}
+        return [{"result": "fail", "code": error.code, "message": error.message}]
     sys.path.append(str(file.parent))  # last, so that one student's heapq.py is not another's
-    report = drain(checking_file(text, str(file), promise))
-    return {
-        "result": "pass" if report.passed else "fail",
-        "code": report.message.code,
-        "message": report.message,
-        "counterexample": link.encode(report.counterexample) if report.counterexample else "",
-        "aim": promise.aim,
-        "hint": report.hint,
-    }
+    return [
+        {
+            "result": "pass" if report.passed else "fail",
+            "code": report.message.code,
+            "message": report.message,
+            "counterexample": link.encode(report.counterexample) if report.counterexample else "",
+            "aim": promise.aim,
+            "hint": report.hint,
+        }
+        for report in drain(checking_file(text, str(file), promise, tests=tests))
+    ]
 
 
 def _cap_memory() -> None:
@@ -46,12 +53,13 @@ def _cap_memory() -> None:
 
 
 if __name__ == "__main__":
-    source, answer, stack, seconds, given = sys.argv[1:]
+    source, answer, stack, seconds = sys.argv[1:]
+    given = json.load(sys.stdin)
     _cap_memory()
     # If it runs out of time or crashes Python, the command reads its line from this file.
     with Path(stack).open("w") as stack_file:
         faulthandler.enable(stack_file)
         faulthandler.dump_traceback_later(float(seconds), file=stack_file, exit=True)
-        marked = mark(Path(source), json.loads(given))
+        marked = mark(Path(source), given)
         Path(answer).write_text(json.dumps(marked), encoding="utf-8")
         os._exit(0)  # without waiting for anything that the file left running

@@ -36,7 +36,7 @@ class Observation:
         self.times: Counter[Any] = Counter()  # in either direction, and in the last pass
         self.used_heuristic = False
 
-        finder = Pathfinder(scene.grid, self._watched, **scene.options)
+        finder = Pathfinder(scene.world, self._watched, **scene.search_options())
         self.problem = finder.problem(scene.start, scene.goals)
         self.true_lengths = self._true_lengths()
         goals = [node for node in self.true_lengths if node in self.problem.goals]
@@ -98,7 +98,7 @@ class Observation:
 
 
 def expanded_again(node: Any, times: int) -> Message:
-    template = "It expands the same cell again and again: {node}, {times} times when stopped."
+    template = "It expands the same node again and again: {node}, {times} times when stopped."
     return Message("expands-again", template, node=node, times=times)
 
 

@@ -6,6 +6,7 @@ way offered. Nothing here depends on what the search keeps in its own tables.
 
 from collections.abc import Iterator
 from functools import cache
+from math import inf
 from typing import Any
 
 from pathcore.checking.observing import Observation
@@ -28,7 +29,8 @@ _SENTENCES = {
 def fault_in_order(seen: Observation, route: list[Any]) -> Message | None:
     aim = seen.promise.aim
     h = cache(seen.problem.heuristic) if aim == "astar" else lambda node: 0.0
-    has_own_heuristic = aim == "astar" and not seen.used_heuristic
+    is_unguided = aim == "astar" and not seen.used_heuristic
+    has_own_heuristic = is_unguided and isinstance(seen.problem.start, tuple)  # from x and y
     share = _weak_share(seen) if has_own_heuristic else 0.0
     for node, waiting in _turns(seen):
         if node not in waiting:
@@ -40,7 +42,7 @@ def fault_in_order(seen: Observation, route: list[Any]) -> Message | None:
         ranks = {other: g + h(other) for other, g in waiting.items()}
         first = min(ranks, key=ranks.__getitem__)
         if ranks[node] > ranks[first] + TIE:
-            template = _SENTENCES[aim] + " It never called problem.heuristic." * has_own_heuristic
+            template = _SENTENCES[aim] + " It never called problem.heuristic." * is_unguided
             facts = {"node": node, "rank": ranks[node], "first": first, "lowest": ranks[first]}
             return Message("wrong-order", template, **facts)
     for node in route[:-1]:
@@ -70,15 +72,20 @@ def _turns(seen: Observation) -> Iterator[tuple[Any, dict[Any, float]]]:
     It ends once the best way to a goal has been offered. From there a right search may stop, go on
     over the whole map, or call `successors` again to retrace its route.
     """
-    waiting, done = {seen.problem.start: 0.0}, set()
-    for node in dict.fromkeys(seen.expanded):
+    start = seen.problem.start
+    offered, waiting = {start: 0.0}, {start: 0.0}
+    expanded: set[Any] = set()
+    for node in seen.expanded:
         if any(g <= seen.best + ROUNDING for at, g in waiting.items() if at in seen.problem.goals):
             return
-        yield node, waiting
-        if node not in waiting:
-            return
-        g = waiting.pop(node)
-        done.add(node)
+        if node not in expanded:
+            yield node, waiting
+            if waiting.pop(node, None) is None:
+                return
+            expanded.add(node)
+        # Under an h that is not consistent, a node is rightly expanded again with a lower g.
         for neighbour, step in seen.steps_from(node):
-            if neighbour not in done:
-                waiting[neighbour] = min(g + step, waiting.get(neighbour, g + step))
+            if (g := offered[node] + step) < offered.get(neighbour, inf):
+                offered[neighbour] = g
+                if neighbour not in expanded:
+                    waiting[neighbour] = g

@@ -1,10 +1,11 @@
 """`check_search`: tries a search of your own on many maps, and shrinks the first that it fails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
+from pathcore.checking.courses import Test
 from pathcore.checking.faults import HINTS, described, fault_in
 from pathcore.checking.files import load_search
 from pathcore.checking.limits import LineLimit, Stopped
@@ -16,7 +17,7 @@ from pathcore.core.problem import SearchFunction
 from pathcore.core.slices import Slices, drain
 from pathcore.errors import InputError, Message, UnsupportedError
 from pathcore.formats.scene import Scene
-from pathcore.world.cells import Cell
+from pathcore.formats.setups import scene_from
 
 # A slow search gets fewer seeded maps, and a counterexample that is shrunk less.
 LINES_FOR_MAPS, LINES_FOR_SHRINKING = 5_000_000, 3_000_000
@@ -35,8 +36,8 @@ class Report:
     passed: bool
     message: Message
     counterexample: Scene | None = field(default=None, repr=False)
-    route: list[Cell] = field(default_factory=list, repr=False)  # the search's, legal or not
-    best: list[Cell] = field(default_factory=list, repr=False)
+    route: list[Any] = field(default_factory=list, repr=False)  # the search's, legal or not
+    best: list[Any] = field(default_factory=list, repr=False)
     error: BaseException | None = field(default=None, repr=False)  # what ended the search
 
     def __bool__(self) -> bool:
@@ -90,8 +91,13 @@ def _aim_of(optimal: object, like: str | None) -> str:
     return like
 
 
-def checking_file(text: str, name: str, promise: Promise, seed: int = 0) -> Slices[Report]:
-    """Check the search in a file, a map at a time. The file is loaded afresh for each map."""
+def checking_file(
+    text: str, name: str, promise: Promise, seed: int = 0, tests: Sequence[Test] = ()
+) -> Slices[list[Report]]:
+    """Check the search in a file, a map at a time. The file is loaded afresh for each map.
+
+    The first report is of the usual maps, and one follows for each of an exercise's `tests`.
+    """
     try:
         load = partial(load_search, compile(text, name, "exec", dont_inherit=True, optimize=0))
         with LineLimit(LINES):
@@ -101,8 +107,25 @@ def checking_file(text: str, name: str, promise: Promise, seed: int = 0) -> Slic
         if message.code != "no-search":
             template = "The file does not load. " + message.template
             message = Message("does-not-load", template, **message.fields)
-        return Report(False, message, error=error)
-    return (yield from _checking(load, promise, seed))
+        return [Report(False, message, error=error)] * (1 + len(tests))
+    reports = [(yield from _checking(load, promise, seed))]
+    for count, test in enumerate(tests, 1):
+        reports.append(_tested(load, promise, test, count))
+        yield
+    return reports
+
+
+def _tested(load: Load, promise: Promise, test: Test, count: int) -> Report:
+    seen = Observation(load, scene := scene_from(test.scene), promise)
+    fault, limit = fault_in(seen), test.max_expansions
+    expanded = 0 if seen.result is None else seen.result.stats.expanded
+    if not fault and limit is not None and expanded > limit:
+        template = "It expanded {expanded:,} nodes, and the limit is {limit:,}."
+        fault = Message("too-many-expansions", template, expanded=expanded, limit=limit)
+    if not fault:
+        return Report(True, Message("passed", "It passed test {test}.", test=count))
+    fault = Message(fault.code, "Test {test}: " + fault.template, **fault.fields, test=count)
+    return _report(scene, seen, fault)
 
 
 def _checking(load: Load, promise: Promise, seed: int) -> Slices[Report]:
@@ -112,7 +135,7 @@ def _checking(load: Load, promise: Promise, seed: int) -> Slices[Report]:
             passed.append(trial)
             yield
         elif passed and fault_in(again := Observation(load, passed[0].scene(), promise)):
-            return _report(passed[0], again, KEEPS_STATE)
+            return _report(passed[0].scene(), again, KEEPS_STATE)
         else:
             return (yield from _shrunk(load, trial, seen, fault))
     template = "It passed all {count:,} maps, checked for {aim}."
@@ -149,13 +172,13 @@ def _shrunk(load: Load, trial: Trial, seen: Observation, fault: Message) -> Slic
             trial, seen, fault, candidates = simpler, again, found, simpler_than(simpler)
         lines += again.lines
         yield
-    return _report(trial, seen, fault)
+    return _report(trial.scene(), seen, fault)
 
 
-def _report(trial: Trial, seen: Observation, fault: Message) -> Report:
-    scene = replace(trial.scene(), algorithm="astar", title="Counterexample")
+def _report(scene: Scene, seen: Observation, fault: Message) -> Report:
+    scene = replace(scene, algorithm="astar", title="Counterexample")
     best = replace(scene, algorithm="bfs" if seen.promise.counts_steps else "dijkstra").solve()
-    route = seen.result.cells if seen.result is not None else []
+    route = seen.result.nodes if seen.result is not None else []
     if fault.code == "illegal-route":
         route = fault.fields["route"]
-    return Report(False, fault, scene, route, best.cells, seen.error)
+    return Report(False, fault, scene, route, best.nodes, seen.error)

@@ -2,38 +2,23 @@
 
 import argparse
 import csv
-import json
-import os
-import re
-import subprocess
 import sys
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
-from glob import escape, glob
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from pathcore.checking.courses import course_in
 from pathcore.checking.promise import ORDERED
 from pathcore.cli.arguments import positive
-from pathcore.cli.output import Exit, print_table, tell
+from pathcore.cli.classes import marked_class
+from pathcore.cli.marks import Mark, files_named, marks_of
+from pathcore.cli.output import Exit, print_table
+from pathcore.cli.site import LOCAL_URL, course_at, public_url
 from pathcore.core.step_table import as_spreadsheet_text
 from pathcore.errors import InputError
 from pathcore.world.rules import DIAGONAL_RULES
 
 AIM_OF_OPTIMAL = {"cost": "cheapest", "steps": "steps", "no": "any"}
-SECONDS_TO_START = 10  # for a file's process, before its own limit begins
-
-
-class Mark(NamedTuple):
-    file: str
-    result: str  # pass or fail
-    code: str
-    message: str
-    counterexample: str = ""  # the code of a link
-    aim: str = ""  # what it was checked for
-    hint: str = ""
 
 
 def add_parser(commands: Any) -> None:
@@ -58,6 +43,15 @@ def add_parser(commands: Any) -> None:
         choices=AIM_OF_OPTIMAL,
         help="whether the route must have the lowest cost or the fewest steps",
     )
+    aim.add_argument(
+        "--course",
+        metavar="FILE",
+        type=Path,
+        help="mark a class's folder by this course: a row a student",
+    )
+    parser.add_argument(
+        "--public-url", metavar="URL", help="with --course, the workbench that links lead to"
+    )
     parser.add_argument(
         "--diagonals", choices=DIAGONAL_RULES, help="try only this rule, not both clear and never"
     )
@@ -68,68 +62,67 @@ def add_parser(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    files = [file for name in args.files for file in _files_named(name)]
-    tell(f"Running the code in {len(files):,} file{'s' * (len(files) > 1)}.")
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        marks = list(pool.map(partial(_mark, args), files))
+    if args.course:
+        return _mark_a_class(args)
+    files = [file for name in args.files for file in _files_at(name)]
+    options = {"aim": args.like or AIM_OF_OPTIMAL.get(args.optimal), "diagonals": args.diagonals}
+    given = {name: value for name, value in options.items() if value}
+    marks = [mark for (mark,) in marks_of([(file, given) for file in files], args.seconds)]
     if args.csv:
-        rows = (map(as_spreadsheet_text, mark) for mark in marks)
-        csv.writer(sys.stdout, lineterminator="\n").writerows([Mark._fields, *rows])
+        _print_csv([Mark._fields, *marks])
     else:
-        print_table(["file", "result", "aim", "why"], map(_row, marks), "<<<<")
+        rows = (
+            (m.file, m.result, m.aim, m.message + f" Hint: {m.hint}" * bool(m.hint)) for m in marks
+        )
+        print_table(["file", "result", "aim", "why"], map(_printable, rows), "<<<<")
         print(f"{sum(mark.result == 'pass' for mark in marks):,} of {len(marks):,} passed.")
     return Exit.DONE if all(mark.result == "pass" for mark in marks) else Exit.NO_PATH
 
 
-def _files_named(name: str) -> list[Path]:
-    path = Path(name)
-    if path.is_file():
-        return [path]
-    # Windows leaves *.py to the program. glob skips hidden files, such as the ._ ones of macOS.
-    pattern = f"{escape(name)}/**/*.py" if path.is_dir() else name
-    found = map(Path, glob(pattern, recursive=True))  # noqa: PTH207
-    files = sorted(file for file in found if file.is_file() and "__MACOSX" not in file.parts)
-    if not files:
+def _mark_a_class(args: argparse.Namespace) -> int:
+    if len(args.files) != 1 or not Path(args.files[0]).is_dir() or args.diagonals:
+        raise InputError("not-a-class", "With --course, give one folder, and no --diagonals.")
+    _files_at(args.files[0])
+    exercises = list(course_in(course_at(args.course)).exercises.values())
+    if not exercises:
+        template = "{path} has no exercise. An exercise is a lesson with a starter."
+        raise InputError("no-exercises", template, path=str(args.course))
+    students = marked_class(Path(args.files[0]), exercises, args.seconds)
+    address = f"{public_url(args.public_url) or LOCAL_URL}#"
+    headings, rows = ["student", "total", *(exercise.name for exercise in exercises)], []
+    for student, grades in students.items():
+        points = [grade.points for grade in grades]
+        known = [each for each in points if each is not None]
+        total = sum(known) if known == points else None
+        rows.append([student, *("?" if each is None else f"{each:g}" for each in (total, *points))])
+        for grade in grades:
+            rows[-1] += [grade.why, grade.counterexample and address + grade.counterexample]
+    if args.csv:
+        more = (f"{each.name} {column}" for each in exercises for column in ("why", "link"))
+        _print_csv([[*headings, *more], *rows])
+    else:
+        count = len(headings)
+        print_table(headings, (_printable(row[:count]) for row in rows), "<" + ">" * (count - 1))
+        print(f"The most is {sum(each.most_points for each in exercises):g}.")
+        for row in rows:
+            for name, why, link in zip(
+                headings[2:], row[count::2], row[count + 1 :: 2], strict=True
+            ):
+                if why:
+                    print(*_printable([f"{row[0]}, {name}: {why} {link}".rstrip()]))
+    is_perfect = not any(grade.why for grades in students.values() for grade in grades)
+    return Exit.DONE if is_perfect else Exit.NO_PATH
+
+
+def _files_at(name: str) -> list[Path]:
+    if not (files := files_named(name)):
         raise InputError("no-python-files", "There is no Python file at {name}.", name=name)
     return files
 
 
-def _mark(args: argparse.Namespace, file: Path) -> Mark:
-    options = {"aim": args.like or AIM_OF_OPTIMAL.get(args.optimal), "diagonals": args.diagonals}
-    given = json.dumps({name: value for name, value in options.items() if value})
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        answer, stack = Path(folder, "mark.json"), Path(folder, "stack.txt")
-        stack.touch()
-        arguments = map(str, (file.resolve(), answer, stack, args.seconds, given))
-        with suppress(subprocess.TimeoutExpired):
-            subprocess.run(
-                [sys.executable, "-m", "pathcore.checking.marking", *arguments],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                cwd=folder,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each would take from its memory
-                timeout=args.seconds + SECONDS_TO_START,
-                check=False,
-            )
-        with suppress(OSError, ValueError, TypeError):
-            return Mark(str(file), **json.loads(answer.read_text(encoding="utf-8")))
-        return _unfinished(file, stack.read_text(encoding="ascii"), args.seconds)
+def _print_csv(rows: Iterable[Iterable[str]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(as_spreadsheet_text, r) for r in rows)
 
 
-def _unfinished(file: Path, stack: str, seconds: float) -> Mark:
-    """`stack` is what faulthandler wrote, in ASCII and with the innermost call first."""
-    name = file.resolve().name.encode("ascii", "backslashreplace").decode()
-    line = re.search(rf'[/\\]{re.escape(name)}", (line \d+)', stack)
-    where = f" ({line[1]})" if line else ""
-    if stack.startswith("Timeout"):
-        return Mark(
-            str(file), "fail", "out-of-time", f"It ran past the limit of {seconds} s{where}."
-        )
-    return Mark(str(file), "fail", "crashed", f"Python ended before the check did{where}.")
-
-
-def _row(mark: Mark) -> list[str]:
-    why = f"{mark.message} Hint: {mark.hint}" if mark.hint else mark.message
-    texts = mark.file, mark.result, mark.aim, why
+def _printable(texts: Iterable[str]) -> list[str]:
     return ["".join(c if c.isprintable() else " " for c in text) for text in texts]

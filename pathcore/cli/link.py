@@ -5,7 +5,7 @@ from typing import Any
 
 from pathcore.cli.arguments import add_command, add_query, open_scene
 from pathcore.cli.output import Exit, tell
-from pathcore.cli.site import DEFAULT_PORT, PUBLIC_URL_SETTING, public_url
+from pathcore.cli.site import LOCAL_URL, PUBLIC_URL_SETTING, public_url
 from pathcore.formats.guarded import inside
 from pathcore.formats.link import decode, encode
 from pathcore.limits import MAX_PAGE_SIDE
@@ -34,7 +34,7 @@ def add_parser(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     public = public_url(args.public_url)
     scene = open_scene(args)
-    url = f"{public or f'http://127.0.0.1:{DEFAULT_PORT}/'}#{encode(scene)}"
+    url = f"{public or LOCAL_URL}#{encode(scene)}"
     with inside("The workbench cannot open it"):
         decode(url, MAX_PAGE_SIDE)
     print(url)

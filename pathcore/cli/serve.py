@@ -15,7 +15,13 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from pathcore.cli.runtime import MissingToolError, fetch_runtime
-from pathcore.cli.site import DEFAULT_PORT, add_site_options, public_url, site_files
+from pathcore.cli.site import (
+    DEFAULT_PORT,
+    add_site_options,
+    print_lesson_links,
+    public_url,
+    site_files,
+)
 from pathcore.errors import InputError
 
 LOOPBACK = "127.0.0.1"
@@ -125,16 +131,17 @@ def run(args: argparse.Namespace) -> int:
     public = public_url(args.public_url)
     try:
         runtime = None if args.cdn else fetch_runtime()
-        files = site_files(runtime, public)
+        files = site_files(runtime, public, args.course)
     except MissingToolError as error:
         print(error)
-        runtime, files = None, site_files(None, public)
+        runtime, files = None, site_files(None, public, args.course)
     if runtime is None:
         print("Serving the CDN form: the browser will load Python from the internet.")
 
-    with make_server(files, args.port, lambda: site_files(runtime, public)) as server:
+    with make_server(files, args.port, lambda: site_files(runtime, public, args.course)) as server:
         url = f"http://{LOOPBACK}:{server.server_port}/"
         print(f"pathcore is at {url} (Ctrl+C stops it)", flush=True)
+        print_lesson_links(args.course, url)
         if not args.no_browser:
             webbrowser.open(url)
         with contextlib.suppress(KeyboardInterrupt):

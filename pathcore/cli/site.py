@@ -8,18 +8,22 @@ import os
 import tomllib
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
+from pathcore.checking.courses import Table, course_in, for_students, read_course
 from pathcore.cli.precompiling import Files, bundle, digest, precompiled_runtime, with_bytecode
 from pathcore.cli.runtime import PYODIDE_CDN, PYSCRIPT_CDN, fetch_runtime, read_folder, write_folder
 from pathcore.errors import InputError
+from pathcore.formats.guarded import inside
 
 DEFAULT_PORT = 8642  # fixed, because the browser keeps saved work by address
+LOCAL_URL = f"http://127.0.0.1:{DEFAULT_PORT}/"
 PUBLIC_URL_SETTING = "PATHCORE_PUBLIC_URL"
 PUBLIC_URL_TAG = '<meta name="pathcore-public-url" content="{}">'
 NO_BUNDLES = "const BUNDLES = {};"  # in static/python.js
 NO_VERSION = "const VERSION = {};"  # in the service worker
 SERVICE_WORKER = "service-worker.js"
+PUBLISHED = "course.published"  # where the page looks for a teacher's course
 CONFIG, DOCS = "pyscript.toml", "docs/algorithms"
 
 Pairs = tuple[tuple[str, bytes], ...]
@@ -43,7 +47,14 @@ def public_url(given: str | None = None) -> str | None:
     return url.partition("#")[0]
 
 
-def site_files(runtime: Path | None, public: str | None = None) -> Files:
+def course_at(path: Path) -> Table:
+    with inside(str(path)):
+        return read_course(path.read_bytes())
+
+
+def site_files(
+    runtime: Path | None, public: str | None = None, course: Path | None = None
+) -> Files:
     """Every file of the site by its path. Without a `runtime`, the page loads it from the CDN.
 
     Beside the page are two folders, each named by the hash of what it holds: ours and the
@@ -53,6 +64,8 @@ def site_files(runtime: Path | None, public: str | None = None) -> Files:
     sources |= {name: (PAGE / name).read_bytes() for name in ("index.html", "main.py", CONFIG)}
     listed = tomllib.loads(sources[CONFIG].decode())["sources"]
     code = [(to.removeprefix("./"), _source(name)) for name, to in listed.items()]
+    if course:
+        code.append((PUBLISHED, json.dumps(for_students(course_at(course))).encode()))
     return dict(_built(tuple(sources.items()), tuple(code), runtime, public))
 
 
@@ -124,6 +137,14 @@ def add_site_options(parser: argparse.ArgumentParser) -> None:
         metavar="URL",
         help=f"the address that shared links use (default: ${PUBLIC_URL_SETTING})",
     )
+    parser.add_argument(
+        "--course", metavar="FILE", type=Path, help="add your own course, less its hidden tests"
+    )
+
+
+def print_lesson_links(course: Path | None, address: str) -> None:
+    for lesson in course_in(course_at(course)).lessons.values() if course else ():
+        print(f"{address}#lesson={quote(lesson.id)}", flush=True)
 
 
 def add_parser(commands: Any) -> None:
@@ -147,7 +168,7 @@ def run(args: argparse.Namespace) -> int:
             "{path} is a file. Give a folder to write the site in.",
             path=args.folder,
         )
-    files = site_files(None if args.cdn else fetch_runtime(), public)
+    files = site_files(None if args.cdn else fetch_runtime(), public, args.course)
     existing = [name for name in files if (args.folder / name).exists()]
     if existing and not args.force:
         raise InputError(
@@ -158,4 +179,5 @@ def run(args: argparse.Namespace) -> int:
     write_folder(args.folder, files)
     megabytes = sum(map(len, files.values())) / 1e6
     print(f"Wrote {len(files)} files ({megabytes:.0f} MB) to {args.folder}")
+    print_lesson_links(args.course, public or "YOUR-ADDRESS/")
     return 0

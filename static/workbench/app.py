@@ -14,7 +14,7 @@ from workbench import browser
 from workbench.canvas.pointer import Pointer
 from workbench.canvas.stage import Stage
 from workbench.dom import Events, Handler, leave_field, set_text
-from workbench.model.lessons import opening_scene
+from workbench.model.opening import opening_scene
 from workbench.model.search.errors import worded
 from workbench.model.session import Session
 from workbench.panels.panel import Panels
@@ -27,7 +27,6 @@ FIRST_PANELS = (
     "search.results",
     "search.inspector",
     "search.compare",
-    "learning.lessons",
     "files.opening",
     "editing.keyboard",
 )
@@ -135,11 +134,13 @@ class Workbench:
 
     def _settle(self) -> None:
         session = self.session
-        session.searches.solver.flush()
+        session.settle()
         if changed := session.take_changes():
             self.stage.refresh(changed)
         for name in self.stage.view.panels * ("opened" in changed):
             self.panels.load(name)
+        if session.learning:
+            self.panels.load("learning.lesson")
         self.panels.refresh(changed)
         state = "busy" if session.searches.solver.is_busy or self._tasks else "ready"
         if state == "busy":

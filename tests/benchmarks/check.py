@@ -81,7 +81,7 @@ def random_case(random):
 
 def counterexamples(student, aim):
     """Random maps miss the rarest mistakes, so the oracle also judges the map that Check offers."""
-    scene = drain(checking_file(student.text, "student.py", Promise(aim))).counterexample
+    scene = drain(checking_file(student.text, "student.py", Promise(aim)))[0].counterexample
     if not scene:
         return []
     rule = scene.options.get("diagonals", "clear")
@@ -123,7 +123,7 @@ def main():
             agreed, times = 0, []
             for seed in seeds:
                 began = time.process_time()
-                report = drain(checking_file(student.text, name, Promise(aim), seed))
+                (report,) = drain(checking_file(student.text, name, Promise(aim), seed))
                 times.append(time.process_time() - began)
                 agreed += report.passed == truth
             if agreed < len(seeds):

@@ -1,6 +1,6 @@
 import pytest
 from playwright.sync_api import sync_playwright
-from workbench.model.lessons import opening_scene
+from workbench.model.opening import opening_scene
 
 from pathcore.cli.runtime import fetch_runtime
 from pathcore.cli.site import site_files
@@ -39,7 +39,7 @@ def bench(booted):
     page.keyboard.press("Escape")
     page.evaluate("document.querySelectorAll('details').forEach(node => node.open = false)")
     booted.ask("workbench.session.code.hide()")
-    if not page.is_visible("#brushes"):
+    if not page.is_visible("#brushes") or page.is_visible("#lesson") or page.is_visible("#quiz"):
         booted.show(opening_scene())
     if page.is_visible("#drawer"):
         booted.click("#more-tools")

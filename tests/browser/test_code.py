@@ -4,11 +4,10 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
-from workbench.model.lessons import lessons
 
 from pathcore.cli.main import main
 from pathcore.formats import link
-from tests.workbench.bench import field
+from tests.workbench.bench import LESSONS, field
 
 HASTY = "if problem.is_goal(neighbour):\nreturn route_to(neighbour, came_from)"
 
@@ -43,7 +42,7 @@ def line_with(bench, text):
 
 def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsys):
     page, keys = bench.page, bench.page.keyboard
-    bench.show(lessons()["astar"].scene())
+    bench.show(LESSONS["astar"].scene())
     show_code(bench)
     bench.enter("#step", 3)
     lines = []

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from workbench.model.editing.remaking import flattened
-from workbench.model.lessons import opening_scene
+from workbench.model.opening import opening_scene
 
 from pathcore import ALGORITHMS, Grid, Scene, find_path, load
 from pathcore.formats import link

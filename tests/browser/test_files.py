@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from workbench.model.lessons import opening_scene
+from workbench.model.opening import opening_scene
 
 from pathcore import load
 from pathcore.formats import link

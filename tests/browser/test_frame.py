@@ -1,10 +1,9 @@
 """The page's frame and dialogs, at the sizes of a desktop and of a phone held either way."""
 
 import pytest
-from workbench.model.lessons import lessons
 
 from tests.browser.driver import DESKTOP, PHONE, Workbench
-from tests.workbench.bench import field
+from tests.workbench.bench import LESSONS, field
 
 ON_ITS_SIDE = {"width": 844, "height": 390}
 SIZES = [DESKTOP["viewport"], PHONE["viewport"], ON_ITS_SIDE, {"width": 667, "height": 375}]
@@ -52,7 +51,7 @@ def test_nothing_is_cut_off_and_a_dialogs_error_is_in_view(bench, page, size):
 
 def test_on_a_phone_the_tools_show_that_they_scroll_and_walk_shows_the_map(bench, page):
     page.set_viewport_size(PHONE["viewport"])
-    bench.show(lessons()["dstar"].scene())
+    bench.show(LESSONS["dstar"].scene())
     page.eval_on_selector(".rail", "rail => rail.scrollTo(0, 0)")
     page.wait_for_selector(".rail.has-more")
     page.eval_on_selector(".rail", "rail => rail.scrollTo(9999, 0)")

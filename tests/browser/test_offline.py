@@ -44,7 +44,7 @@ def test_an_update_leaves_an_open_tab_whole_and_then_works_offline(profile, monk
     )
     new = building.site_files(fetch_runtime())
     context, hosted = profile(reduced_motion="reduce"), under_path(old)
-    title = "__import__('workbench.model.lessons').model.lessons.opening_scene().title"
+    title = "__import__('workbench.model.opening').model.opening.opening_scene().title"
 
     with serving(hosted) as url:
         working = Workbench(context, url + "lab/")

@@ -5,11 +5,10 @@ import subprocess
 import tarfile
 
 import pytest
-from workbench.model.lessons import lessons
 
 from pathcore.formats import link
 from tests.browser.driver import PHONE, Workbench
-from tests.workbench.bench import field
+from tests.workbench.bench import LESSONS, field
 
 AXE = "4.11.0"
 
@@ -89,7 +88,7 @@ def test_axe_finds_nothing_serious(bench, axe, scheme):
         return [(v["id"], node["html"]) for v in serious for node in v["nodes"]]
 
     for name in ("astar", "range", "dstar", "graphs"):
-        bench.show(lessons()[name].scene())
+        bench.show(LESSONS[name].scene())
         assert findings() == []
     for opener in (
         "lessons",

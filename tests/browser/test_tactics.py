@@ -2,11 +2,10 @@ import re
 
 import numpy as np
 from playwright.sync_api import expect
-from workbench.model.lessons import lessons
 
 from pathcore import Grid, Scene, Unit, watched_cells
 from tests import oracle
-from tests.workbench.bench import field
+from tests.workbench.bench import LESSONS, field
 
 LAKE = """
 ..........
@@ -86,7 +85,7 @@ def test_a_crowd_follows_the_field_as_it_is_painted(bench):
 
 
 def test_the_corridor_lesson_swaps_a_squad(bench):
-    scene = lessons()["corridor"].scene()
+    scene = LESSONS["corridor"].scene()
     bench.show(scene)
     bench.drag((0, 0), (scene.grid.width - 1, scene.grid.height - 1))
     bench.click("#swap")

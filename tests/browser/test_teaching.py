@@ -1,13 +1,17 @@
 """Lessons, the inspector, comparing, and a heuristic of one's own."""
 
 import csv
+import gzip
+from pathlib import Path
+from urllib.parse import quote
 
 from playwright.sync_api import expect
-from workbench.model.lessons import lessons
 
 from pathcore import ALGORITHMS, load
-from tests.browser.driver import Workbench
-from tests.workbench.bench import field
+from pathcore.cli.runtime import fetch_runtime
+from pathcore.cli.site import site_files
+from tests.browser.driver import PHONE, Workbench, serving
+from tests.workbench.bench import LESSONS, field
 
 
 def open_lesson(bench, name):
@@ -27,17 +31,74 @@ def test_a_class_reads_the_queue_at_the_teachers_step(bench, profile):
     assert student.page.input_value("#step") == "12"
     for id in ("queue", "sentence", "lesson", "expanded"):
         assert student.text(id) == bench.text(id)
-    thirteenth = lessons()["astar"].scene().solve(trace=True).trace.expansions()[12]
+    thirteenth = LESSONS["astar"].scene().solve(trace=True).trace.expansions()[12]
     assert student.text("queue-rows").startswith(str(thirteenth))
 
 
 def test_every_lesson_opens(bench):
-    open_lesson(bench, next(iter(lessons())))
-    for lesson in lessons().values():
-        assert lesson.text in bench.text("lesson")
-        assert bench.text("expanded") == str(lesson.scene().solve().stats.expanded)
+    open_lesson(bench, "expand")
+    for lesson in LESSONS.values():
+        assert lesson.steps[0].text.replace("`", "") in bench.text("lesson")
+        assert bench.page.is_visible("#undo") == ("tools" in lesson.show)
+        assert bench.page.is_visible("#legend")
+        bench.ask(f"workbench.session.learning.go_to({len(lesson.steps) - 1})")
+        bench.page.keyboard.press("Shift")  # any event draws it
         if bench.page.is_visible("#next-lesson"):
             bench.click("#next-lesson")
+    assert bench.scene.lesson == "corridor"
+
+
+def test_a_newcomer_takes_the_first_lesson_on_a_phone_and_then_a_teachers(profile):
+    files = site_files(fetch_runtime(), course=Path(__file__).parents[1] / "homework.toml")
+    assert b"Secret" not in gzip.decompress(next(files[n] for n in files if n.endswith("code.bin")))
+    with serving(files) as url:
+        phone = Workbench(profile(PHONE), url)
+        page = phone.page
+        phone.click("#first-lesson")
+        for node, presses in (("G", 0), (None, 1), ("A", 0), (None, 4)):
+            if node:
+                page.touchscreen.tap(*phone.spot(node))
+            for _ in range(presses):
+                page.tap("#forward")
+            expect(page.locator("#lesson .done")).to_be_visible()
+            for part in ("#map", "#forward", "#legend", "#queue-rows tr:first-child"):
+                expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+            page.tap("#next-step, #next-lesson")
+        phone.click("#lessons")
+        assert page.locator(".tick").count() == page.locator("#lesson-expand .tick").count() == 1
+
+        phone.visit("lesson=" + quote("Search-101-<b>/читать"))
+        assert "<img src=x onerror=alert(1)> 探索" in phone.text("lesson")
+        assert page.locator("#lesson :is(img, script)").count() == 0
+
+
+def test_a_course_opens_from_its_file(bench):
+    course = Path(__file__).parents[1] / "homework.toml"
+    broken = course.read_bytes().replace(b"points = 3", b"points = -3")
+    bench.open({"name": "hw.toml", "mimeType": "", "buffer": broken})
+    assert bench.message.startswith("hw.toml: [write-astar]: points: -3")
+    bench.open(course)
+    bench.click("[value='Search-101-<b>/write-astar']")
+    assert "not run yet" in bench.text("code-reports")
+    bench.click("#run-code")
+    assert "The starter ran." in bench.text("code-output")
+    bench.click("#lessons")
+    bench.click("[data-click=remove_course]")
+    assert "Search 101" not in bench.text("dialog-body")
+
+
+def test_any_scene_is_a_quiz_in_a_link(bench):
+    bench.show(field(4, 1))
+    bench.click("#predict")
+    bench.show(bench.scene)
+    assert not any(map(bench.page.is_visible, ("#cost", "#steps", "#queue")))
+    bench.page.keyboard.press("End")
+    bench.drag((1, 0))
+    assert bench.text("feedback") == "Right, (1, 0) was next."
+    bench.click("#choice-0")
+    bench.click("#choice-0")
+    assert bench.text("score") == "Your score: 3 of 3 right"
+    assert bench.page.is_visible("#cost")
 
 
 def test_greedy_beside_astar_with_painting_in_either_pane(bench):

@@ -25,7 +25,7 @@ def quickly(monkeypatch):
 
 
 def check_file(text, aim="cheapest", diagonals=None):
-    return drain(searches.checking_file(text, "student.py", Promise(aim, diagonals)))
+    return drain(searches.checking_file(text, "student.py", Promise(aim, diagonals)))[0]
 
 
 def world_of(scene):

@@ -7,10 +7,13 @@ from workbench.model.editing.tool_controller import ToolController
 from workbench.model.search.messages import Done, pack, unpack
 from workbench.model.session import Session
 from workbench.model.storage.address import Address
+from workbench.model.storage.courses import Courses
 from workbench.model.storage.store import StorageError
 from workbench.worker.engine import Engine
 
 from pathcore import Grid, Scene
+
+LESSONS = Courses({}).ours.lessons
 
 
 class InlineWorker:
@@ -94,12 +97,12 @@ class Tab:
 
     def settle(self):
         solver = self.session.searches.solver
-        solver.flush()
+        self.session.settle()
         while self.worker.inbox:
             number, request = unpack(self.worker.inbox.popleft())
             for reply in [*filter(None, self.worker.engine.run(request)), Done()]:
                 solver.hear(pack(number, reply))
-            solver.flush()
+            self.session.settle()
 
     def drag(self, first, *others, tool=None):
         self.hand.press(first, tool)

@@ -4,7 +4,7 @@ import pytest
 from workbench.model.editing import remaking
 from workbench.model.editing.facts import cell_facts
 from workbench.model.editing.remaking import flattened
-from workbench.model.lessons import lessons, opening_scene
+from workbench.model.opening import opening_scene
 from workbench.model.search import wording
 from workbench.model.search.messages import Call, Setup, Solve, unpack
 from workbench.model.search.narration import step_sentence
@@ -14,7 +14,7 @@ from pathcore import ALGORITHMS, Grid, Scene, Trace
 from pathcore.core.events import EXPAND
 from pathcore.core.numbering import Numbering
 from tests import oracle
-from tests.workbench.bench import InlineWorker, Tab, field
+from tests.workbench.bench import LESSONS, InlineWorker, Tab, field
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -39,7 +39,7 @@ def test_every_algorithm_is_shown_as_the_library_runs_it(name):
 
 
 def test_the_astar_lesson_worked_by_hand_from_the_documented_rule():
-    scene = lessons()["astar"].scene()
+    scene = LESSONS["astar"].scene()
     tab = Tab(scene)
 
     def f(cell):

@@ -17,6 +17,8 @@ def entries(session: Session, theme: Theme) -> dict[str, str]:
     heights = (ground, shade) if theme.is_dark else (shade, ground)
     hatch = f"repeating-linear-gradient(135deg, {theme.enemy} 0 1px, {theme.enemy}33 0 4px)"
     has_one_way = grid.has_fences and fences_in(grid, grid.bounds)[2].any()
+    shown, is_taught = session.searches.active, scene.lesson or scene.predict
+    has_numbers = is_taught and shown and shown.replay and shown.replay.recording.has_h
     swatches = [
         ("Can move to", range_colour(session, theme) + "a0", in_tactics and tactics.range),
         ("Can attack", theme.queued + "c0", in_tactics and tactics.attackable),
@@ -28,6 +30,7 @@ def entries(session: Session, theme: Theme) -> dict[str, str]:
         ("Fence", _line(theme.fences, 3), grid.has_fences),
         ("One way", _arrow(theme.fences), has_one_way),
         ("Portal", _dot(theme.portal_pairs[0], 5), grid.has_portals),
+        ("Close up, a cell shows f, and under it g and h", "none", has_numbers),
     ]
     return {label: swatch for label, swatch, is_shown in swatches if is_shown}
 

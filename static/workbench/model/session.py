@@ -6,7 +6,8 @@ Views read the parts and call their methods. `take_changes` tells them what to r
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from pathcore import InputError
 from pathcore.formats.scene import Scene
@@ -16,11 +17,15 @@ from workbench.model.editing.tools import Tools
 from workbench.model.notice import Notice, Notices
 from workbench.model.search.searches import Searches
 from workbench.model.search.solver import Worker
-from workbench.model.storage.address import MAX_FRAGMENT, Address, AddressBar
+from workbench.model.storage.address import LESSON, MAX_FRAGMENT, Address, AddressBar
+from workbench.model.storage.courses import WELCOME, Courses
 from workbench.model.storage.document import Document, scene_of
 from workbench.model.storage.drafts import Drafts
 from workbench.model.storage.store import Storage
 from workbench.model.tactics.state import TacticsState
+
+if TYPE_CHECKING:  # it is imported late, for a quicker start
+    from workbench.model.learning.state import Learning
 
 
 class Session:
@@ -41,7 +46,10 @@ class Session:
         self.tactics = TacticsState(document, changes)
         self.searches = Searches(document, changes, notices, worker, reduced_motion)
         self.drafts = Drafts(document.code, self._note_saving)
-        self.code = CodeState(document, changes, notices, self.searches, self.drafts)
+        self.courses = Courses(storage)
+        self.code = CodeState(document, changes, notices, self.searches, self.drafts, self.courses)
+        self.learning: Learning | None = None  # until there is a lesson or a quiz
+        self.is_newcomer = False  # who is offered the first lesson
 
     @property
     def scene(self) -> Scene:
@@ -50,6 +58,29 @@ class Session:
     @property
     def notice(self) -> Notice:
         return self.notices.shown(self.document.has_unsaved_work)
+
+    def settle(self) -> None:
+        """After each event: let the lesson see what it did, and send what is to be searched."""
+        if not self.learning and (self.scene.lesson or self.scene.predict):
+            from workbench.model.learning.state import Learning
+
+            parts = self.notices, self.courses, self.searches, self.tools, self.code
+            self.learning = Learning(self.document, self._changes, *parts)
+        if self.learning:
+            self.learning.follow()
+        self.searches.solver.flush()
+
+    def open_lesson(self, id: str, new_entry: bool = True) -> None:
+        if not (lesson := self.courses.lesson(id)):
+            template = "There is no lesson {name:short} here. Open its course's file first."
+            raise InputError("no-lesson", template, name=id)
+        self.code.hide()  # on a small screen it hides the controls that lessons name
+        scene = lesson.scene()
+        if lesson.steps[0].at is not None:
+            scene.step = lesson.steps[0].at
+        self.document.open(scene, new_entry=new_entry)
+        if self.learning:
+            self.learning.begin_afresh()
 
     def take_changes(self) -> set[Topic]:
         if (changed := self._changes.take()) & {"scene", "code"}:
@@ -76,13 +107,16 @@ class Session:
                 break
         else:
             document.open(example(), new_entry=False)
+            self.is_newcomer = not self.courses.has_tick(WELCOME)
         return self.say(complaint, is_error=True) if complaint else None
 
     def follow(self, address: Address) -> None:
         """The tab has moved to this address: by a link, Back, Forward or a reload."""
         document = self.document
         try:
-            if address.fragment:
+            if address.fragment.startswith(LESSON):
+                self.open_lesson(unquote(address.fragment.removeprefix(LESSON)), new_entry=False)
+            elif address.fragment:
                 document.open(*document.locate(address), new_entry=False)
                 self.code.restore(address.bookmark)
             if len(address.fragment) > MAX_FRAGMENT:  # the address will now name a saved map

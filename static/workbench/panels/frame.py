@@ -8,8 +8,9 @@ from pyodide.ffi import create_once_callable
 from workbench import browser
 from workbench.dom import Events, button, by_id, fill, js_object, set_text
 from workbench.model.changes import Topic
-from workbench.model.lessons import is_ours
 from workbench.model.notice import Notice
+from workbench.model.opening import is_ours
+from workbench.model.storage.courses import WELCOME
 from workbench.panels.panel import Panel
 
 SLIVER = 8  # pixels: less than this out of view is only padding
@@ -31,12 +32,21 @@ class Frame(Panel):
             rename=lambda control: session.document.change(title=control.value.strip()),
             caption=lambda control: session.document.change(caption=control.value.strip()),
         )
-        events.on("click", scroll_rail=self._scroll_rail)
+        events.on("click", scroll_rail=self._scroll_rail, no_welcome=self._end_welcome)
+        events.on("click", predict=self._predict)
         events.on("input", fit_name=_fit_to_text)
         events.listen(by_id("map-name"), "keydown", self._finish_naming)
         self._rail = js.document.querySelector(".rail")
         self._was_walking = self._had_pieces = False
         events.listen(self._rail, "scroll", lambda _: self._mark_hidden_tools(), passive=True)
+
+    def _end_welcome(self, _: Any) -> None:
+        self.session.is_newcomer = False
+        self.session.touch("scene")
+
+    def _predict(self, _: Any) -> None:
+        self.session.code.hide()
+        self.session.document.change(predict=True, mode="explore", show_field=False)
 
     def _finish_naming(self, event: Any) -> None:
         if event.key == "Escape":
@@ -96,6 +106,11 @@ class Frame(Panel):
             _fit_to_text(name)
         js.document.title = f"{scene.title} · pathcore" if scene.title else "pathcore"
         set_text("caption", scene.caption)
+        session = self.session
+        session.is_newcomer &= is_ours(scene) and not scene.lesson and not self._is_embedded
+        if session.is_newcomer and by_id("welcome").hidden:
+            session.courses.tick(WELCOME)
+        by_id("welcome").hidden = not session.is_newcomer
         if self._is_embedded:
             by_id("full-page").href = f"{browser.page_address()}#{document.link}"
 

@@ -3,7 +3,6 @@ import traceback
 
 import pytest
 from workbench.model.code import listing, sources
-from workbench.model.code.exercises import exercises
 from workbench.model.search import wording
 from workbench.model.search.narration import step_sentence
 from workbench.model.search.table import Table
@@ -14,23 +13,11 @@ from pathcore.checking import maps
 from pathcore.checking.promise import Promise
 from pathcore.formats import link
 from pathcore.formats.script import write_script
-from tests.workbench.bench import Tab, field
+from tests.workbench.answers import ANSWERS
+from tests.workbench.bench import LESSONS, Tab, field
 
-DIJKSTRA = exercises()["write-astar"].starter
-BUGGY = exercises()["find-the-bug"].starter
-ANSWERS = {
-    "write-bfs": (
-        "pass",
-        "if neighbour not in came_from: came_from[neighbour] = current; frontier.append(neighbour)",
-    ),
-    "write-dijkstra": (
-        "pass",
-        "if (g := cost + step_cost) < cost_so_far.get(neighbour, 1e9): came_from[neighbour] = "
-        "current; cost_so_far[neighbour] = g; heapq.heappush(frontier, (g, neighbour))",
-    ),
-    "write-astar": ("(g, neighbour)", "(g + problem.heuristic(neighbour), neighbour)"),
-    "find-the-bug": ("neighbour not in cost_so_far", "g < cost_so_far.get(neighbour, 1e9)"),
-}
+DIJKSTRA = LESSONS["write-astar"].starter
+BUGGY = LESSONS["find-the-bug"].starter
 
 
 @pytest.fixture(autouse=True)
@@ -48,9 +35,8 @@ def running(text, tab=None):
 
 
 def begin(tab, name):
-    exercise = exercises()[name]
-    tab.document.open(exercise.scene())
-    tab.session.code.attempt(exercise.draft_name, exercise.starter, exercise.promise)
+    tab.session.open_lesson(name)
+    tab.settle()
 
 
 def check(tab):
@@ -198,12 +184,13 @@ def test_two_tabs_that_edit_one_search_both_keep_theirs():
     assert "Another tab" in first.session.notice.text
 
 
-@pytest.mark.parametrize("name", exercises())
+@pytest.mark.parametrize("name", ANSWERS)
 def test_an_exercises_starter_fails_and_its_answer_passes(name):
     tab = Tab(field())
     begin(tab, name)
-    tab.settle()
     code = tab.session.code
+    code.run()
+    tab.settle()
     assert tab.session.searches.active.searched.error is None
     assert not check(tab).passed
     code.type(code.own.text.replace(*ANSWERS[name]))
@@ -311,7 +298,7 @@ def test_a_search_that_raises_in_check_is_told_so_once_at_its_line():
 
 
 def test_the_aim_is_offered_beside_the_verdict_and_changing_it_checks_again():
-    tab = running(exercises()["write-bfs"].starter.replace(*ANSWERS["write-bfs"]))
+    tab = running(LESSONS["write-bfs"].starter.replace(*ANSWERS["write-bfs"]))
     assert not listing.aim_to_offer(tab.session)
     assert (check(tab).passed, listing.aim_to_offer(tab.session)) == (False, "cheapest")
     tab.session.code.aim_for("steps")

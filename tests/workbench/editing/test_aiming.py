@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 from workbench.model.editing import markers, sides
 from workbench.model.editing.camera import Camera
-from workbench.model.lessons import opening_scene
+from workbench.model.opening import opening_scene
 
 from pathcore import Grid, Unit
 from pathcore.world.rules import TILINGS, cell_under, centre

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 from workbench.model.editing.facts import cell_facts
 from workbench.model.editing.walking_unit import WalkingUnit
-from workbench.model.lessons import lessons
 from workbench.model.search import wording
 from workbench.model.search.errors import without_unsupported, worded
 from workbench.model.search.inspecting import queue_caption
@@ -18,7 +17,7 @@ from workbench.worker.runs import Run
 
 from pathcore import ALGORITHMS, Grid, Guard, InputError, Scene, Trace, find_path
 from pathcore.formats.scene import Pane
-from tests.workbench.bench import Tab, field
+from tests.workbench.bench import LESSONS, Tab, field
 
 
 def typed(tab, expression):
@@ -28,7 +27,7 @@ def typed(tab, expression):
 
 
 def test_dstar_names_its_repair_and_its_whole_search():
-    tab = Tab(lessons()["dstar"].scene())
+    tab = Tab(LESSONS["dstar"].scene())
     searches = tab.session.searches
     tab.drag(tab.result.cells[2], tool="wall")
     whole, repair = tab.scene.solve().stats.expanded, tab.result.stats.expanded
@@ -104,7 +103,7 @@ def test_a_cell_reads_at_the_price_that_the_search_pays():
 
 
 def test_the_table_holds_each_panes_own_search():
-    scene = lessons()["dijkstra"].scene()
+    scene = LESSONS["dijkstra"].scene()
     scene.mode, scene.algorithm, scene.options = "compare", "dijkstra", {}
     scene.panes = [Pane("astar", {"diagonals": "never", "weight": 3.0}), Pane("waypoints")]
     scene.waypoints = [(scene.start[0], 0), (scene.goal[0], 0)]

@@ -3,11 +3,10 @@ from itertools import pairwise
 
 import pytest
 from workbench.model.editing.walking_unit import WalkingUnit
-from workbench.model.lessons import lessons
 
 from pathcore import check_path
 from tests import oracle
-from tests.workbench.bench import Tab, field
+from tests.workbench.bench import LESSONS, Tab, field
 
 
 def report(tab):
@@ -48,7 +47,7 @@ def test_a_walker_turns_waits_and_goes_on(fog):
 
 @pytest.mark.parametrize("which", [-1, -2])
 def test_in_fog_a_wall_on_the_cell_that_it_enters_or_leaves_does_not_stop_it(which):
-    tab, unit = walking(lessons()["dstar"].scene(), fog=True)
+    tab, unit = walking(LESSONS["dstar"].scene(), fog=True)
     walk(tab, 0.6)
     tab.drag(unit.walked[which], tool="wall")
     walk(tab, 16)
@@ -56,7 +55,7 @@ def test_in_fog_a_wall_on_the_cell_that_it_enters_or_leaves_does_not_stop_it(whi
 
 
 def test_in_fog_a_walker_knows_only_what_it_has_seen():
-    scene = lessons()["greedy"].scene()
+    scene = LESSONS["greedy"].scene()
     best = oracle.optimum(scene.grid.costs, "clear", scene.start, scene.goal)
     tab, unit = walking(scene, fog=True)
     assert tab.result.turns == 0
@@ -78,7 +77,7 @@ def test_a_gap_out_of_its_sight_is_explained():
 
 
 def test_with_smoothing_it_arrives_at_the_cost_that_it_planned():
-    scene = lessons()["greedy"].scene()
+    scene = LESSONS["greedy"].scene()
     scene.options = {"smooth": True}
     tab, _ = walking(scene)
     planned = tab.result.cost

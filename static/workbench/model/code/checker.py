@@ -48,9 +48,10 @@ class Checker:
     def best_route(self) -> Sequence[Any]:
         return self._best[1] if self.is_on_counterexample else ()
 
-    def check(self) -> None:
+    def check(self, exercise: object) -> None:
         if own := self._own:
-            call = Call("workbench.worker.checking:check", (Program(own.name, own.file_text),))
+            program = Program(own.name, own.file_text)
+            call = Call("workbench.worker.checking:check", (program, exercise))
             self._subject, self._checked = (own, own.text), None
             self._solver.add_errand("Checking", Job(lambda: call, self._receive))
 

@@ -5,7 +5,6 @@ from typing import Any, Literal, NamedTuple
 
 from pathcore.core.replay import Replay
 from workbench.model.code import sources
-from workbench.model.code.exercises import exercises
 from workbench.model.code.messages import Checked, Variables
 from workbench.model.search.errors import CODE_ERRORS, algorithm_label, worded
 from workbench.model.session import Session
@@ -139,7 +138,7 @@ def _cut_lines(session: Session) -> Report | None:
 def aim_to_offer(session: Session) -> str:
     """What Check held the search to, beside its verdict. An exercise leaves no choice."""
     own = session.code.own
-    is_offered = own and session.code.checker.checked and own.promise.starter not in exercises()
+    is_offered = own and session.code.checker.checked and not session.code.exercise
     return own.promise.aim if own and is_offered else ""
 
 

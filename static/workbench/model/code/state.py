@@ -5,6 +5,7 @@ A user's code runs only through `run`, and only when they ask for it.
 
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pathcore import ALGORITHMS, InputError, Scene
 from pathcore.checking.promise import COMMENT, Promise
@@ -16,8 +17,12 @@ from workbench.model.code.stepper import Stepper
 from workbench.model.notice import Notices
 from workbench.model.search.messages import Program
 from workbench.model.search.searches import Searches
+from workbench.model.storage.courses import Courses
 from workbench.model.storage.document import Document, decode
 from workbench.model.storage.drafts import Draft, Drafts
+
+if TYPE_CHECKING:
+    from pathcore.checking.courses import Lesson
 
 LARGEST_FILE = 200_000  # bytes
 LONGEST_NAME = 60
@@ -31,9 +36,11 @@ class CodeState:
         notices: Notices,
         searches: Searches,
         drafts: Drafts,
+        courses: Courses,
     ) -> None:
         self._document, self._panes, self._searches = document, document.panes, searches
         self._drafts, self._touch, self._say = drafts, changes.touch, notices.say
+        self._courses = courses
         self.is_open = False
         self.stepper = Stepper(document, changes, searches)
         self.checker = Checker(document, changes, searches, self._open_counterexample)
@@ -47,6 +54,13 @@ class CodeState:
         return self._panes.current.own
 
     @property
+    def exercise(self) -> "Lesson | None":
+        """That the editor's search answers."""
+        starter = self.own.promise.starter if self.own else ""
+        lesson = self._courses.lesson(starter)
+        return lesson if lesson and lesson.starter else None
+
+    @property
     def is_shown(self) -> bool:
         """Tactics mode has no room for the Code view."""
         return self.is_open and self._document.scene.mode != "tactics"
@@ -58,7 +72,7 @@ class CodeState:
     def saved(self) -> list[OwnSearch]:
         """All the searches in this browser, newest first."""
         drafts = self._drafts.all()
-        return [OwnSearch(draft.id, draft.name, _file_text(draft)) for draft in drafts]
+        return [OwnSearch(draft.id, draft.name, self._file_text(draft)) for draft in drafts]
 
     def show(self) -> None:
         # Stepping runs a search again, and a repair cannot be run again.
@@ -148,11 +162,11 @@ class CodeState:
         self.run()
 
     def attempt(self, name: str, starter: str, promise: Promise) -> None:
-        """An exercise, with the user's own attempt if they have made one."""
+        """An exercise, with the user's own attempt if they have made one. It waits for Run."""
         for attempt in self.saved():
             if attempt.promise.starter == promise.starter and attempt.text != starter:
                 return self.open_draft(attempt.id)
-        return self.begin(name, starter, promise)
+        return self.open_draft(self._saved(name, with_promise(starter, promise)))
 
     def open_file(self, name: str, data: bytes) -> None:
         if len(data) > LARGEST_FILE:
@@ -185,14 +199,14 @@ class CodeState:
         if own is None:
             self._opened.append(own := OwnSearch(id, draft.name, ""))
         own.name = draft.name
-        own.read(_file_text(draft))
+        own.read(self._file_text(draft))
         return own
 
     def _saved(self, name: str, text: str) -> str:
         """The id of a draft of this text: an untouched one from before, or else a new one."""
         drafts = self._drafts.all()
         for draft in drafts:
-            if _file_text(draft) == text and draft.name.startswith(name):
+            if self._file_text(draft) == text and draft.name.startswith(name):
                 return draft.id
         names = [name, *(f"{name}_{number}" for number in range(2, len(drafts) + 2))]
         free = next(name for name in names if all(name != draft.name for draft in drafts))
@@ -245,17 +259,15 @@ class CodeState:
 
     def check(self) -> None:
         self.run(play=False)
-        self.checker.check()
+        self.checker.check(self.exercise)
 
-
-def _file_text(draft: Draft) -> str:
-    """Version 0.2.0 saved no promise with a search. Its name said what it began as."""
-    if COMMENT.search(draft.text):
-        return draft.text
-    from workbench.model.code.exercises import exercises
-
-    promises = [e.promise for e in exercises().values() if draft.name.startswith(e.draft_name)]
-    copied = re.fullmatch(r"my_([a-z_]+?)(?:_\d+| \(.*)?", draft.name)
-    if copied and (algorithm := copied[1].replace("_", "-")) in ALGORITHMS:
-        promises.append(promise_of_a_copy(algorithm))
-    return with_promise(draft.text, promises[0] if promises else Promise())
+    def _file_text(self, draft: Draft) -> str:
+        """Version 0.2.0 saved no promise with a search. Its name said what it began as."""
+        if COMMENT.search(draft.text):
+            return draft.text
+        exercises = self._courses.ours.exercises.values()
+        promises = [each.promise for each in exercises if draft.name.startswith(each.draft_name)]
+        copied = re.fullmatch(r"my_([a-z_]+?)(?:_\d+| \(.*)?", draft.name)
+        if copied and (algorithm := copied[1].replace("_", "-")) in ALGORITHMS:
+            promises.append(promise_of_a_copy(algorithm))
+        return with_promise(draft.text, promises[0] if promises else Promise())

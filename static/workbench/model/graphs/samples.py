@@ -1,33 +1,23 @@
 """The graphs that Generate offers: those of static/graphs.toml, and random ones."""
 
 import math
-import tomllib
-from dataclasses import replace
-from functools import cache
 from itertools import combinations, product
 from random import Random
 from string import ascii_uppercase
-from typing import Any
 
 from pathcore import Graph, Scene
-from pathcore.formats import graph_text
-from workbench.model.lessons import STATIC
+from pathcore.formats.setups import scene_from
+from workbench.model.opening import static_table
 
 
 def graph_names() -> list[str]:
-    return [*_samples(), "random"]
+    return [*static_table("graphs.toml"), "random"]
 
 
 def graph_named(name: str, seed: int = 0) -> Scene:
-    if name == "random":
-        return _random_graph(seed)
-    settings = dict(_samples()[name])
-    return replace(graph_text.read(settings.pop("graph")), **settings)
-
-
-@cache
-def _samples() -> dict[str, Any]:
-    return tomllib.loads((STATIC / "graphs.toml").read_text(encoding="utf-8"))
+    return (
+        _random_graph(seed) if name == "random" else scene_from(static_table("graphs.toml")[name])
+    )
 
 
 def _random_graph(seed: int) -> Scene:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 MAX_FRAGMENT = 8000
 LOCAL = "local="  # and a saved map's id, where its link would be longer than that
+LESSON = "lesson="  # and a lesson's id
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from workbench.dom import (
 from workbench.model.editing import remaking
 from workbench.model.editing.brushes import Mask
 from workbench.model.graphs.samples import graph_named, graph_names
-from workbench.model.lessons import is_ours
+from workbench.model.opening import is_ours
 from workbench.model.search.messages import Call
 from workbench.panels.panel import Panel
 

@@ -67,5 +67,9 @@ class Opening(Panel):
             self.dialog.close()
             for name in programs:
                 self.session.code.open_file(name, contents.pop(name))
+        for name in [name for name in contents if name.lower().endswith(".toml")]:
+            from workbench.panels.learning.lessons import Lessons
+
+            self.panels.get(Lessons).add_course(name, contents.pop(name))
         if contents or pictures:
             self.panels.get(Importing).receive(contents, pictures)

@@ -33,7 +33,6 @@ class CodePanel(Panel):
                 self._show(control) if by_id("code").hidden else code.hide()
             ),
             hide_code=lambda _: code.hide(),
-            exercise=self._open_exercise,
             edit_copy=lambda _: code.edit_copy(),
             start_blank=lambda _: code.start_blank(),
             open_draft=lambda control: code.open_draft(control.value),
@@ -65,14 +64,6 @@ class CodePanel(Panel):
     def _show(self, _: Any) -> None:
         self.dialog.close()
         self.session.code.show()
-
-    def _open_exercise(self, control: Any) -> None:
-        from workbench.model.code.exercises import exercises
-
-        self.dialog.close()
-        exercise = exercises()[control.value]
-        self.session.document.open(exercise.scene())
-        self.session.code.attempt(exercise.draft_name, exercise.starter, exercise.promise)
 
     def _ask_for_node(self, _: Any) -> None:
         session = self.session

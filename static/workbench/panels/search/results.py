@@ -130,7 +130,8 @@ class Results(Panel):
             by_id("verdict").className = "card" if has_route else "verdict"
             set_text("verdict", text)
 
-        is_busy = self.stage.hand.is_pressed or self.session.searches.walker
+        session = self.session
+        is_busy = self.stage.hand.is_pressed or session.searches.walker or session.scene.predict
         if shown and shown.assessment and shown is not self._announced and not is_busy:
             self._announced = shown
             figures = ", ".join(
