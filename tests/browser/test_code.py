@@ -1,6 +1,7 @@
 """The Code view, as a student uses it."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -42,7 +43,7 @@ def line_with(bench, text):
 
 def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsys):
     page, keys = bench.page, bench.page.keyboard
-    bench.show(LESSONS["astar"].scene())
+    bench.show(replace(LESSONS["astar"].scene(), lesson=""))
     show_code(bench)
     bench.enter("#step", 3)
     lines = []
@@ -72,7 +73,7 @@ def test_a_student_steps_breaks_checks_fixes_and_hands_in(bench, tmp_path, capsy
     page.go_back()
     expect(page.locator("#code-reports")).to_contain_text("another map")
     bench.wait()
-    assert (bench.scene.lesson, page.input_value("#code-name")) == ("astar", "my_astar")
+    assert (bench.scene.title, page.input_value("#code-name")) == ("A* by hand", "my_astar")
 
     for line in HASTY.split("\n"):
         line_with(bench, line).click()

@@ -61,7 +61,7 @@ def test_a_newcomer_takes_the_first_lesson_on_a_phone_and_then_a_teachers(profil
             for _ in range(presses):
                 page.tap("#forward")
             expect(page.locator("#lesson .done")).to_be_visible()
-            for part in ("#map", "#forward", "#legend", "#queue-rows tr:first-child"):
+            for part in ("#map", "#forward", "#legend", *[".this-step"] * bool(node)):
                 expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
             page.tap("#next-step, #next-lesson")
         phone.click("#lessons")
@@ -104,6 +104,7 @@ def test_any_scene_is_a_quiz_in_a_link(bench):
 def test_greedy_beside_astar_with_painting_in_either_pane(bench):
     open_lesson(bench, "greedy")
     bench.click("[value=compare]")
+    bench.click("[data-click=end_lesson]")
     bench.drag((19, 2), (19, 1), pane=1)
     scene = bench.scene
     assert scene.grid.terrain_at((19, 1)) == "wall"
@@ -117,6 +118,7 @@ def test_greedy_beside_astar_with_painting_in_either_pane(bench):
 
 def test_the_table_sorts_and_exports(bench):
     open_lesson(bench, "jps")
+    bench.click("[data-click=end_lesson]")
     bench.click("#compare-all")
     bench.click("#sort-expanded")
     shown = bench.page.locator("#table tbody td:nth-of-type(3)").all_text_contents()

@@ -63,6 +63,12 @@ def test_the_students_copy_lacks_only_the_hidden_tests():
     assert [test.max_expansions for test in course_in(table).lessons["write-astar"].tests] == [9]
 
 
+def test_the_example_in_the_docs_is_a_course():
+    page = Path(__file__).parents[2].joinpath("docs/courses.md").read_text(encoding="utf-8")
+    example = page.partition("```toml")[2].partition("```")[0]
+    assert course_in(read_course(example.encode())).exercises["my-astar"].most_points == 10
+
+
 def test_a_scene_may_be_a_link_from_the_page():
     address = "https://example.org/#" + link.encode(scene_from({"map": "S#G\n..."}))
     text = HOMEWORK.replace('map = "S..G"', f'link = "{address}", predict = true')
