@@ -1,113 +1,155 @@
-"""The visibility graph for polygons that are not on a grid."""
+"""Routes round polygons that are not on a grid: Polyanya on a navigation mesh."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-from math import dist, pi
+from collections.abc import Iterable
+from itertools import pairwise
+from time import perf_counter
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pathcore.algorithms import astar
-from pathcore.algorithms.any_angle.point_graph import Edge, length_of
-from pathcore.core.graph_problem import GraphProblem
-from pathcore.core.lines import bends
-from pathcore.core.problem import run
-from pathcore.core.result import NO_ROUTE, Result, Stats, Status
-from pathcore.core.slices import drain
+from pathcore.algorithms.any_angle import polyanya
+from pathcore.algorithms.any_angle.frontier import Frontier
+from pathcore.algorithms.any_angle.point_graph import length_of
+from pathcore.core.result import NO_ROUTE, Result, Status
+from pathcore.core.trace import Trace
 from pathcore.errors import Message
-from pathcore.geometry.polygons import SAME_ANGLE, Obstacles, Points, Sector, checked_points, within
+from pathcore.geometry.mesh import Vertex, link
+from pathcore.geometry.points import MAX_COORDINATE, checked_point
 from pathcore.world.cells import Point
+from pathcore.world.terrain import checked_number
 
-Polygon = Sequence[Point]
+Polygon = Any  # a list of (x, y), or a shapely geometry
 
 
 def find_polygon_path(
-    obstacles: Iterable[Polygon], start: Point, goal: Point, boundary: Polygon | None = None
+    obstacles: Iterable[Polygon],
+    start: Point,
+    goal: Point,
+    boundary: Polygon | None = None,
+    *,
+    radius: float = 0,
+    closest: bool = False,
 ) -> Result:
     """The shortest route round some polygons. To ask more than once, keep a `PolygonMap`.
 
     >>> find_polygon_path([[(3, -1), (5, -1), (4, 3)]], (0, 0), (8, 0)).waypoints
     [(0.0, 0.0), (3.0, -1.0), (5.0, -1.0), (8.0, 0.0)]
     """
-    return PolygonMap(obstacles, boundary).find(start, goal)
+    return PolygonMap(obstacles, boundary, radius=radius).find(start, goal, closest=closest)
 
 
 class PolygonMap:
     """Polygons to keep out of and, if there is a `boundary`, one to stay in.
 
-    They may be concave, wound either way, and overlap. A route may graze them, but never passes
-    between two that touch. A corner's lines are found when it is first expanded, and kept.
+    They may be concave, wound either way, and overlap. A route keeps `radius` away from them. With
+    none it may graze them, but never passes between two that touch.
     """
 
-    def __init__(self, obstacles: Iterable[Polygon], boundary: Polygon | None = None) -> None:
-        self._obstacles = Obstacles(obstacles, boundary)
-        # A route can bend only where half a turn or more is open, and one sector at most is.
-        self._sectors: dict[Point, Sector] = {
-            (vertex.real, vertex.imag): sector
-            for vertex in self._obstacles.vertices.tolist()
-            for sector in self._obstacles.open_sectors(vertex)
-            if sector[1] >= pi - SAME_ANGLE
-        }
-        self._corners: Points = np.array([complex(*corner) for corner in self._sectors], complex)
-        self._begins, self._widths = np.reshape(list(self._sectors.values()), (-1, 2)).T
-        self._edges: dict[Point, dict[Point, float]] = {}
+    def __init__(
+        self, obstacles: Iterable[Polygon], boundary: Polygon | None = None, *, radius: float = 0
+    ) -> None:
+        from pathcore.geometry.polygons import Obstacles  # needs shapely, which the page lacks
 
-    def find(self, start: Point, goal: Point) -> Result:
-        """The result's `cost` is the route's length, and it has `waypoints` but no `cells`."""
-        source = complex(checked_points([start], "start")[0])
-        target = complex(checked_points([goal], "goal")[0])
-        stats = Stats(details={"nodes": len(self._sectors)})
-        result = self._search(source, target, stats)
-        result.algorithm = result.method = "visibility"
-        result.stats = stats
+        self.radius = checked_number(radius, "radius", 0, MAX_COORDINATE)
+        self.obstacles = Obstacles(obstacles, boundary)
+        self._build()
+
+    def find(
+        self, start: Point, goal: Point, *, closest: bool = False, trace: bool = False
+    ) -> Result:
+        """The result's `cost` is the route's length, and it has `waypoints` but no `cells`.
+
+        With `closest`, a route begins at the free point nearest a blocked start, and ends as near
+        the goal as it can.
+        """
+        began = perf_counter()
+        source, target = checked_point(start, "start"), checked_point(goal, "goal")
+        if not (self.obstacles.has_boundary or all(map(self.space.holds, (source, target)))):
+            self._build(source, target)
+        frontier = Frontier(Trace() if trace else None, _traced)
+        result = self._route(source, target, closest, frontier)
+        result.algorithm = result.method = "polyanya"
+        result.stats, result.trace = frontier.stats, frontier.trace
+        result.stats.details["triangles"] = len(self.space.triangles)
+        result.stats.query_seconds = perf_counter() - began
         return result
 
-    def _search(self, source: complex, target: complex, stats: Stats) -> Result:
-        obstacles = self._obstacles
-        if not (exits := obstacles.open_sectors(source)):
-            return _blocked(Status.START_BLOCKED, "start")
-        if not (entries := obstacles.open_sectors(target)):
-            return _blocked(Status.GOAL_BLOCKED, "goal")
+    def _build(self, *include: complex) -> None:
+        from pathcore.geometry.free_space import FreeSpace
 
-        start, goal = (source.real, source.imag), (target.real, target.imag)
-        from_start, to_goal = self._lines_from(source, exits), self._lines_from(target, entries)
-        heading = np.angle([target - source])
-        is_open = _leaves(heading, exits) & _leaves(heading + pi, entries)
-        if is_open and obstacles.unobstructed(source, np.array([target])):
-            to_goal[start] = dist(start, goal)
+        self.space = FreeSpace(self.obstacles, self.radius, include)
+        self._edges = link(self.space.triangles)
 
-        def edges_of(node: Point) -> list[Edge]:
-            lines = from_start if node == start else self._edges_of(node)
-            edges = [edge for edge in lines.items() if edge[0] != goal]
-            return [*edges, (goal, to_goal[node])] if node in to_goal else edges
+    def _route(
+        self, start: complex, goal: complex, closest: bool, frontier: Frontier[polyanya.Node]
+    ) -> Result:
+        space = self.space
+        source, exits = self._on_mesh(start, goal)
+        if closest and not exits and self._edges:
+            source, exits = self._on_mesh(start := space.nearest(start, goal), goal)
+        if not exits:
+            return self._blocked(Status.START_BLOCKED, "start")
 
-        problem = GraphProblem(edges_of, start, {goal}, partial(dist, goal), stats)
-        route = drain(run(astar.search, problem))
-        if route is None:
-            return Result(Status.UNREACHABLE, reason=NO_ROUTE)
-        return Result(Status.FOUND, length_of(route), waypoints=bends(route), any_angle=True)
+        regions = space.region_of[exits].tolist()
+        target, entries = self._on_mesh(goal, start)
+        result = Result(Status.FOUND)
+        if not entries:
+            result = self._blocked(Status.GOAL_BLOCKED, "goal")
+        elif set(regions).isdisjoint(space.region_of[entries].tolist()):
+            result = Result(Status.UNREACHABLE, reason=NO_ROUTE)
+        if not result and closest:
+            result.status = Status.PARTIAL
+            target, entries = self._on_mesh(goal := space.nearest(goal, start, regions), start)
+        if not result:
+            return result
 
-    def _edges_of(self, corner: Point) -> dict[Point, float]:
-        if corner not in self._edges:
-            begin, width = self._sectors[corner]
-            grazing = [(begin, width - pi), (begin + pi, width - pi)]
-            self._edges[corner] = self._lines_from(complex(*corner), grazing)
-        return self._edges[corner]
+        around = Vertex(source, [3 * triangle + side for triangle in exits for side in range(3)])
+        problem = polyanya.Problem(
+            self._edges, around, Vertex(target), set(entries), space.tolerance
+        )
+        corners = polyanya.search(problem, frontier)
+        assert corners, "both ends are in one region"
+        route = [corner.point for corner in corners]
+        route = self._from(start, self._from(goal, route[::-1])[::-1])
+        result.waypoints = _bends(route, space.tolerance)
+        result.cost, result.any_angle = length_of(result.waypoints), True
+        return result
 
-    def _lines_from(self, source: complex, sectors: list[Sector]) -> dict[Point, float]:
-        """The corners grazed by a line that leaves `source` through one of `sectors`."""
-        headings = np.angle(self._corners - source)
-        grazes = within(headings, self._begins, self._widths)
-        grazes &= within(headings + pi, self._begins, self._widths)
-        candidates = self._corners[grazes & _leaves(headings, sectors) & (self._corners != source)]
-        seen = candidates[self._obstacles.unobstructed(source, candidates)]
-        return {(corner.real, corner.imag): abs(corner - source) for corner in seen.tolist()}
+    def _on_mesh(self, end: complex, other_end: complex) -> tuple[complex, list[int]]:
+        """Where an end joins the mesh, and the triangles there: none if it is blocked.
+
+        The mesh keeps a little more than the radius clear, so a unit may fit just outside it.
+        """
+        triangles = self.space.triangles_at(end)
+        if not triangles and self._edges and self.obstacles.is_clear(end, end, self.radius):
+            near = self.space.nearest(end, other_end)
+            if self.obstacles.is_clear(end, near, self.radius):
+                return near, self.space.triangles_at(near)
+        return end, triangles
+
+    def _from(self, end: complex, route: list[complex]) -> list[complex]:
+        """A route that begins on the mesh, made to begin at an end that may be just off it."""
+        is_needless = end == route[0] or self.obstacles.is_clear(end, route[1], self.radius)
+        return [end, *(route[1:] if is_needless else route)]
+
+    def _blocked(self, status: Status, role: str) -> Result:
+        template = "The {role} is inside an obstacle or outside the boundary"
+        template += ", or too near one for the radius." if self.radius else "."
+        return Result(status, reason=Message("inside-obstacle", template, role=role))
 
 
-def _blocked(status: Status, role: str) -> Result:
-    template = "The {role} is inside an obstacle or outside the boundary."
-    return Result(status, reason=Message("inside-obstacle", template, role=role))
+def _bends(route: list[complex], tolerance: float) -> list[Point]:
+    """Both ends, and the points that are off the line between their neighbours."""
+    kept = route[:1]
+    for point, onward in pairwise(route[1:]):
+        line = onward - kept[-1]
+        if abs(((point - kept[-1]) * line.conjugate()).imag) > tolerance * abs(line):
+            kept.append(point)
+    kept += route[-1:] * (route[-1] != kept[-1])
+    return [(point.real, point.imag) for point in kept]
 
 
-def _leaves(headings: NDArray[np.float64], sectors: list[Sector]) -> NDArray[np.bool_]:
-    return np.asarray(np.any([within(headings, *sector) for sector in sectors], axis=0))
+def _traced(node: polyanya.Node) -> Point | tuple[Point, ...]:
+    """In a trace, a corner is its point, and an interval is its root and both its ends."""
+    if isinstance(node, Vertex):
+        return node.point.real, node.point.imag
+    points = node.root.point, node.end(node.right_ray), node.end(node.left_ray)
+    return tuple((point.real, point.imag) for point in points)

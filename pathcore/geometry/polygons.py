@@ -1,172 +1,166 @@
-"""Polygons on the plane, and which straight lines avoid them.
+"""A user's polygons, checked and merged into one solid by shapely.
 
 Coordinates are floats, so things within a billionth of the scene's size count as touching:
 otherwise rounding would open gaps between polygons that were meant to meet.
-Points are held as complex numbers, which makes a rotation one multiplication.
 """
 
-from collections.abc import Iterable, Sequence
-from math import pi, tau
+import math
+from collections.abc import Iterable, Sized
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from pathcore.errors import InputError, UnsupportedError
-from pathcore.world.cells import Point
+from pathcore.geometry.points import as_complex, as_rows, checked_points
 
-Points = NDArray[np.complex128]
-Sector = tuple[float, float]  # the angle at which it begins, and its width
+Geometries = NDArray[np.object_]
 
-MAX_VERTICES = 2_000
-MAX_COORDINATE = 1e100  # its square must not overflow
-TOUCHING = 1e-9
-SAME_ANGLE = 1e-7
+MAX_VERTICES = 150_000
+TOUCHING = 1e-9  # of the scene's size
+ROUNDING = 4e-15  # of a coordinate, after a few operations
+SNAPPING = 1e-11  # of a coordinate: how far shapely may move a vertex in a difficult merge
 
-
-def checked_points(value: Any, role: str) -> Points:
-    try:
-        rows = np.array(value, np.float64)
-    except (TypeError, ValueError, OverflowError):
-        rows = np.empty(0)
-    if rows.ndim != 2 or rows.shape[1] != 2 or not (abs(rows) < MAX_COORDINATE).all():
-        raise InputError(
-            "bad-points",
-            "The {role} will not do: {value:short}. Give each point as two finite numbers.",
-            role=role,
-            value=value,
-        )
-    return np.asarray(rows[:, 0] + 1j * rows[:, 1], np.complex128)
+# Polygons whose sides touch the unit circle.
+SQUARE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+ROUND = np.exp(1j * (np.arange(16) + 0.5) * math.tau / 16) / math.cos(math.pi / 16)
 
 
 class Obstacles:
-    """Every edge runs from its tail to its head, with the solid side at positive angles."""
+    """`solid` holds them all, and what lies round the boundary. `bounds` are two corners."""
 
-    def __init__(
-        self, polygons: Iterable[Sequence[Point]], boundary: Sequence[Point] | None = None
-    ) -> None:
-        if not isinstance(polygons, Iterable):
-            raise InputError(
-                "bad-obstacles", "The obstacles must be a list of polygons, each a list of (x, y)."
-            )
-        named = {f"polygon at index {number}": ring for number, ring in enumerate(polygons)}
-        if boundary is not None:
-            named["boundary"] = boundary
-        rings = {name: _ring(points, name) for name, points in named.items()}
-        sizes = [len(ring) for ring in rings.values()]
-        if sum(sizes) > MAX_VERTICES:
-            raise UnsupportedError(
-                "too-many-vertices",
-                "These polygons have {count:,} vertices, and the limit is {limit:,}. "
-                "Simplify them, or paint them on a Grid and use {able:or}.",
-                count=sum(sizes),
-                limit=MAX_VERTICES,
-                able=["theta"],
-            )
-        self._is_boundary = np.array([name == "boundary" for name in rings], np.bool_)
-        if boundary is not None:
-            rings["boundary"] = rings["boundary"][::-1]
+    def __init__(self, obstacles: Any, boundary: Any = None) -> None:
+        self.has_boundary = boundary is not None
+        shapes = _checked(obstacles, boundary)
+        corners = shapely.get_coordinates(shapes[0] if self.has_boundary else shapes)
+        corners = corners if len(corners) else np.zeros((1, 2))
+        self.bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
+        self.size = math.dist(*self.bounds) or 1.0
+        largest = float(abs(self.bounds).max())
+        self.tolerance = TOUCHING * self.size + ROUNDING * largest
+        self._thinnest = 2 * self.tolerance + SNAPPING * largest  # that outlasts a merge
+        if self.has_boundary:
+            shapes[0] = box_round(self.bounds, 2 * self.size).difference(shapes[0])
+        welded = _welded(_areas(shapes, self._thinnest), self.tolerance)
+        self.solid = shapely.union_all(_areas(shapely.make_valid(welded), self._thinnest))
+        shapely.prepare(self.solid)
 
-        def joined(shift: int) -> Points:
-            return np.concatenate(
-                [np.empty(0, complex), *(np.roll(r, shift) for r in rings.values())]
-            )
+    def grown(self, radius: float) -> Any:
+        """The solid with all that is within `radius` of it, and at most 2% further."""
+        parts = shapely.get_parts(self.solid)
+        margins = _swept(shapely.get_rings(parts), ROUND * (radius + self._thinnest))
+        return shapely.union_all([*parts, *margins])
 
-        self.vertices = self._tails = joined(0)
-        self._heads, self._before = joined(-1), joined(1)
-        self._lengths = abs(self._heads - self._tails)
-        self._headings = (self._heads - self._tails) / self._lengths
-        self._owner = np.repeat(np.arange(len(sizes)), sizes)
-        self._next = np.arange(1, len(self._tails) + 1)
-        self._next[np.cumsum(sizes, dtype=int) - 1] -= np.array(sizes, int)
-        extent = abs(self._tails - self._tails[:1]).max(initial=0)
-        self._near = TOUCHING * extent + 1e-15 * abs(self._tails).max(initial=0)
-        self._check_simple(list(rings))
-
-    def open_sectors(self, point: complex) -> list[Sector]:
-        """The directions in which one can leave a point: none if it is inside an obstacle."""
-        at_tail = abs(self._tails - point) <= self._near
-        touching = self._edges_touching(point)
-        on_edge = touching & ~at_tail & ~at_tail[self._next]
-        # An edge that the point is not on subtends less than half a turn.
-        turning = np.angle((self._heads - point) * (self._tails - point).conj())
-        is_within = abs(np.bincount(self._owner, turning, len(self._is_boundary))) > pi
-        is_solid = is_within != self._is_boundary
-        is_solid[self._owner[touching]] = False
-        if is_solid.any():
-            return []
-        if not touching.any():
-            return [(0.0, tau)]
-
-        wedges = at_tail | on_edge
-        begins = np.angle(self._headings[wedges])
-        ends = np.angle(np.where(at_tail, self._before - self._tails, -self._headings)[wedges])
-        widths = (ends - begins) % tau
-        return [
-            (end, float(((begins - end) % tau).min()))
-            for end in ends.tolist()
-            if not ((end - begins + SAME_ANGLE) % tau < widths).any()
-        ]
-
-    def unobstructed(self, source: complex, targets: Points) -> NDArray[np.bool_]:
-        """Which lines from `source` cross no edge and meet no vertex, their own ends aside."""
-        near, lengths = self._near, abs(targets - source)[:, None]
-        # Turned so that each line runs along the real axis from 0.
-        vertices = (self._tails - source) * np.exp(-1j * np.angle(targets - source))[:, None]
-        sides = self._sides(vertices)
-        meets = (sides == 0) & (vertices.real > near) & (vertices.real < lengths - near)
-        lines, edges = np.nonzero(sides * sides[:, self._next] < 0)
-        before, after = self._along(source, edges), self._along(targets[lines], edges)
-        clear: NDArray[np.bool_] = ~meets.any(axis=1)
-        clear[lines[self._sides(before) * self._sides(after) < 0]] = False
-        return clear
-
-    def _along(self, points: complex | Points, edges: Any = ...) -> Points:
-        """Points in each edge's own frame: how far along it, and how far to its solid side."""
-        return np.asarray((points - self._tails[edges]) * self._headings[edges].conj())
-
-    def _sides(self, points: Points) -> NDArray[np.int8]:
-        """1, 0 or -1: whether each point is beside the real axis, on it, or on the other side."""
-        beside, opposite = points.imag > self._near, points.imag < -self._near
-        return np.asarray(np.subtract(beside, opposite, dtype=np.int8))
-
-    def _edges_touching(self, point: complex) -> NDArray[np.bool_]:
-        along = self._along(point)
-        return np.asarray(abs(along - along.real.clip(0, self._lengths)) <= self._near)
-
-    def _check_simple(self, names: list[str]) -> None:
-        for edge, (tail, head) in enumerate(zip(self._tails, self._heads, strict=True)):
-            own = self._owner == self._owner[edge]
-            sides = self._sides(self._along(self._tails, edge))
-            crossed = self._sides(self._along(tail)) * self._sides(self._along(head)) < 0
-            crossed &= sides * sides[self._next] < 0
-            if (own & crossed).any() or np.count_nonzero(own & self._edges_touching(tail)) > 2:
-                raise InputError(
-                    "polygon-not-simple",
-                    "The {role} crosses or touches itself, at the edge from "
-                    "({x:g}, {y:g}). List its vertices in order, or split it.",
-                    role=names[self._owner[edge]],
-                    x=float(tail.real),
-                    y=float(tail.imag),
-                )
+    def is_clear(self, here: complex, there: complex, radius: float) -> bool:
+        """Whether a disc can move along this line."""
+        line = shapely.multipoints(as_rows([here, there])).convex_hull
+        return radius > self.tolerance and not self.solid.dwithin(line, radius - self.tolerance)
 
 
-def _ring(points: Any, name: str) -> Points:
-    """A polygon's vertices without repeats, wound so that its area is positive."""
-    ring = checked_points(points, name)
-    # A closing vertex that was computed, as cos(2π) is, may differ from the first by rounding.
-    ring = ring[abs(ring - np.roll(ring, 1)) > 2 * TOUCHING * abs(ring - ring[:1]).max(initial=0)]
-    if len(ring) < 3:
+def box_round(points: NDArray[np.float64], margin: float) -> Any:
+    return shapely.box(*points.min(axis=0) - margin, *points.max(axis=0) + margin)
+
+
+def check_vertices(count: int, limit: int, when: str = "") -> None:
+    if count > limit:
+        raise UnsupportedError(
+            "too-many-vertices",
+            "These polygons have {count:,} vertices{when}, and the limit is {limit:,}. "
+            "Simplify them, or paint them on a Grid and use {able:or}.",
+            count=count,
+            when=when,
+            limit=limit,
+            able=["theta"],
+        )
+
+
+def _checked(obstacles: Any, boundary: Any) -> list[Any]:
+    """Each as a valid geometry. The boundary, if there is one, comes first."""
+    if isinstance(obstacles, shapely.Geometry):
+        obstacles = [obstacles]
+    if not isinstance(obstacles, Iterable):
+        raise InputError(
+            "bad-obstacles", "The obstacles must be a list of polygons, each a list of (x, y)."
+        )
+    named = {} if boundary is None else {"boundary": boundary}
+    named |= {f"polygon at index {number}": each for number, each in enumerate(obstacles)}
+    shapes = [each for each in named.values() if isinstance(each, shapely.Geometry)]
+    listed = sum(len(each) for each in named.values() if isinstance(each, Sized))
+    check_vertices(listed + shapely.count_coordinates(shapes), MAX_VERTICES)
+    return [_geometry(given, role) for role, given in named.items()]
+
+
+def _geometry(given: Any, role: str) -> Any:
+    if isinstance(given, shapely.Geometry):
+        checked_points(shapely.get_coordinates(given), role)
+        shape = given
+    else:
+        points = checked_points(given, role)
+        # A closing vertex that was computed, as cos(2π) is, may differ from the first by rounding.
+        steps = abs(points - np.roll(points, 1, axis=0)).max(axis=1)
+        points = points[steps > TOUCHING * abs(points - points[:1]).max(initial=0)]
+        shape = shapely.polygons(points) if len(points) > 2 else None
+    if shape is None:
         raise InputError(
             "too-few-vertices",
             "The {role} has fewer than three distinct vertices. Give it an area.",
-            role=name,
+            role=role,
         )
-    offsets = ring - ring[0]
-    twice_area = (offsets.conj() * np.roll(offsets, -1)).imag.sum()
-    return np.asarray(ring if twice_area > 0 else ring[::-1])
+    if not shape.is_valid:
+        raise InputError(
+            "polygon-not-simple",
+            "The {role} crosses or touches itself: {where}. "
+            "List its vertices in order, or split it.",
+            role=role,
+            where=shapely.is_valid_reason(shape),
+        )
+    if role == "boundary" and not shape.area:
+        raise InputError("no-area", "The boundary has no area. Give a polygon.")
+    return shape
 
 
-def within(angles: Any, begin: Any, width: Any) -> Any:
-    """Whether directions lie in a sector, its sides included. Takes numbers or arrays."""
-    return (angles - begin + SAME_ANGLE) % tau <= width + 2 * SAME_ANGLE
+def _areas(shapes: Any, margin: float) -> Geometries:
+    """Their parts as polygons. A line or a point has no area, so it gets a `margin`."""
+    parts = np.array(shapes, object)
+    while (shapely.get_type_id(parts) > shapely.GeometryType.POLYGON).any():
+        parts = shapely.get_parts(parts)
+    is_thin = shapely.get_dimensions(parts) < 2
+    areas = parts[~is_thin & ~shapely.is_empty(parts)]
+    return np.concatenate([areas, _swept(parts[is_thin], SQUARE * margin)])
+
+
+def _swept(lines: Geometries, brush: NDArray[Any]) -> Any:
+    """What a convex brush covers as it moves along each edge of some lines.
+
+    shapely's `buffer` will not do: it cuts inside its circle, and now and then loses a part.
+    """
+    rows, line_of = shapely.get_coordinates(lines, return_index=True)
+    tails = as_complex(rows)
+    heads = np.where(np.diff(line_of, append=-1) == 0, np.roll(tails, -1), tails)
+    points = np.hstack([tails[:, None] + brush, heads[:, None] + brush])
+    return shapely.convex_hull(shapely.linestrings(as_rows(points)))
+
+
+def _welded(polygons: Geometries, tolerance: float) -> Any:
+    """The same polygons, with a shared vertex wherever two touch. Merging keeps that exactly."""
+    if not len(polygons):
+        return polygons
+    rings, polygon_of = shapely.get_rings(polygons, return_index=True)
+    rows, ring_of = shapely.get_coordinates(rings, return_index=True)
+    points, vertices = np.unique(as_complex(rows), return_inverse=True)
+    tree = shapely.STRtree(shapely.points(as_rows(points)))
+
+    # Each vertex moves to the first of those that it touches.
+    vertex, near = tree.query(tree.geometries, "dwithin", tolerance)
+    first = np.arange(len(points))
+    np.minimum.at(first, vertex, near)
+    points = points[first]
+
+    # Each edge becomes the vertices that it touches, in order from its tail.
+    tails = np.flatnonzero(ring_of[:-1] == ring_of[1:])
+    ends = points[vertices[np.column_stack([tails, tails + 1])]]
+    edge, near = tree.query(shapely.linestrings(as_rows(ends)), "dwithin", tolerance)
+    order = np.lexsort((abs(points[near] - ends[edge, 0]), edge))
+    rings = shapely.linearrings(as_rows(points[near[order]]), indices=ring_of[tails[edge[order]]])
+    return shapely.polygons(rings, indices=polygon_of)
