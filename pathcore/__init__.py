@@ -32,7 +32,7 @@ _NAMES_IN = {
     "core.result": "Result Stats Status",
     "core.trace": "Event Trace",
     "errors": "InputError Message UnsupportedError",
-    "formats.loading": "load",
+    "formats.loading": "load load_polygons",
     "formats.notes": "MapWarning UndecidedError",
     "formats.scene": "Scene",
     "geometry.sight": "line_of_sight",

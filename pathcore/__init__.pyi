@@ -28,6 +28,7 @@ from pathcore.errors import InputError as InputError
 from pathcore.errors import Message as Message
 from pathcore.errors import UnsupportedError as UnsupportedError
 from pathcore.formats.loading import load as load
+from pathcore.formats.loading import load_polygons as load_polygons
 from pathcore.formats.notes import MapWarning as MapWarning
 from pathcore.formats.notes import UndecidedError as UndecidedError
 from pathcore.formats.scene import Scene as Scene

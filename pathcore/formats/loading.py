@@ -23,6 +23,7 @@ from pathcore.formats.scene import Scene
 from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE
 
 if TYPE_CHECKING:
+    from pathcore.api.polygons import PolygonMap
     from pathcore.formats.mapping.level import Level
 
 STORED = ("link", "scene")  # pathcore's own formats, which leave nothing to decide
@@ -64,10 +65,40 @@ def load(
     """
     source = source_at(path_or_link)
     scene = source.read(mapping=mapping, zero_is=zero_is, cell_size=cell_size, level=level)
-    for note in scene.notes:
-        if isinstance(note, Caution):
-            warnings.warn(note, MapWarning, stacklevel=2)
+    _warn_of(scene.notes)
     return scene
+
+
+def load_polygons(
+    path: str | os.PathLike[str],
+    *,
+    radius: float = 0,
+    mapping: Mapping[str, str | float] | None = None,
+    level: str | int | None = None,
+) -> "PolygonMap":
+    """The obstacles of a Tiled or LDtk level as they are drawn, in the level's own pixels.
+
+    `radius` is that of the unit. `mapping` and `level` are as for `load`.
+    """
+    from pathcore.api.polygons import PolygonMap
+    from pathcore.formats.mapping.obstacles import obstacles_of
+
+    source = source_at(path)
+    if source.kind not in ("tiled", "ldtk"):
+        sentence = "Only Tiled and LDtk levels have polygons. Open this with `load`."
+        raise InputError("no-polygons", sentence)
+    found = source.survey(mapping=mapping, level=level)
+    with inside(source.place):
+        found.check_keys()
+        polygons = PolygonMap(obstacles_of(found), found.boundary, radius=radius)
+    _warn_of(found.notes)
+    return polygons
+
+
+def _warn_of(notes: list[Any]) -> None:
+    for note in notes:
+        if isinstance(note, Caution):
+            warnings.warn(note, MapWarning, stacklevel=3)
 
 
 def read(
@@ -94,11 +125,11 @@ class Source(File):
 
     @cached_property
     def kind(self) -> str:
-        with inside(self._place):
+        with inside(self.place):
             return kind_of(self.name, self.data) if self.decoded(self.name) is None else "picture"
 
     @property
-    def _place(self) -> str:
+    def place(self) -> str:
         return printable(PureWindowsPath(self.name).name)
 
     @property
@@ -108,10 +139,10 @@ class Source(File):
     def read(self, **options: Any) -> Scene:
         if self.kind not in STORED:
             level = self.survey(**options)
-            with inside(self._place):
+            with inside(self.place):
                 level.check_keys()
                 return level.scene()
-        with inside(self._place):
+        with inside(self.place):
             self._checked(options)
             if self.kind == "link":
                 from pathcore.formats.link import decode
@@ -130,7 +161,7 @@ class Source(File):
         from pathcore.formats.mapping.level import Level
 
         kind = self.kind
-        with inside(self._place):
+        with inside(self.place):
             options = self._checked(options)
             level = Level(
                 Answers(options.get("mapping", {})),

@@ -1,6 +1,6 @@
 """The terms in which every reader describes a file."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -52,6 +52,14 @@ class Raster:
             if feature:
                 totals[feature] += count
         return totals
+
+
+class Outlines(NamedTuple):
+    """Where a feature lies in the level's pixels. They are worked out only if they are wanted."""
+
+    feature: Feature
+    shapes: Callable[[], Sequence[tuple[NDArray[np.float64], bool]]]  # each with `is_closed`
+    is_underlay: bool = False  # whether all that is painted covers it
 
 
 class Sprite(NamedTuple):

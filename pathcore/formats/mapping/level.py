@@ -34,6 +34,7 @@ from pathcore.formats.mapping.features import (
     COVERS_WATER,
     Feature,
     MappingRow,
+    Outlines,
     Raster,
     Reading,
 )
@@ -64,6 +65,8 @@ class Level:
     # What the reader finds
     shape: tuple[int, int] = (0, 0)  # the grid's height and width
     rasters: list[Raster] = field(default_factory=list)
+    outlines: list[Outlines] = field(default_factory=list)  # the same as drawn, in Tiled and LDtk
+    boundary: Any = None  # of the outlines, as points
     described: dict[str, MappingRow] = field(default_factory=dict)
     legend: Grid = field(default_factory=lambda: Grid(1, 1))  # holds the terrains
     plain_costs: NDArray[Any] | None = None
@@ -104,7 +107,7 @@ class Level:
             sentence = "An object that marks a {role} is off the map, and was left out."
             self.notes.append(Caution("marker-off-map", sentence, role=role))
 
-    def add_empty(self, cells: Mask, floor: Mask, may_be_air: bool = True) -> None:
+    def add_empty(self, cells: Mask, floor: Mask, may_be_air: bool = True) -> Feature:
         """Lay those of these cells that nothing paints. They are open, unless there is a floor."""
         cells = cells & ~self.cells_taken_as(lambda meaning: self.cost_of(meaning) > 0)
         floor = floor & ~self.cells_taken_as(lambda meaning: meaning == "wall")
@@ -115,12 +118,21 @@ class Level:
             reading = Reading("wall", why, EMPTY)
         else:
             reading = Reading("wall", "they are off the level's floor")
+        feature = Feature((EMPTY,), reading)
         if cells.any():
             self.describe(EMPTY, "Empty cells")
-            self.rasters.insert(0, Raster([None, Feature((EMPTY,), reading)], cells.view(np.uint8)))
+            self.rasters.insert(0, Raster([None, feature], cells.view(np.uint8)))
+        return feature
 
     def cost_of(self, meaning: Meaning) -> float:
         return cost_of(meaning, self.legend)
+
+    def cover_needed(self, meaning: Meaning) -> int:
+        """What it takes to open the ground under this: COVERS_NOTHING, unless it blocks."""
+        if self.cost_of(meaning) != BLOCKED:
+            return COVERS_NOTHING
+        is_water = any(meaning_of(t) == meaning and not t.solid for t in self.legend.terrains)
+        return COVERS_WATER if is_water else COVERS_WALLS
 
     def cells_taken_as(self, fits: Callable[[Meaning], bool]) -> Mask:
         return self.cells_with(lambda feature: fits(self.decide(feature).meaning))
@@ -140,7 +152,7 @@ class Level:
         if answered := self._answers_for(feature):
             is_left_out = (f"layer:{feature.layer}", IGNORE) in answered
             return Reading(IGNORE if is_left_out else answered[0][1], BY_USER, covers=COVERS_WALLS)
-        if OTHER in self.answers and self._questions_of(feature):
+        if OTHER in self.answers and self.questions_of(feature):
             other = self.answers.meaning(OTHER, self.legend)
             if other != IGNORE or feature.reading.question:
                 return Reading(other, BY_USER, covers=COVERS_NOTHING)
@@ -148,7 +160,7 @@ class Level:
 
     def may_paint(self, feature: Feature) -> bool:
         """False for what is settled as ignored or as a start or goal, whose size is no matter."""
-        return self.cost_of(self.decide(feature).meaning) > 0 or bool(self._questions_of(feature))
+        return self.cost_of(self.decide(feature).meaning) > 0 or bool(self.questions_of(feature))
 
     def _answers_for(self, feature: Feature) -> list[tuple[str, Meaning]]:
         keys = (each for key in feature.keys for each in (f"{key}@{feature.layer}", key))
@@ -157,7 +169,7 @@ class Level:
             (k, value) for k, value in answers if value != IGNORE or k not in feature.unknown_keys
         ]
 
-    def _questions_of(self, feature: Feature) -> list[Reading]:
+    def questions_of(self, feature: Feature) -> list[Reading]:
         readings = (feature.reading, *feature.flags)
         questions = [
             each for each in readings if each.question and each.question not in self.answers
@@ -175,13 +187,13 @@ class Level:
         rasters = [
             raster
             for raster in self.rasters
-            if any(map(self._questions_of, filter(None, raster.features)))
+            if any(map(self.questions_of, filter(None, raster.features)))
         ]
         if rasters and OTHER not in self.answers:
             is_open = self._painted()[2] < COVERS_WALLS
             for raster in rasters:
                 for feature, count in raster.counts(is_open).items():
-                    for reading in self._questions_of(feature) if count or raster.fences else ():
+                    for reading in self.questions_of(feature) if count or raster.fences else ():
                         found.setdefault(reading.question, reading)
         return found
 
@@ -248,9 +260,12 @@ class Level:
         self.finish(scene)
         return scene
 
-    def grid(self) -> Grid:
+    def check_decided(self) -> None:
         if self.questions:
             raise undecided_error(self.guesses(), {k: q.why for k, q in self.questions.items()})
+
+    def grid(self) -> Grid:
+        self.check_decided()
         kinds, costs, _, fences = self._painted()
         grid = Grid.from_kinds(kinds, self.legend.terrains, costs, self.tiling)
         if fences:
@@ -274,9 +289,7 @@ class Level:
             if np.isnan(new_costs).all():
                 continue
             new_kinds = np.array([kind_of.get(meaning, PLAIN) for meaning in meanings], np.uint8)
-            is_solid = [terrains[kind].solid or kind == PLAIN for kind in new_kinds]
-            blocks = new_costs == BLOCKED
-            new_needed = (blocks * np.where(is_solid, COVERS_WALLS, COVERS_WATER)).astype(np.uint8)
+            new_needed = np.array(list(map(self.cover_needed, meanings)), np.uint8)
             covers = np.maximum(new_needed, [each.covers for each in readings]).astype(np.int8)
             covers[np.isnan(new_costs)] = -1
 
@@ -288,7 +301,7 @@ class Level:
             if self.plain_costs is not None:
                 has_own = np.array([meaning == OWN_COST for meaning in meanings])[indices]
                 np.copyto(costs, self.plain_costs, where=has_own)
-            fences += raster.fences if blocks[0] or meanings[0] == "wall" else ()
+            fences += raster.fences if new_needed[0] or meanings[0] == "wall" else ()
         return kinds, costs, needed, fences
 
     def _marked(self, role: str) -> list[Cell]:

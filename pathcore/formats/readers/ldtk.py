@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from pathcore.errors import InputError, Message
 from pathcore.formats.files import LDTK_PROJECT, File, Neighbours, is_local, last_name
 from pathcore.formats.guarded import as_text, check_bytes, inside, parse_json, past_limit
+from pathcore.formats.mapping.features import Outlines
 from pathcore.formats.mapping.labels import CLASS, DATA, NAME, Item, Layer, name_label
 from pathcore.formats.mapping.level import Level
 from pathcore.formats.mapping.rule import Rule
@@ -18,7 +20,7 @@ from pathcore.formats.mapping.vocabulary import DEFAULT, Opaque, marker_of
 from pathcore.formats.notes import printable
 from pathcore.formats.placement import Placement
 from pathcore.formats.readers.nodes import Node
-from pathcore.formats.readers.shapes import Rasterizer, Shape
+from pathcore.formats.readers.shapes import SQUARE, Rasterizer, Shape, repeated_at
 from pathcore.limits import check_size
 from pathcore.world.cells import Box
 
@@ -187,11 +189,21 @@ def _lay(contents: list[_Content], level: Level) -> None:
         features = list(rule.features[layer].values())
         for feature, own in zip(features, cells, strict=False):
             level.add_cells(feature, _resampled(own, node, level))
+            level.outlines.append(Outlines(feature, partial(_squares, own, node)))
         for feature, entity in zip(features, _entities(node), strict=False):
             shape = _shape(entity, node, level.placement.cell_width, level.may_paint(feature))
             level.add_cells(feature, *rasterizer.footprint([shape], limits))
+            level.outlines.append(Outlines(feature, [shape].copy))
     floor = level.cells_taken_as(lambda meaning: meaning == "ground")
-    level.add_empty(np.ones(level.shape, bool), floor & (not rule.has_collision_layer))
+    empty = level.add_empty(np.ones(level.shape, bool), floor & (not rule.has_collision_layer))
+    corner = level.placement.origin_x, level.placement.origin_y
+    level.boundary = corner + SQUARE * (width, height) * _side(finest)
+    level.outlines.insert(0, Outlines(empty, [Shape(level.boundary, True)].copy, is_underlay=True))
+
+
+def _squares(cells: NDArray[Any], node: Node) -> list[Shape]:
+    centres = np.column_stack(_placement(node).centres(*cells.T))
+    return repeated_at([Shape((SQUARE - 0.5) * _side(node), True)], centres)
 
 
 def _resampled(cells: NDArray[Any], node: Node, level: Level) -> NDArray[np.intp]:
@@ -212,7 +224,7 @@ def _shape(entity: Node, node: Node, side: float, is_area: bool) -> Shape:
     pivot, placement = _pair(entity, "__pivot"), _placement(node)
     corner = _pair(entity, "px") - size * pivot + (placement.origin_x, placement.origin_y)
     if is_area:
-        return Shape(corner + size * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]), True)
+        return Shape(corner + size * SQUARE, True)
     part = np.minimum(size, side)
     return Shape(np.array([corner + (size - part) * pivot + part / 2]), False)
 

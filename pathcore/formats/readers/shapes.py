@@ -8,13 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.errors import InputError
+from pathcore.formats.guarded import past_limit
 from pathcore.formats.placement import Placement
 from pathcore.world.cells import Box
 
+MAX_VERTICES = 500_000  # of a level's outlines, before they are merged
 MAX_WORK = 4_000_000_000  # in tests of a cell against an edge: a few seconds
 NEAR_BORDER = 1 / 8  # of a cell: how far a line drawn by hand may stray
 
 Points = NDArray[np.float64]  # [n, 2]
+
+SQUARE = np.array([[0.0, 0.0], [1, 0], [1, 1], [0, 1]])
 
 
 class Shape(NamedTuple):
@@ -150,6 +154,26 @@ class Rasterizer:
                 "Its shapes are past the limit of what can be laid on a grid. "
                 "Map this layer to ignore, or paint it as tiles.",
             )
+
+
+def repeated_at(shapes: list[Shape], spots: Points) -> list[Shape]:
+    """Copies moved to each of some spots. Rectangles that abut in a row become one."""
+    spots, copies = spots[np.lexsort(spots.T)], list[Shape]()
+    for points, is_closed in shapes if len(spots) else ():
+        low, high = points.min(axis=0), points.max(axis=0)
+        is_box = is_closed and len(np.unique(points, axis=0)) == 4
+        is_box = is_box and bool(((points == low) | (points == high)).all())
+        abuts = is_box & (np.diff(spots, axis=0) == (high[0] - low[0], 0)).all(axis=1)
+        firsts, lasts = spots[np.append(True, ~abuts), None], spots[np.append(~abuts, True), None]
+        check_vertices((len(copies) + len(firsts)) * len(points))
+        moved = points + np.where(points[:, :1] == high[0], lasts, firsts)
+        copies += [Shape(each, is_closed) for each in moved]
+    return copies
+
+
+def check_vertices(count: int) -> None:
+    if count > MAX_VERTICES:
+        raise past_limit("vertices in its tiles and shapes", MAX_VERTICES)
 
 
 def _axes(corners: Points) -> list[Points]:

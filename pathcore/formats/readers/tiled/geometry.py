@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore.formats.placement import Placement
+from pathcore.formats.readers.shapes import SQUARE
 from pathcore.world.cells import Box, Point
 
 
@@ -64,6 +65,20 @@ class Layout:
         if self.stagger_x:
             return (width + self.hex_side) / 2, height
         return width, (height + self.hex_side) / 2
+
+    @property
+    def cell_outline(self) -> NDArray[np.float64]:
+        """In pixels from a cell's centre."""
+        if not self.is_staggered:
+            return np.asarray((SQUARE - 0.5) * self.cell_size)
+        order = -1 if self.stagger_x else 1
+        (x, y), side = self.cell_size[::order], self.hex_side
+        half = np.array([(x, -side), (x, side), (0, y)])[:, ::order] / 2
+        return np.vstack([half, -half])
+
+    def centres(self, ys: Any, xs: Any) -> NDArray[np.float64]:
+        """A row of pixels for each of the file's cells."""
+        return np.column_stack(self.placement.centres(*self.on_grid(ys, xs)[::-1]))
 
     @property
     def tiling(self) -> str:

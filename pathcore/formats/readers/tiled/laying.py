@@ -1,6 +1,7 @@
-"""Lay a Tiled map's tiles and objects on a grid, as the rasters of a Level."""
+"""Lay a Tiled map's tiles and objects on a grid, as the rasters and the outlines of a Level."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +10,17 @@ from pathcore.errors import Message
 from pathcore.formats.files import File
 from pathcore.formats.guarded import inside
 from pathcore.formats.mapping.answers import IGNORE
-from pathcore.formats.mapping.features import Feature, Raster, Reading
+from pathcore.formats.mapping.features import Feature, Outlines, Raster, Reading
 from pathcore.formats.mapping.level import BY_USER, Level
 from pathcore.formats.mapping.rule import Rule
-from pathcore.formats.readers.shapes import Footprint, Rasterizer, Shape
+from pathcore.formats.readers.shapes import (
+    SQUARE,
+    Footprint,
+    Points,
+    Rasterizer,
+    Shape,
+    repeated_at,
+)
 from pathcore.formats.readers.tiled import saved
 from pathcore.formats.readers.tiled.reading import ObjectLayer, TiledMap, TileLayer, union
 from pathcore.formats.readers.tiled.tiles import Tile
@@ -20,6 +28,8 @@ from pathcore.formats.scene import Scene
 from pathcore.limits import check_size
 from pathcore.world.cells import Box
 from pathcore.world.terrain import BLOCKED
+
+OFF_THE_MAP = Feature((), Reading("wall", ""))
 
 
 def survey(file: File, level: Level) -> None:
@@ -72,16 +82,17 @@ class _Laying:
                 if isinstance(layer, ObjectLayer):
                     for feature, shapes in self._placed_objects(layer):
                         level.add_cells(feature, *self._rasterizer.footprint(shapes, self._limits))
+                        level.outlines.append(Outlines(feature, shapes.copy))
                 elif layer.indices.size:
                     self._lay_tiles(layer)
         on_map = np.zeros(level.shape, bool)
         on_map[layout.index_of(layout.bounds)] = True
         self._lay_empty(on_map)
+        self._outline_edge()
 
         left, top, *_ = layout.bounds
         if layout.orientation == "staggered":
-            outside = Feature((), Reading("wall", ""))
-            level.rasters.append(Raster([outside, None], on_map.view(np.uint8)))
+            level.rasters.append(Raster([OFF_THE_MAP, None], on_map.view(np.uint8)))
             sentence = "The staggered map was turned into a square grid, with wall round it."
             level.notes.append(Message("turned-map", sentence))
         elif left or top:
@@ -103,7 +114,31 @@ class _Laying:
         floor = has_tile & level.cells_taken_as(lambda meaning: level.cost_of(meaning) < BLOCKED)
         has_floor = floor.any() and not self._rule.has_collision_layer
         may_be_air = self._layout.orientation == "orthogonal"
-        level.add_empty(on_map & ~has_tile, has_tile & has_floor, may_be_air)
+        empty = level.add_empty(on_map & ~has_tile, has_tile & has_floor, may_be_air)
+        bounds = self._layout.bounds
+        shapes = partial(self._cells, ~has_tile[self._layout.index_of(bounds)], bounds)
+        level.outlines.insert(0, Outlines(empty, shapes, is_underlay=True))
+
+    def _outline_edge(self) -> None:
+        """The boundary is a box. Cells off the map fill the notches in a staggered map's edge."""
+        layout, (left, top, right, bottom) = self._layout, self._layout.bounds
+        overlap = np.subtract(layout.cell_size, layout.pitch)
+        shift = np.array(layout.pitch) / 2 * (not layout.stagger_x, layout.stagger_x)
+        size = np.multiply((right - left, bottom - top), layout.pitch) + overlap
+        corner = np.multiply((left, top), layout.pitch)
+        self._level.boundary = corner + SQUARE * (size + shift * layout.is_staggered)
+        if layout.is_staggered:
+            rim = np.pad(np.zeros((bottom - top, right - left), bool), 1, constant_values=True)
+            shapes = partial(self._cells, rim, Box(left - 1, top - 1, right + 1, bottom + 1))
+            self._level.outlines.append(Outlines(OFF_THE_MAP, shapes))
+
+    def _cells(
+        self, chosen: NDArray[np.bool_], box: Box, shapes: list[Shape] | None = None
+    ) -> list[Shape]:
+        """The outlines of some cells of a box, or else `shapes` round the centre of each."""
+        rows, columns = np.nonzero(chosen)
+        centres = self._layout.centres(rows + box.top, columns + box.left)
+        return repeated_at(shapes or [Shape(self._layout.cell_outline, True)], centres)
 
     def _lay_tiles(self, layer: TileLayer) -> None:
         """A tile takes its own cell, unless its collision shapes or an offset put it elsewhere."""
@@ -115,7 +150,9 @@ class _Laying:
         for index, tile in enumerate(layer.tiles):
             if tile:
                 self._describe(tile)
-                stamp = self._stamp(tile, int(layer.palette[index]), layer)
+                outlines = partial(self._outlines, tile, index, layer)
+                self._level.outlines.append(Outlines(features[tile], outlines))
+                stamp = self._stamp(tile, index, layer)
                 if stamp and (stamp.cells.tolist(), len(stamp.fences)) != ([[0, 0]], 0):
                     rows, columns = np.nonzero(layer.indices == index)
                     ys, xs = self._layout.on_grid(rows + layer.box.top, columns + layer.box.left)
@@ -123,23 +160,31 @@ class _Laying:
                     self._level.add_cells(features[tile], *footprint)
                     in_place[index] = None
 
-    def _stamp(self, tile: Tile, gid: int, layer: TileLayer) -> Footprint | None:
-        """What a tile in cell (0, 0) would take up, or None if that is plainly its own cell."""
+    def _drawn(self, tile: Tile, index: int, layer: TileLayer) -> tuple[list[Shape], Points]:
+        """A tile's collision shapes, if they count, and how far it is moved on the screen."""
         layout, level = self._layout, self._level
         is_flat = layout.orientation in ("orthogonal", "oblique")  # elsewhere an offset is a height
         move = np.array(layer.offset) * is_flat
         feature = self._rule.features[layer][tile]
         if tile.has_shapes and level.cost_of(level.decide(feature).meaning) == BLOCKED:
-            shapes = tile.shapes_in_cell(gid)
-        else:
-            move += tile.offset * (is_flat and tile.size == layout.cell_size)
-            shapes = [Shape(np.zeros((1, 2)), False)]
-            if (abs(move) * 2 <= layout.cell_size).all():
-                return None
+            return tile.shapes_in_cell(int(layer.palette[index])), move
+        return [], move + tile.offset * (is_flat and tile.size == layout.cell_size)
+
+    def _stamp(self, tile: Tile, index: int, layer: TileLayer) -> Footprint | None:
+        """What a tile in cell (0, 0) would take up, or None if that is plainly its own cell."""
+        layout, (shapes, move) = self._layout, self._drawn(tile, index, layer)
+        if not shapes and (abs(move) * 2 <= layout.cell_size).all():
+            return None
         centre = move @ layout.from_screen + layout.placement.centres(0, 0)
-        shapes = [Shape(points + centre, is_closed) for points, is_closed in shapes]
+        shapes = _moved(shapes or [Shape(np.zeros((1, 2)), False)], centre)
         width, height = layout.grid_size
         return self._rasterizer.footprint(shapes, Box(-width, -height, width, height))
+
+    def _outlines(self, tile: Tile, index: int, layer: TileLayer) -> list[Shape]:
+        shapes, move = self._drawn(tile, index, layer)
+        return _moved(
+            self._cells(layer.indices == index, layer.box, shapes), move @ self._layout.from_screen
+        )
 
     def _placed_objects(self, layer: ObjectLayer) -> list[tuple[Feature, list[Shape]]]:
         """Each object's shapes in the level's pixels, or only its spot if it paints nothing."""
@@ -155,10 +200,14 @@ class _Laying:
             shapes = (
                 item.shapes if self._level.may_paint(feature) else [Shape(item.spot[None], False)]
             )
-            placed.append((feature, [Shape(points + move, closed) for points, closed in shapes]))
+            placed.append((feature, _moved(shapes, move)))
         return placed
 
     def _describe(self, tile: Tile) -> None:
         self._level.describe(tile.keys[0], tile.label, sprite=tile.sprite)
         if (key := tile.keys[-1]).startswith("wang:"):
             self._level.describe(key, key.replace("wang:", "Terrain "), sprite=tile.sprite)
+
+
+def _moved(shapes: list[Shape], by: Points) -> list[Shape]:
+    return [Shape(points + by, is_closed) for points, is_closed in shapes]

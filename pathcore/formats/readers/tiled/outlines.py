@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from pathcore.formats.readers.nodes import Node
-from pathcore.formats.readers.shapes import Points, Shape
+from pathcore.formats.readers.shapes import SQUARE, Points, Shape
 from pathcore.formats.readers.tiled.geometry import Layout
 
-SQUARE = np.array([[0.0, 0.0], [1, 0], [1, 1], [0, 1]])
 _ANGLES = (np.arange(32) + 0.5) * math.tau / 32
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) / math.cos(math.pi / 32) ** 0.5
+# Its sides touch the circle, so it holds all of an ellipse.
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) / math.cos(math.pi / 32)
 
 
 def plain_shape(node: Node, layout: Layout) -> tuple[Shape, Points]:

@@ -9,9 +9,9 @@ from pathcore.formats.mapping.labels import BRUSH, CLASS, Item
 from pathcore.formats.mapping.vocabulary import property_key
 from pathcore.formats.notes import printable
 from pathcore.formats.readers.nodes import Node
-from pathcore.formats.readers.shapes import Points, Shape
+from pathcore.formats.readers.shapes import SQUARE, Points, Shape
 from pathcore.formats.readers.tiled.geometry import Layout
-from pathcore.formats.readers.tiled.outlines import SQUARE, placed, plain_shape
+from pathcore.formats.readers.tiled.outlines import placed, plain_shape
 from pathcore.formats.readers.tiled.tilesets import Tileset
 from pathcore.world.cells import Box, Point
 
