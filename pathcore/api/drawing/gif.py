@@ -88,7 +88,9 @@ def _inked(sheet: Sheet, strokes: Strokes) -> tuple[Indices, Colours]:
     """The pixels that some strokes cover, and the `channels` of the ink on each."""
     (width, height), radius = sheet.size, strokes.width * sheet.scale / 2
     origin, cover = np.array(sheet.view[:2]), np.zeros((height, width), np.float32)
-    if strokes.at is None:
+    if strokes.is_filled:
+        _fill(cover, [(line - origin) * sheet.scale for line in strokes.lines])
+    elif strokes.at is None:
         _cover(cover, [(line - origin) * sheet.scale for line in strokes.lines], radius)
     else:
         reach = math.ceil(max(abs(line).max() for line in strokes.lines) * sheet.scale + radius)
@@ -120,6 +122,17 @@ def _cover(cover: NDArray[np.float32], lines: list[Points], radius: float) -> No
             along = ((xs * dx + ys * dy) / (dx * dx + dy * dy or 1)).clip(0, 1)
             share = radius + 0.5 - np.hypot(xs - along * dx, ys - along * dy)
             np.maximum(window, np.minimum(share, 1), out=window)
+
+
+def _fill(cover: NDArray[np.float32], rings: list[Points]) -> None:
+    """Cover the pixels that some rings wind round, by counting the edges to the left of each."""
+    height, width = cover.shape
+    crossings = np.zeros((height, width + 1), np.int32)
+    for (x, y), (to_x, to_y) in (edge for ring in rings for edge in pairwise(ring.tolist())):
+        rows = np.arange(max(round(min(y, to_y)), 0), min(round(max(y, to_y)), height))
+        xs = x + (rows + 0.5 - y) * (to_x - x) / (to_y - y or 1)
+        crossings[rows, xs.round().clip(0, width).astype(np.intp)] += 1 if to_y > y else -1
+    cover[crossings.cumsum(axis=1)[:, :-1] != 0] = 1
 
 
 def _quantized(pixels: NDArray[np.int32]) -> tuple[bytes, Indices]:

@@ -36,6 +36,7 @@ class Strokes:
     width: float
     at: Points | None = None
     frames: range = ALWAYS  # in which they show
+    is_filled: bool = False  # then they are closed rings, and a hole is wound the other way
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,10 @@ class Sheet:
     ) -> None:
         if chains := [line for line in lines if len(line)]:
             self.strokes.append(Strokes(chains, colour, width, frames=frames))
+
+    def fill(self, rings: Iterable[Points], colour: str, frames: range = ALWAYS) -> None:
+        if chains := list(rings):
+            self.strokes.append(Strokes(chains, colour, 0, frames=frames, is_filled=True))
 
     def dots(self, points: Points, colour: str, width: float, frames: range = ALWAYS) -> None:
         self.stroke(points[:, None], colour, width, frames)

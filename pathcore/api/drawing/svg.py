@@ -86,9 +86,10 @@ def _chain(line: Points) -> str:
 
 def _strokes(strokes: Strokes) -> str:
     colour, alpha = strokes.colour[:7], strokes.colour[7:]
-    opacity = f' stroke-opacity="{int(alpha, 16) / 255:.2f}"' if alpha else ""
+    paint = "fill" if strokes.is_filled else "stroke"
+    opacity = f' {paint}-opacity="{int(alpha, 16) / 255:.2f}"' if alpha else ""
     path = (
-        f'<path d="{"".join(map(_chain, strokes.lines))}" stroke="{colour}"{opacity}'
+        f'<path d="{"".join(map(_chain, strokes.lines))}" {paint}="{colour}"{opacity}'
         f' stroke-width="{strokes.width:.3g}"/>'
     )
     if strokes.at is None:
