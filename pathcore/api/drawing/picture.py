@@ -16,6 +16,7 @@ from pathcore.api.drawing.search import draw_search, straightened
 from pathcore.api.drawing.sheet import Sheet
 from pathcore.api.drawing.svg import to_svg
 from pathcore.api.field import DistanceField
+from pathcore.api.polygons import PolygonMap
 from pathcore.core.result import Result
 from pathcore.errors import InputError
 from pathcore.world.cells import Cell, Point
@@ -89,7 +90,7 @@ class Picture:
 
 
 def draw(
-    subject: Grid | SceneLike,
+    subject: Grid | SceneLike | PolygonMap,
     *layers: Layer,
     animate: bool = False,
     seconds: float = 5.0,
@@ -107,6 +108,10 @@ def draw(
     >>> draw(grid, find_path(grid, (0, 0), (3, 2), "astar", trace=True), animate=True)
     <Picture of 144 × 108 pixels>
     """
+    if isinstance(subject, PolygonMap):
+        from pathcore.api.drawing.polygons import picture_of  # needs shapely, which the page lacks
+
+        return picture_of(subject, layers, animate, seconds, caption, width, dark)
     scene = subject if not isinstance(subject, Grid) and hasattr(subject, "solve") else None
     grid = checked_grid(scene.grid if scene else subject)
     seconds = checked_number(seconds, "seconds", 0.1, 600)
