@@ -117,10 +117,11 @@ def test_every_orientation_has_the_grids_cells(saved, layout):
 
 
 def test_an_ldtk_level_with_its_entities(saved):
-    path = saved(project(*TWO), "world.ldtk")
+    path = saved(project(TWO[0], TWO[1] | {"pxWid": 60}), "world.ldtk")
     world = load_polygons(path, level="Cave", mapping={"object:Mob": "wall"}, radius=2)
     assert_blocks(world, shapely.box(0, 0, 8, 8), shapely.box(32, 0, 48, 16))
     assert world.find((20, 8), (60, 8), closest=True).waypoints[-1] == pytest.approx((30, 8))
+    assert world.find((52, 8), (63, 8), closest=True).waypoints[-1] == pytest.approx((58, 8))
 
 
 @pytest.mark.parametrize(

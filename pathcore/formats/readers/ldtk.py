@@ -50,11 +50,13 @@ def survey(file: File, level: Level) -> None:
         sentence = "This is the first of the levels {names:list}."
         level.notes.append(Message("first-level", sentence, names=level.level_names))
     with inside(f"Level {level.title}"):
-        nodes = _with_layers(entries[index], file.neighbours).children("layerInstances")[::-1]
+        entry = _with_layers(entries[index], file.neighbours)
+        nodes = entry.children("layerInstances")[::-1]
         if not nodes:
             raise InputError("empty-file", "It has no layers.")
         check_bytes(sum(4 * n.whole("__cWid") * n.whole("__cHei") for n in nodes), "Unpacked, it")
-        _lay([each for n in nodes for each in _contents(n, project.child("defs"), level)], level)
+        contents = [each for n in nodes for each in _contents(n, project.child("defs"), level)]
+        _lay(entry, contents, level)
 
 
 def _index_of(wanted: str | int | None, names: list[str], entries: list[Node]) -> int:
@@ -174,7 +176,7 @@ def _tagged(item: Item, tags: Any) -> Item:
 # Where they lie
 
 
-def _lay(contents: list[_Content], level: Level) -> None:
+def _lay(entry: Node, contents: list[_Content], level: Level) -> None:
     """The grid is that of the finest IntGrid of walls, or failing that of any IntGrid or layer."""
     rule = Rule([content.layer for content in contents], level.legend)
     grids = [c for c in contents if c.cells and not c.layer.items[0].is_tile]
@@ -196,8 +198,9 @@ def _lay(contents: list[_Content], level: Level) -> None:
             level.outlines.append(Outlines(feature, [shape].copy))
     floor = level.cells_taken_as(lambda meaning: meaning == "ground")
     empty = level.add_empty(np.ones(level.shape, bool), floor & (not rule.has_collision_layer))
-    corner = level.placement.origin_x, level.placement.origin_y
-    level.boundary = corner + SQUARE * (width, height) * _side(finest)
+    side = _side(finest)  # the level may end part of the way through a cell
+    size = entry.number("pxWid", width * side), entry.number("pxHei", height * side)
+    level.boundary = SQUARE * size
     level.outlines.insert(0, Outlines(empty, [Shape(level.boundary, True)].copy, is_underlay=True))
 
 
