@@ -66,11 +66,8 @@ class PolygonMap:
             self._build(source, target)
         frontier = Frontier(Trace() if trace else None, _traced)
         result = self._route(source, target, closest, frontier)
-        result.algorithm = result.method = "polyanya"
-        result.stats, result.trace = frontier.stats, frontier.trace
-        result.stats.details["triangles"] = len(self.space.triangles)
-        result.stats.query_seconds = perf_counter() - began
-        return result
+        frontier.stats.details["triangles"] = len(self.space.triangles)
+        return result.completed("polyanya", frontier.stats, frontier.trace, perf_counter() - began)
 
     def _build(self, *include: complex) -> None:
         from pathcore.geometry.free_space import FreeSpace

@@ -44,7 +44,7 @@ def test_the_svg_fills_the_obstacles_and_outlines_each_triangle():
 
 def test_what_cannot_be_drawn_on_polygons():
     world = PolygonMap([PEN])
-    with pytest.raises(InputError, match="on polygons"):
+    with pytest.raises(InputError, match="On polygons"):
         draw(world, {(1, 1)})
     with pytest.raises(InputError, match="trace=True"):
         draw(world, world.find((0, 0), (9, 9)), animate=True)

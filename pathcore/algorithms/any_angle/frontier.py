@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable
 from heapq import heappop, heappush
 from typing import Generic, TypeVar
 
+from pathcore.core.events import EXPAND, GENERATE, NO_PARENT
 from pathcore.core.result import Stats
-from pathcore.core.trace import EXPAND, GENERATE, NO_PARENT, Trace
+from pathcore.core.trace import Trace
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -23,7 +24,7 @@ class Frontier(Generic[Node]):
         self.stats.generated += 1
         heappush(self._heap, (g + h, -self.stats.generated, node))
         if self.trace:
-            number = self.trace.number(self._as_traced(node))
+            number = self.trace.numbering.number(self._as_traced(node))
             self.trace.record(GENERATE, number, self._current, g, h, g + h)
 
     def pop(self) -> Node | None:
@@ -33,7 +34,7 @@ class Frontier(Generic[Node]):
                 self._closed.add(node)
                 self.stats.expanded += 1
                 if self.trace:
-                    self._current = self.trace.number(self._as_traced(node))
+                    self._current = self.trace.numbering.number(self._as_traced(node))
                     self.trace.record(EXPAND, self._current)
                 return node
         return None

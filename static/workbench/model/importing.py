@@ -35,6 +35,8 @@ _MAIN_FIRST = [
     "tiled",
     "scene",
     "link",
+    "graph",
+    "edges",
     "movingai",
     "robot",
     "array",
@@ -160,18 +162,19 @@ class Import:
         scene, document = self.guessed.scene(), session.document
         if has_seen_notes:
             scene.notes = [note for note in scene.notes if isinstance(note, Caution)]
-        as_read = replace(scene, grid=scene.grid.copy(), more_goals=list(scene.more_goals))
+        as_read = replace(scene, world=scene.grid.copy(), more_goals=list(scene.more_goals))
         made = self._made.get(self._level_name)
         if made and made.id != document.id and document.maps.get(made.id):
-            session.open_saved(made.id)
+            session.document.open_saved(made.id)
         if made and made.id == document.id:
             self._correct(session, made, scene)
             made.readings.insert(0, as_read)
             return
         if self.level.has_settings:
-            session.open(scene, keep=True)
+            document.open(scene)
         else:
-            session.adopt(scene)
+            document.adopt(scene)
+        document.keep()
         self._made[self._level_name] = _MadeMap(document.id, [as_read], document.link)
 
     def _correct(self, session: Session, made: _MadeMap, new: Scene) -> None:
@@ -186,8 +189,8 @@ class Import:
             new = corrected(scene, made.readings[0], new, set(self.mapping.values()))
         else:
             made.readings = made.readings[:1]
-            new = replace(new, grid=with_terrains_of(scene.grid, new.grid))
-        session.reshape(new, keep_old=is_worked_on and not fitting)
+            new = replace(new, world=with_terrains_of(scene.grid, new.grid))
+        session.document.reshape(new, keep_old=is_worked_on and not fitting)
         made.id = session.document.id
         made.untouched_link = "" if is_worked_on and fitting else session.document.link
 

@@ -5,11 +5,13 @@ from typing import TypeVar, cast, get_args
 
 from workbench.canvas.stage import Stage
 from workbench.dom import Events
-from workbench.model.topics import Topic
+from workbench.model.changes import Topic
 from workbench.panels.dialog import Dialog
 
 
 class Panel:
+    world = ""  # the one kind of world that it is for, if it is not for all
+
     def __init__(self, panels: "Panels") -> None:
         self.panels, self.dialog = panels, panels.dialog
         self.stage, self.session = panels.stage, panels.stage.session
@@ -44,14 +46,20 @@ class Panels:
 
     def load(self, name: str) -> None:
         """Every panel that the module `workbench.panels.<name>` defines."""
-        module = import_module(f"workbench.panels.{name}").__name__
-        for kind in Panel.__subclasses__():
-            if kind.__module__ == module:
+        module = import_module(f"workbench.panels.{name}")
+        for kind in list(vars(module).values()):
+            if (
+                isinstance(kind, type)
+                and issubclass(kind, Panel)
+                and kind.__module__ == module.__name__
+            ):
                 self.get(kind)
 
     def refresh(self, changed: set[Topic]) -> None:
         for panel in list(self._loaded.values()):
-            if panel not in self._shown:
+            if panel.world not in ("", self.stage.view.name):
+                self._shown.discard(panel)
+            elif panel not in self._shown:
                 self._shown.add(panel)
                 panel.refresh(set(get_args(Topic)))
             elif changed:

@@ -9,7 +9,9 @@ from workbench.model.search.narration import step_sentence
 from workbench.model.search.table import Table
 from workbench.worker import programs
 
-from pathcore import InputError
+from pathcore import ALGORITHMS, InputError
+from pathcore.checking import maps
+from pathcore.checking.promise import Promise
 from pathcore.formats import link
 from pathcore.formats.script import write_script
 from tests.workbench.bench import Tab, field
@@ -31,6 +33,11 @@ ANSWERS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def check_on_few_maps(monkeypatch):
+    monkeypatch.setattr(maps, "SEEDED_MAPS", 10)
+
+
 def running(text, tab=None):
     tab = tab or Tab(field())
     tab.session.code.start_blank()
@@ -40,8 +47,14 @@ def running(text, tab=None):
     return tab
 
 
+def begin(tab, name):
+    exercise = exercises()[name]
+    tab.document.open(exercise.scene())
+    tab.session.code.attempt(exercise.draft_name, exercise.starter, exercise.promise)
+
+
 def check(tab):
-    tab.session.code.checker.check()
+    tab.session.code.check()
     tab.settle()
     return tab.session.code.checker.checked
 
@@ -50,13 +63,13 @@ def test_it_plays_reroutes_and_has_a_gap():
     tab = running(DIJKSTRA)
     tab.drag((4, 1), (4, 3), tool="wall")
     shown, expected = tab.session.searches.active, tab.scene.solve()
-    assert (shown.result.cost, wording.gap_of(shown)) == (pytest.approx(expected.cost), 0)
+    assert (shown.result.cost, shown.gap) == (pytest.approx(expected.cost), 0)
     assert shown.replay.recording.steps == shown.expanded > expected.stats.expanded
     for step in range(shown.expanded):
         shown.replay.wind(step)
-        head = shown.replay.queue(1)[0][0].position
+        head = shown.replay.queue(1)[0][0].node
         shown.replay.wind(step + 1)
-        assert head == shown.replay.position_of(shown.replay.current)
+        assert head == shown.replay.recording.numbering.node(shown.replay.current)
 
 
 def test_it_has_a_pane_a_row_and_a_script(capsys):
@@ -64,14 +77,16 @@ def test_it_has_a_pane_a_row_and_a_script(capsys):
         DIJKSTRA.replace("def search", "def dijkstra") + "def helper(problem, cell): ...\n"
     )
     tab.session.code.rename("=mine")
-    tab.session.set_mode("compare")
+    tab.session.document.change(mode="compare")
     table = Table(tab.session)
     tab.settle()
-    shown = tab.session.searches.shown
-    assert wording.pane_heading(0, tab.session.panes[0], shown[0])[0] == "A · =mine"
+    assert wording.pane_heading(0, tab.session.panes[0])[0] == "A · =mine"
     row = next(csv.DictReader(table.to_csv().splitlines()))
-    assert (row["algorithm"], row["expanded"]) == ("'=mine", str(shown[0].expanded))
-    exec(write_script(tab.scene, tab.result, *tab.session.panes.script_parts()[1:])[0], {})
+    assert (row["algorithm"], row["expanded"]) == (
+        "'=mine",
+        str(tab.session.panes[0].shown.expanded),
+    )
+    exec(write_script(tab.scene, tab.result, None, tab.session.code.own.script)[0], {})
     assert capsys.readouterr().out.startswith("found 8.0")
 
 
@@ -84,6 +99,7 @@ def test_it_has_a_pane_a_row_and_a_script(capsys):
         ("problem.successors((99, 99))", 2, "outside the map"),
         ("exit()", 2, "SystemExit"),
         ("input()", 2, "no keyboard"),
+        ("from queue import Queue\n    Queue().get()", 3, "empty queue"),
         ("raise MemoryError", 2, "memory"),
         ("while True:\n        try: pass\n        except BaseException: pass", 2, "ever end"),
         ("return [x for x in iter(int, 1) if x]", 2, "ever end"),
@@ -122,7 +138,7 @@ def test_code_that_ran_away_can_be_watched_on_its_counterexample(monkeypatch):
 
 def test_a_search_that_fails_can_be_stepped_up_to_its_error():
     tab = running(DIJKSTRA.replace("cost_so_far[current] +", "cost_so_far[neighbour] +"))
-    assert ("neighbour", "(0, 1)", "", False) in listing.listing(tab.session).variables
+    assert ("neighbour", "(0, 1)", "", False, False) in listing.listing(tab.session).variables
     line = listing.listing(tab.session).line
     tab.session.code.stepper.move(-1)
     tab.settle()
@@ -152,13 +168,13 @@ def test_code_is_kept_but_is_in_no_link_and_does_not_run_unasked():
     tab.session.code.run()
     tab.settle()
     assert tab.session.searches.active.searched.printed == "ran\n"
-    with pytest.raises(InputError, match="not Python"):
+    with pytest.raises(InputError, match=r"picture\.py: .* not UTF-8"):
         tab.session.code.open_file("picture.py", b"\x89PNG\xff")
 
 
 def test_a_reload_gives_the_code_back_to_its_own_pane():
     tab = Tab(field(algorithm="bfs"))
-    tab.session.set_mode("compare")
+    tab.session.document.change(mode="compare")
     tab.session.panes.activate(1)
     running(DIJKSTRA, tab).session.take_changes()
     tab.reload()
@@ -177,7 +193,7 @@ def test_two_tabs_that_edit_one_search_both_keep_theirs():
     second.session.code.type("# second\n")
     first.session.code.type("# first, again\n")
     first.session.code.type("# first, and again\n")
-    texts = {draft.text for draft in second.session.drafts.all()}
+    texts = {own.text for own in second.session.code.saved()}
     assert texts == {"# second\n", "# first, and again\n"}
     assert "Another tab" in first.session.notice.text
 
@@ -185,7 +201,7 @@ def test_two_tabs_that_edit_one_search_both_keep_theirs():
 @pytest.mark.parametrize("name", exercises())
 def test_an_exercises_starter_fails_and_its_answer_passes(name):
     tab = Tab(field())
-    exercises()[name].open(tab.session)
+    begin(tab, name)
     tab.settle()
     code = tab.session.code
     assert tab.session.searches.active.searched.error is None
@@ -193,21 +209,73 @@ def test_an_exercises_starter_fails_and_its_answer_passes(name):
     code.type(code.own.text.replace(*ANSWERS[name]))
     assert check(tab).passed
     answer = code.own.text
-    exercises()[name].open(tab.session)
+    begin(tab, name)
     assert code.own.text == answer
+
+
+def test_the_promise_outlasts_new_text_a_new_name_and_a_reload_and_is_in_the_file():
+    tab = Tab(field())
+    begin(tab, "write-astar")
+    tab.session.code.type(text := DIJKSTRA + "# mine")
+    tab.session.code.rename("my_bfs")
+    tab.reload()
+    begin(tab, "write-astar")
+    own = tab.session.code.own
+    assert (own.name, own.text, own.defaults) == ("my_bfs", text, {})
+    assert own.file_text == text + "\n# pathcore check: aim=astar starter=write-astar\n"
+    assert "whose f is" in check(tab).message
+
+    elsewhere = Tab(field()).session.code
+    elsewhere.open_file("handed_in.py", own.file_text.encode())
+    assert (elsewhere.own.text, elsewhere.own.promise) == (text, own.promise)
+
+
+def test_a_pasted_promise_is_taken_up_and_follows_the_users_choice():
+    code = running("# pathcore check: aim=bfs\npass").session.code
+    assert code.own.promise.aim == "bfs"
+    code.aim_for("any")
+    assert code.own.file_text == code.own.text == "# pathcore check: aim=any\npass"
+
+
+@pytest.mark.parametrize(
+    ("name", "promise"),
+    [
+        ("write_bfs_2", Promise("bfs", starter="write-bfs")),
+        ("my_greedy_step (copy)", Promise("any", starter="greedy-step")),
+        ("my_search", Promise()),
+    ],
+)
+def test_code_saved_with_no_promise_opens_whole_and_its_name_gives_one(name, promise):
+    session = Tab(field()).session
+    session.code.open_draft(session.drafts.save(None, name, DIJKSTRA))
+    assert (session.code.own.text, session.code.own.promise) == (DIJKSTRA, promise)
+
+
+def test_passed_goes_at_the_first_keystroke():
+    tab = running(DIJKSTRA)
+    assert check(tab).passed
+    tab.session.code.type(DIJKSTRA + "x")
+    assert not listing.reports(tab.session)
+
+
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if not sources.why_not_copied(name)])
+def test_an_untouched_copy_passes(name):
+    tab = Tab(field(algorithm=name))
+    tab.session.code.edit_copy()
+    assert check(tab).passed
 
 
 def test_check_opens_the_counterexample_and_leads_back():
     tab = Tab(field())
-    exercises()["find-the-bug"].open(tab.session)
+    begin(tab, "find-the-bug")
     tab.drag((0, 0), tool="wall")
-    assert wording.gap_of(tab.session.searches.active) == 0
+    assert tab.session.searches.active.gap == 0
     painted, checker = link.encode(tab.scene), tab.session.code.checker
     check(tab)
     assert max(tab.scene.grid.width, tab.scene.grid.height) <= 6
-    assert wording.gap_of(tab.session.searches.active) > 0
+    assert tab.session.searches.active.gap > 0
     assert list(checker.best_route) != tab.result.cells
-    checker.go_back()
+    tab.session.code.leave_counterexample()
     assert (link.encode(tab.scene), checker.best_route) == (painted, ())
     assert tab.session.code.own.name == "find_the_bug"
 
@@ -215,7 +283,7 @@ def test_check_opens_the_counterexample_and_leads_back():
 @pytest.mark.parametrize("way", ["Back", "reload, and the button"])
 def test_from_any_number_of_counterexamples_one_press_leads_back_to_the_code(way):
     tab = Tab(field(algorithm="bfs"))
-    tab.session.set_mode("compare")
+    tab.session.document.change(mode="compare")
     tab.session.panes.activate(1)
     running(BUGGY, tab)
     for _ in range(2):
@@ -226,7 +294,7 @@ def test_from_any_number_of_counterexamples_one_press_leads_back_to_the_code(way
         tab.go(-1)
     else:
         tab.reload()
-        tab.session.code.checker.go_back()
+        tab.session.code.leave_counterexample()
     tab.settle()
     assert (tab.scene.grid.width, tab.session.panes.active) == (9, 1)
     assert (tab.session.code.own.text, tab.session.code.way_back) == (BUGGY, ())
@@ -237,7 +305,8 @@ def test_from_any_number_of_counterexamples_one_press_leads_back_to_the_code(way
 def test_a_search_that_raises_in_check_is_told_so_once_at_its_line():
     tab = running("def search(problem):\n    return nonsense\n")
     check(tab)
-    assert [report.heading for report in listing.reports(tab.session)] == ["Line 2"]
+    (report,) = listing.reports(tab.session)
+    assert (report.text[-8:], listing.listing(tab.session).line) == ("(line 2)", 2)
     assert "yours" not in listing.route_key(tab.session)
 
 
@@ -245,7 +314,7 @@ def test_the_aim_is_offered_beside_the_verdict_and_changing_it_checks_again():
     tab = running(exercises()["write-bfs"].starter.replace(*ANSWERS["write-bfs"]))
     assert not listing.aim_to_offer(tab.session)
     assert (check(tab).passed, listing.aim_to_offer(tab.session)) == (False, "cheapest")
-    tab.session.code.checker.set_aim("steps")
+    tab.session.code.aim_for("steps")
     tab.settle()
     assert tab.session.code.checker.checked.passed
 
@@ -260,7 +329,7 @@ def test_a_node_taken_out_of_turn_is_not_said_to_have_had_the_lowest_f():
     shown = tab.session.searches.active
     assert "was not the lowest" in step_sentence(shown)
     shown.replay.wind(shown.expanded - 1)
-    assert shown.replay.queue(1)[0][0].position == tab.scene.goal
+    assert shown.replay.queue(1)[0][0].node == tab.scene.goal
 
 
 def test_a_copy_keeps_an_option_that_only_its_original_has():
@@ -324,6 +393,6 @@ def search(problem):
 def test_an_error_is_told_beside_the_figures_wherever_the_code_is_out_of_view():
     tab = running("def search(problem):\n    return nonsense\n")
     assert not wording.verdict(tab.session)
-    tab.session.set_mode("tactics")
+    tab.session.document.change(mode="tactics")
     tab.settle()
     assert wording.verdict(tab.session).startswith("NameError")

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from pathcore import ALGORITHMS, Grid, Scene
-from pathcore.api.compatibility import refusals
+from pathcore.api.pathfinder import refusals
 from pathcore.formats import link
 from tests.workbench.bench import Tab
 
@@ -22,6 +22,9 @@ VALUES = {
     "weight": 2.0,
     "order": "clockwise",
     "seed": 3,
+    "ties": "name",
+    "revisit": "never",
+    "depth_limit": 9,
     "cluster_size": 3,
     "levels": 2,
     "spacing": 1,
@@ -52,7 +55,7 @@ def scene_with(entry, names):
     names = {*names, *(NEEDS[name] for name in names if name in NEEDS)}
     options = {name: VALUES[name] for name in entry.options if name in names}
     scene = Scene(grid, (0, 0), (4, 0 if "size" in names else 4), entry.name, options)
-    return None if refusals(grid, 1, options, [entry.name]) else scene
+    return None if entry.name in refusals(grid, 1, options) else scene
 
 
 def scenes_for(entry):
@@ -82,7 +85,10 @@ def assert_next_up_is_expanded_next(tab):
         head, _ = replay.queue(1)
         replay.wind(step + 1)
         if head and replay.current is not None:
-            assert head[0].position == replay.position_of(replay.current), (tab.scene.options, step)
+            assert head[0].node == replay.recording.numbering.node(replay.current), (
+                tab.scene.options,
+                step,
+            )
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

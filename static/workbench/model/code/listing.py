@@ -1,17 +1,14 @@
 """What the Code view shows at this moment: which text, which line, and what to say beneath it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from pathcore.world.cells import Cell
+from pathcore.core.replay import Replay
 from workbench.model.code import sources
-from workbench.model.code.exercises import exercise_in
-from workbench.model.code.messages import Variables
+from workbench.model.code.exercises import exercises
+from workbench.model.code.messages import Checked, Variables
 from workbench.model.search.errors import CODE_ERRORS, algorithm_label, worded
-from workbench.model.search.replay import Replay
-
-if TYPE_CHECKING:
-    from workbench.model.session import Session
+from workbench.model.session import Session
 
 
 class Listing(NamedTuple):
@@ -27,6 +24,7 @@ class Report(NamedTuple):
     tone: Literal["good", "bad", "plain"]
     heading: str
     text: str
+    hint: str = ""
 
 
 class PhaseShown(NamedTuple):
@@ -36,7 +34,7 @@ class PhaseShown(NamedTuple):
     is_current: bool
 
 
-def listing(session: "Session") -> Listing:
+def listing(session: Session) -> Listing:
     own, shown, moment = session.code.own, session.searches.active, session.code.stepper.moment
     if own:
         page = Listing("", own.text, 1)
@@ -44,15 +42,17 @@ def listing(session: "Session") -> Listing:
         if own.is_edited:
             return page
         if error and "line" in error.fields and not session.code.stepper.place:
+            failure = _failure_shown(session)
+            line = (failure and failure.line) or error.fields["line"]
             variables = error.fields.get("variables", ())
-            return page._replace(line=error.fields["line"], mark="error", variables=variables)
+            return page._replace(line=line, mark="error", variables=variables)
     elif moment:
         page = Listing(moment.file, sources.library_text(moment.file), max(moment.line - 3, 1))
     else:
         phase = None
         if shown and shown.replay and shown.replay.phase is not None:
             phase = shown.replay.recording.phases[shown.replay.phase].function
-        file, line = sources.place_of(phase or sources.entry_point(session.panes.current.algorithm))
+        file, line = sources.place_of(phase or sources.entry_point(session.panes.current.linked))
         return Listing(file, sources.library_text(file), line, line * bool(phase), "phase")
     return page._replace(line=moment.line, variables=moment.variables) if moment else page
 
@@ -71,12 +71,12 @@ def phases(replay: Replay) -> list[PhaseShown]:
     ]
 
 
-def position(session: "Session") -> str:
+def position(session: Session) -> str:
     """Where stepping has got to."""
     stepper, own = session.code.stepper, session.code.own
     if own and own.is_edited:
         return "Press Run to step through this code."
-    if session.searches.walking_unit:
+    if session.searches.walker:
         return "Stop the walk to step through the code."
     if not stepper.place:
         is_playing = session.searches.playback.is_playing
@@ -89,43 +89,61 @@ def position(session: "Session") -> str:
     return f"Step {step + 1}: {index} of {count} lines{within}"
 
 
-def reports(session: "Session") -> list[Report]:
-    """The verdict of Check, and what went wrong in the last run."""
-    own, shown, checker = session.code.own, session.searches.active, session.code.checker
-    if not own:
-        return []
-    said, checked = [], checker.checked
-    error = shown.searched.error if shown else None
-    if error and error.code not in (*CODE_ERRORS, "stuck"):
-        error = None
+def reports(session: Session) -> list[Report]:
+    """The verdict of Check, what went wrong in the last run, and what stepping leaves out."""
+    said = [_verdict(session), _error_of_the_run(session), _cut_lines(session)]
+    return [report for report in said if report]
+
+
+def _verdict(session: Session) -> Report | None:
+    checker = session.code.checker
     if checker.is_checking:
-        said.append(
-            Report("plain", "Checking…", "It is being run on small maps, beside the truth.")
-        )
-    elif checked and checked.passed:
-        said.append(Report("good", "Passed", worded(checked.message)))
-    elif checked and not (error and (checked.message == error or checked.message.code == "raised")):
-        is_elsewhere = bool(checked.counterexample and not session.code.way_back)
-        where = " That was on another map. Press Check to see it again." * is_elsewhere
-        said.append(Report("bad", "Not yet", worded(checked.message) + where))
-    if error and error.code == "not-run":
-        said.append(Report("plain", "", error))
-    elif error:
-        line = error.fields.get("line")
-        heading = (
-            f"Line {line}" if line else "Illegal route" if "route" in error.fields else "Error"
-        )
-        said.append(Report("bad", heading, worded(error)))
-    return said
+        return Report("plain", "Checking…", "It is being run on about a thousand small maps.")
+    if not (checked := checker.checked):
+        return None
+    if checked.passed:
+        return Report("good", "Passed", checked.message)
+    is_elsewhere = bool(checked.counterexample and not session.code.way_back)
+    where = " That was on another map. Press Check to see it again." * is_elsewhere
+    return Report("bad", "Not yet", checked.message + where, checked.hint)
 
 
-def aim_to_offer(session: "Session") -> str:
+def _failure_shown(session: Session) -> Checked | None:
+    """A failed check, if it is about the very run that is on show."""
+    checker = session.code.checker
+    if not (checked := checker.checked) or checked.passed:
+        return None
+    return checked if checker.is_on_counterexample or not checked.counterexample else None
+
+
+def _error_of_the_run(session: Session) -> Report | None:
+    shown = session.searches.active
+    error = shown.searched.error if shown and session.code.own else None
+    if not error or error.code not in (*CODE_ERRORS, "stuck") or _failure_shown(session):
+        return None
+    if error.code == "not-run":
+        return Report("plain", "", error)
+    line = error.fields.get("line")
+    heading = f"Line {line}" if line else "Illegal route" if "route" in error.fields else "Error"
+    return Report("bad", heading, worded(error))
+
+
+def _cut_lines(session: Session) -> Report | None:
+    lines = session.code.stepper.lines
+    if not (lines and lines.is_cut):
+        return None
+    text = f"Only its first {len(lines.moments):,} lines are shown. Stepping skips the rest."
+    return Report("plain", "This step is cut short.", text)
+
+
+def aim_to_offer(session: Session) -> str:
     """What Check held the search to, beside its verdict. An exercise leaves no choice."""
     own = session.code.own
-    return own.aim if own and session.code.checker.checked and not exercise_in(own.name) else ""
+    is_offered = own and session.code.checker.checked and own.promise.starter not in exercises()
+    return own.promise.aim if own and is_offered else ""
 
 
-def route_key(session: "Session") -> dict[str, str]:
+def route_key(session: Session) -> dict[str, str]:
     """The routes that a counterexample shows, by their style."""
     shown = session.searches.active
     if not session.code.checker.best_route:
@@ -134,13 +152,13 @@ def route_key(session: "Session") -> dict[str, str]:
     return ({"yours": "Your route"} if has_route else {}) | {"best": "The best route"}
 
 
-def illegal_route(session: "Session") -> tuple[Sequence[Cell], int | None]:
-    """The route that the active pane's code gave, and the cell that its first bad step leaves."""
+def illegal_route(session: Session) -> tuple[Sequence[Any], int | None]:
+    """The route that the active pane's code gave, and the node that its first bad step leaves."""
     shown = session.searches.active
     error = shown.searched.error if shown else None
     if not (shown and error and error.code == "illegal-route"):
         return (), None
     if shown.replay and not shown.replay.is_finished:
         return (), None
-    cells, step = error.fields["route"], error.fields["step"]
-    return cells, step if error.fields["fault"] == "wrong-end" else max(step - 1, 0)
+    nodes, step = error.fields["route"], error.fields["step"]
+    return nodes, step if error.fields["fault"] == "wrong-end" else max(step - 1, 0)

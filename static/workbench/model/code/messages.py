@@ -1,11 +1,9 @@
 """What the Code view asks of the worker, and the replies."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pathcore import Scene
-from pathcore.errors import Message
-from pathcore.world.cells import Cell
-from workbench.model.search.messages import Program, Setup
+from workbench.model.search.messages import Setup
 
 OWN_FILE = "<your code>"  # what Python calls the file of a user's program
 
@@ -15,18 +13,14 @@ class Variable(NamedTuple):
     value: str  # in a few words
     entry: str = ""  # what a table holds for the neighbour under study
     is_container: bool = False
-
-    def differs_from(self, before: "Variable | None") -> bool:
-        if before is None or before.value != self.value:
-            return True
-        return bool(self.entry and before.entry) and self.entry != before.entry
+    is_changed: bool = False  # by the line that ran last
 
 
 Variables = tuple[Variable, ...]
 
 
 class Watch(NamedTuple):
-    """Run a search again, for the lines that it runs from one step of its replay to the next."""
+    """The lines that a search runs from one step of its replay to the next."""
 
     scene: Scene
     setup: Setup
@@ -42,7 +36,7 @@ class Moment(NamedTuple):
     calls: tuple[str, ...]  # the functions under way, outermost first
     events: int  # in the trace so far
     variables: Variables
-    neighbour: Cell | None  # the cell that an enclosing loop has reached
+    neighbour: Any  # the node that an enclosing loop has reached
 
 
 class Lines(NamedTuple):
@@ -50,14 +44,10 @@ class Lines(NamedTuple):
     is_cut: bool  # there were too many to send
 
 
-class Check(NamedTuple):
-    program: Program
-    aim: str  # a key of AIMS
-    guided_on: Scene | None = None  # where it must also expand clearly less than Dijkstra
-
-
 class Checked(NamedTuple):
     passed: bool
-    message: Message
+    message: str
+    hint: str = ""
+    line: int | None = None  # that the message names
     counterexample: Scene | None = None
-    best: tuple[Cell, ...] = ()
+    best: tuple[Any, ...] = ()

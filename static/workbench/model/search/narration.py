@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
-from pathcore.core.trace import GENERATE, NO_SIGHT, PHASE, RELAX, SCAN, SIGHT
-from workbench.model.search.replay import TIE, Replay, place
+from pathcore.core.events import GENERATE, NO_SIGHT, PHASE, RELAX, SCAN, SIGHT
+from pathcore.core.replay import TIE, Replay
+from pathcore.world.world import label_of
 from workbench.model.search.shown import ShownSearch
+from workbench.model.search.wording import plain
 
 WHY_TAKEN = {"oldest": ", the oldest in the queue,", "newest": ", the newest on the stack,"}
 
@@ -27,11 +29,11 @@ def step_sentence(shown: ShownSearch) -> str:
 def _sentence(replay: Replay) -> str:
     recording, first = replay.recording, replay.events_of_step.start
     if not replay.step:
-        waiting = " The first cell waits in the open list." * (replay.end == 1)
+        waiting = " The start waits in the open list." * (replay.end == 1)
         return "Nothing has been expanded yet." + waiting
     if recording.kind[first] == PHASE:
         return recording.phases[int(recording.node[first])].caption
-    where = place(replay.position_of(int(recording.node[first])))
+    where = label_of(recording.numbering.node(int(recording.node[first])))
     if recording.queue_order == "none":
         return f"Stepped onto {where}."
     has_ended = replay.is_finished and not recording.is_cut
@@ -53,8 +55,8 @@ def _why_taken(replay: Replay, expansion: int) -> str:
     if recording.is_own:  # a user's search may take a node out of turn
         waiting = keys[(recording.kind[before] <= RELAX) & (leaves_at > expansion)]
         if (lowest := float(waiting.min(initial=f))) < f - TIE * abs(f):
-            return f", though its f ({f:.2f}) was not the lowest ({lowest:.2f}),"
-    return f", which had the lowest f ({f:.2f}),"
+            return f", though its f ({plain(f)}) was not the lowest ({plain(lowest)}),"
+    return f", which had the lowest f ({plain(f)}),"
 
 
 def _deeds(replay: Replay) -> list[str]:
