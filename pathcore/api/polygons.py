@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import pairwise
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from pathcore.algorithms.any_angle import polyanya
 from pathcore.algorithms.any_angle.frontier import Frontier
@@ -15,6 +15,7 @@ from pathcore.geometry.mesh import Vertex, link
 from pathcore.geometry.points import MAX_COORDINATE, checked_point
 from pathcore.world.cells import Point
 from pathcore.world.terrain import checked_number
+from pathcore.world.world import label_of
 
 Polygon = Any  # a list of (x, y), or a shapely geometry
 
@@ -62,17 +63,19 @@ class PolygonMap:
         """
         began = perf_counter()
         source, target = checked_point(start, "start"), checked_point(goal, "goal")
-        if not (self.obstacles.has_boundary or all(map(self.space.holds, (source, target)))):
-            self._build(source, target)
         frontier = Frontier(Trace() if trace else None, _traced)
+        beyond = max(map(self.obstacles.beyond_bounds, (source, target)))
+        if not self.obstacles.has_boundary and 2 * beyond > self.space.reach:
+            self._build(4 * beyond)  # with room to spare, so that this is seldom needed
+            frontier.stats.build_seconds = perf_counter() - began
         result = self._route(source, target, closest, frontier)
         frontier.stats.details["triangles"] = len(self.space.triangles)
         return result.completed("polyanya", frontier.stats, frontier.trace, perf_counter() - began)
 
-    def _build(self, *include: complex) -> None:
+    def _build(self, reach: float = 0) -> None:
         from pathcore.geometry.free_space import FreeSpace
 
-        self.space = FreeSpace(self.obstacles, self.radius, include)
+        self.space = FreeSpace(self.obstacles, self.radius, reach)
         self._edges = link(self.space.triangles)
 
     def _route(
@@ -144,9 +147,19 @@ def _bends(route: list[complex], tolerance: float) -> list[Point]:
     return [(point.real, point.imag) for point in kept]
 
 
-def _traced(node: polyanya.Node) -> Point | tuple[Point, ...]:
-    """In a trace, a corner is its point, and an interval is its root and both its ends."""
+class View(NamedTuple):
+    """An interval, as a trace gives it."""
+
+    root: Point
+    right: Point
+    left: Point
+
+    def __str__(self) -> str:
+        return "{} sees {} to {}".format(*map(label_of, self))
+
+
+def _traced(node: polyanya.Node) -> Point | View:
     if isinstance(node, Vertex):
         return node.point.real, node.point.imag
     points = node.root.point, node.end(node.right_ray), node.end(node.left_ray)
-    return tuple((point.real, point.imag) for point in points)
+    return View(*((point.real, point.imag) for point in points))

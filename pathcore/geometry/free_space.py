@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from pathcore.geometry.points import as_complex, as_rows
+from pathcore.geometry.points import as_complex
 from pathcore.geometry.polygons import ROUNDING, Obstacles, box_round, check_vertices
 
 MAX_MERGED_VERTICES = 1_000_000
@@ -14,20 +14,18 @@ VERTICES_A_PIECE = 3_000
 
 
 class FreeSpace:
-    """It ends at a frame well clear of the obstacles, and of any points to `include`.
+    """It ends at a frame, which is well clear of the obstacles and at least `reach` from them.
 
     `triangles` has a row of three points for each, and `region_of` gives its connected region.
     `blocked` is the obstacles, grown by the radius.
     """
 
-    def __init__(self, obstacles: Obstacles, radius: float, include: Any = ()) -> None:
+    def __init__(self, obstacles: Obstacles, radius: float, reach: float = 0) -> None:
         self.tolerance = tolerance = obstacles.tolerance
-        points = np.vstack([obstacles.bounds, as_rows(include)])
-        span = max(obstacles.size, *np.ptp(points, axis=0))
-        margin = span if obstacles.has_boundary else span + 4 * radius
-        self._well_inside = box_round(points, margin / 2)
+        self.reach = obstacles.size + (0 if obstacles.has_boundary else reach + 4 * radius)
+        frame = box_round(obstacles.bounds, self.reach)
         self.blocked = obstacles.grown(radius) if radius else obstacles.solid
-        regions = shapely.get_parts(box_round(points, margin).difference(self.blocked))
+        regions = shapely.get_parts(frame.difference(self.blocked))
         check_vertices(shapely.count_coordinates(regions), MAX_MERGED_VERTICES, " once merged")
         # Where a third obstacle crosses two that share an edge, rounding may leave a sliver.
         self._regions = regions[2 * shapely.area(regions) > tolerance * shapely.length(regions)]
@@ -40,10 +38,6 @@ class FreeSpace:
         triangles, self.region_of = shapely.get_parts(meshes, return_index=True)
         self._tree = shapely.STRtree(triangles)
         self.triangles = as_complex(shapely.get_coordinates(triangles)).reshape(-1, 4)[:, :3]
-
-    def holds(self, point: complex) -> bool:
-        """Whether a point is well inside the frame."""
-        return bool(shapely.contains_xy(self._well_inside, point.real, point.imag))
 
     def triangles_at(self, point: complex) -> list[int]:
         """Several, if it is on an edge or a vertex."""

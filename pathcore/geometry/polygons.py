@@ -18,6 +18,7 @@ from pathcore.geometry.points import as_complex, as_rows, checked_points
 Geometries = NDArray[np.object_]
 
 MAX_VERTICES = 150_000
+MAX_CROSSINGS = 250_000
 TOUCHING = 1e-9  # of the scene's size
 ROUNDING = 4e-15  # of a coordinate, after a few operations
 SNAPPING = 1e-11  # of a coordinate: how far shapely may move a vertex in a difficult merge
@@ -52,6 +53,12 @@ class Obstacles:
         margins = _swept(shapely.get_rings(parts), ROUND * (radius + self._thinnest))
         return shapely.union_all([*parts, *margins])
 
+    def beyond_bounds(self, point: complex) -> float:
+        """How far a point lies outside them, across or down."""
+        (left, top), (right, bottom) = self.bounds.tolist()
+        x, y = point.real, point.imag
+        return float(max(left - x, x - right, top - y, y - bottom, 0))
+
     def is_clear(self, here: complex, there: complex, radius: float) -> bool:
         """Whether a disc can move along this line."""
         line = shapely.multipoints(as_rows([here, there])).convex_hull
@@ -73,6 +80,21 @@ def check_vertices(count: int, limit: int, when: str = "") -> None:
             limit=limit,
             able=["theta"],
         )
+
+
+def _check_crossings(edges: Geometries) -> None:
+    """A few long polygons may cross so often that merging them would take many minutes."""
+    tree, count = shapely.STRtree(edges), 0.0
+    for batch in np.array_split(edges, len(edges) // 100 + 1):
+        count += tree.query(batch, "crosses").shape[1] / 2  # each is found from both its edges
+        if count > MAX_CROSSINGS:
+            raise UnsupportedError(
+                "too-many-crossings",
+                "The edges of these polygons cross more than the limit of {limit:,} times. "
+                "Merge them first, or paint them on a Grid and use {able:or}.",
+                limit=MAX_CROSSINGS,
+                able=["theta"],
+            )
 
 
 def _checked(obstacles: Any, boundary: Any) -> list[Any]:
@@ -160,7 +182,9 @@ def _welded(polygons: Geometries, tolerance: float) -> Any:
     # Each edge becomes the vertices that it touches, in order from its tail.
     tails = np.flatnonzero(ring_of[:-1] == ring_of[1:])
     ends = points[vertices[np.column_stack([tails, tails + 1])]]
-    edge, near = tree.query(shapely.linestrings(as_rows(ends)), "dwithin", tolerance)
+    edges = shapely.linestrings(as_rows(ends))
+    _check_crossings(edges)
+    edge, near = tree.query(edges, "dwithin", tolerance)
     order = np.lexsort((abs(points[near] - ends[edge, 0]), edge))
     rings = shapely.linearrings(as_rows(points[near[order]]), indices=ring_of[tails[edge[order]]])
     return shapely.polygons(rings, indices=polygon_of)

@@ -48,3 +48,20 @@ def test_what_cannot_be_drawn_on_polygons():
         draw(world, {(1, 1)})
     with pytest.raises(InputError, match="trace=True"):
         draw(world, world.find((0, 0), (9, 9)), animate=True)
+
+
+def test_a_step_shows_the_search_so_far_and_no_route():
+    world = PolygonMap([PEN], box(0, 0, 100, 100))
+    result = world.find((10, 45), (90, 45), trace=True)
+    route, ground = map(ImageColor.getrgb, (LIGHT.route, LIGHT.paper))
+    spots = (50, 30), (22, 45)
+    assert colours_at(draw(world, result), *spots)[0] == route
+    on_route, seen = colours_at(draw(world, result, step=0), *spots)
+    assert (on_route != route, seen) == (True, ground)
+
+
+def test_a_list_is_a_route_and_a_failed_search_draws_nothing():
+    world = PolygonMap([PEN], box(0, 0, 100, 100))
+    assert colours_at(draw(world, [(10, 9), (90, 9)]), (50, 9)) == [ImageColor.getrgb(LIGHT.route)]
+    failed = world.find((10, 45), (35, 50), trace=True)
+    assert draw(world, failed).to_svg() == draw(world).to_svg()

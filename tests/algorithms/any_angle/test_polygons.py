@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from pathcore import InputError, UnsupportedError, find_path
 from pathcore.api.polygons import PolygonMap, find_polygon_path
-from pathcore.geometry import free_space
+from pathcore.geometry import free_space, polygons
 from tests.exact_polygons import ExactPolygons
 from tests.maps import problems
 from tests.oracle import shared_file
@@ -139,6 +139,9 @@ def test_without_a_boundary_the_ends_may_be_anywhere():
     world = PolygonMap([ROCK])
     assert world.find((-1e6, 0), (8, 0)).waypoints == [(-1e6, 0), (3, -1), (5, -1), (8, 0)]
     assert world.find((0, 0), (8, 0)).waypoints == [(0, 0), (3, -1), (5, -1), (8, 0)]
+    space = world.space
+    assert world.find((8, 0), (1e6, 1e6)).found
+    assert world.space is space  # it grew on every side
 
 
 @pytest.mark.parametrize("scale", [1e-90, 1e90])
@@ -153,6 +156,7 @@ def test_a_trace_lists_what_was_expanded_and_changes_nothing():
     nodes = traced.trace.expansions()
     assert traced == world.find((0, 0), (8, 0))
     assert (nodes[0], nodes[-1], len(nodes)) == ((0, 0), (8, 0), traced.stats.expanded)
+    assert "(0, 0) sees (3, -1) to (" in str(traced.trace.table())
 
 
 def test_a_map_can_be_sent_to_another_process():
@@ -215,3 +219,11 @@ def test_bad_polygons_are_named(obstacles, message):
 def test_too_many_vertices_are_refused():
     with pytest.raises(UnsupportedError, match="150,004 vertices, and the limit is 150,000"):
         PolygonMap([box(0, 0, 1, 1)] * 37_501)
+
+
+def test_too_many_crossings_are_refused(monkeypatch):
+    bars = [box(0, 1, 9, 2), box(0, 3, 9, 4), box(1, 0, 2, 9), box(3, 0, 4, 9)]
+    monkeypatch.setattr(polygons, "MAX_CROSSINGS", 16)
+    assert PolygonMap(bars).find((0, 0), (2.5, 2.5)).status == "unreachable"
+    with pytest.raises(UnsupportedError, match="cross more than the limit of 16 times"):
+        PolygonMap([*bars, box(5, 0, 6, 9)])
