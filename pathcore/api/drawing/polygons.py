@@ -73,7 +73,7 @@ class PolygonSheet(Sheet):
         if world.radius:
             self.fill(self._rings(world.space.blocked), wall + "30")
         if len(triangles) <= MOST_TRIANGLES:
-            mesh = self._rings(shapely.polygons(triangles))
+            mesh = self._lines(triangles[:, [0, 1, 2, 0]])
             self.stroke(mesh, self.palette.graph + "38", 0.7 / self.scale)
         outlines = self._rings(world.obstacles.solid)
         self.fill(outlines, wall)
@@ -95,8 +95,7 @@ class PolygonSheet(Sheet):
 
             queued = _sample(recording.node[replay.queued_events()], MOST_QUEUED)
             corners, views = self._nodes(replay, queued)
-            intervals = self._clipped(shapely.linestrings(views[:, 1:]))
-            self.stroke(map(shapely.get_coordinates, intervals), palette.queued, 2 * pixel, frames)
+            self.stroke(self._lines(views[:, 1:]), palette.queued, 2 * pixel, frames)
             self.dots(self.on_plane(corners), palette.queued, 5 * pixel, frames)
             if not replay.is_finished:
                 trail, _ = self._nodes(replay, replay.trail())
@@ -112,6 +111,9 @@ class PolygonSheet(Sheet):
         """The parts of some shapes that are on the sheet."""
         moved = shapely.transform(shapes, self.on_plane)
         return shapely.get_parts(shapely.clip_by_rect(moved, *self.outline))
+
+    def _lines(self, chains: Points) -> list[Points]:
+        return list(map(shapely.get_coordinates, self._clipped(shapely.linestrings(chains))))
 
     def _rings(self, polygons: Any) -> list[Points]:
         rings = shapely.get_rings(shapely.orient_polygons(self._clipped(polygons)))
