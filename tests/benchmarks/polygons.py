@@ -92,6 +92,10 @@ def large():
     name = f"with a radius of {RADIUS}"
     yield measured(name, pairs, pathcore, obstacles, boundary, RADIUS, shortest=shortest)[0]
 
+    disc = shapely.Point(0, 0).buffer(1000, quad_segs=2500)
+    across = [((-1100, 0), (1100, 1))]
+    yield measured("A circle of 10,000 vertices", across, pathcore, disc, None)[0]
+
     path = SHARED / "data/mesh/scene_mp_2p_01.mesh"
     if path.exists():
         queries = read_queries(path.with_suffix(".mesh.scen"))
