@@ -11,6 +11,7 @@ from pathcore.api.drawing.palette import DARK, LIGHT
 from pathcore.api.drawing.request import Layer, Request, SceneLike
 from pathcore.api.drawing.sheet import Sheet
 from pathcore.api.drawing.svg import to_svg
+from pathcore.api.polygons import PolygonMap
 from pathcore.core.algorithm import named
 from pathcore.core.replay import Replay
 from pathcore.core.result import Result
@@ -23,7 +24,11 @@ from pathcore.world.world import World, label_of
 MOST_FRAMES = 50
 PAUSE = 2.0  # seconds for which an animation rests on its answer
 # What makes a sheet of each kind of world, which is imported when it is first wanted.
-SHEETS = {Grid: "api.drawing.maps:sheet_of_grid", Graph: "api.drawing.graphs:sheet_of_graph"}
+SHEETS = {
+    Grid: "api.drawing.maps:sheet_of_grid",
+    Graph: "api.drawing.graphs:sheet_of_graph",
+    PolygonMap: "api.drawing.polygons:sheet_of_polygons",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +62,7 @@ class Picture:
 
 
 def draw(
-    subject: World | SceneLike | Result,
+    subject: World | PolygonMap | SceneLike | Result,
     *layers: Layer,
     animate: bool = False,
     seconds: float = 5.0,
@@ -119,4 +124,6 @@ def _title_of(world: object) -> str:
         raise InputError("no-world", "Give the map or the graph before the result, or tree=True.")
     if isinstance(world, Graph):
         return f"A graph of {world.node_count:,} nodes"
+    if isinstance(world, PolygonMap):
+        return "A map of polygons"
     return "A map of {0.width} × {0.height} cells".format(checked_grid(world))
