@@ -78,7 +78,8 @@
     if (detail === "Loaded Pyodide") report(0.9, "Drawing the map…");
   });
 
-  const python = import("./python.js"); // it starts the downloads, which need not wait for PyScript
+  // This starts the downloads, which need not wait for PyScript.
+  const python = hasOrigin && import("./python.js");
   let script, port, onPort;
 
   function startWorker() {

@@ -89,17 +89,27 @@ def mistakes_in(text: str) -> list[Message]:
 
 
 def scene_on_graph(graph: Graph, starts: list[Any], goals: list[Any]) -> Scene:
-    """Where no start or goal is given, it takes the first node or the last."""
+    """Where no start or goal is given, it takes the first node, or the last that it can reach."""
     if not (nodes := graph.nodes):
         raise InputError("empty-graph", "This graph has no nodes. Give an edge, such as S -> G 1.")
     start = starts[0] if starts else next((node for node in nodes if node not in goals), nodes[0])
-    goal, *more = goals or [next((node for node in nodes[::-1] if node != start), start)]
+    goal, *more = goals or [_last_within_reach(graph, start)]
     scene = Scene(graph, start, goal, more_goals=more)
     if not (starts and goals):
         missing = "goal" if starts else "start" if goals else "start or goal"
         sentence = "The graph names no {missing}, so the route runs from {start} to {goal}."
         scene.notes = [Message("no-endpoints", sentence, missing=missing, start=start, goal=goal)]
     return scene
+
+
+def _last_within_reach(graph: Graph, start: Any) -> Any:
+    """Or the last of the other nodes, if no edge leaves the start."""
+    reached, frontier = {start}, [start]
+    while frontier:
+        heads = {head for head, _ in graph.adjacency.out[frontier.pop()]} - reached
+        reached |= heads
+        frontier += heads
+    return max(graph.nodes[::-1], key=lambda node: (node != start, node in reached))
 
 
 def write(scene: Scene) -> str:

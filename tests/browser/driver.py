@@ -20,6 +20,7 @@ PHONE = {
 }
 # Tests learn where a cell is drawn from the page's own Python, through PyScript's public hook.
 EXPOSE_PYTHON = """
+if (origin !== "null" && window.pathcore)
 import(document.querySelector("script[type=module]").src).then(({ hooks }) =>
   hooks.main.onReady.add(({ interpreter }) => { window.python = interpreter; }))
 """
