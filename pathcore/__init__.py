@@ -11,7 +11,7 @@ from importlib import import_module
 from pathcore.world.grid import Grid
 from pathcore.world.network import Graph
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each name is imported when it is first used, since the page pays for every module before its first
 # answer. `__init__.pyi` says the same to type checkers.

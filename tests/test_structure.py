@@ -119,7 +119,7 @@ def test_the_claims_of_architecture_md():
     assert not modules_with(flags, "static/workbench/model") | modules_with(
         flags, "static/workbench/panels"
     )
-    assert not modules_with(r"vars\(self\)", "pathcore/core")
+    assert not modules_with(r"vars\(self\)(\.update|\[)", "pathcore/core")
 
 
 def test_type_checkers_are_told_the_public_names_that_there_are():

@@ -66,7 +66,7 @@ def test_the_inspector_knows_only_what_the_step_knew():
     for step in (1, 2, 3):
         tab.session.searches.seek(step)
         said.append(cell_facts(tab.session, (2, 0))[1])
-    values = "g = 2.00, h = 1.00, f = 3.00. Parent (1, 0)."
+    values = "g = 2, h = 1, f = 3. Parent (1, 0)."
     assert said == [
         "Not reached yet.",
         f"{values} In the open list.",

@@ -6,6 +6,7 @@ Views read the parts and call their methods. `take_changes` tells them what to r
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
@@ -75,9 +76,7 @@ class Session:
             template = "There is no lesson {name:short} here. Open its course's file first."
             raise InputError("no-lesson", template, name=id)
         self.code.hide()  # on a small screen it hides the controls that lessons name
-        scene = lesson.scene()
-        if lesson.steps[0].at is not None:
-            scene.step = lesson.steps[0].at
+        scene = replace(lesson.scene(), step=lesson.steps[0].at)
         self.document.open(scene, new_entry=new_entry)
         if self.learning:
             self.learning.begin_afresh()

@@ -6,6 +6,7 @@ from workbench.model.code import listing, sources
 from workbench.model.search import wording
 from workbench.model.search.narration import step_sentence
 from workbench.model.search.table import Table
+from workbench.model.search.verdict import verdict
 from workbench.worker import programs
 
 from pathcore import ALGORITHMS, InputError
@@ -255,6 +256,7 @@ def test_an_untouched_copy_passes(name):
 def test_check_opens_the_counterexample_and_leads_back():
     tab = Tab(field())
     begin(tab, "find-the-bug")
+    tab.session.code.run()
     tab.drag((0, 0), tool="wall")
     assert tab.session.searches.active.gap == 0
     painted, checker = link.encode(tab.scene), tab.session.code.checker
@@ -379,7 +381,7 @@ def search(problem):
 
 def test_an_error_is_told_beside_the_figures_wherever_the_code_is_out_of_view():
     tab = running("def search(problem):\n    return nonsense\n")
-    assert not wording.verdict(tab.session)
+    assert not verdict(tab.session)
     tab.session.document.change(mode="tactics")
     tab.settle()
-    assert wording.verdict(tab.session).startswith("NameError")
+    assert verdict(tab.session).startswith("NameError")

@@ -12,6 +12,7 @@ from workbench.model.search.errors import without_unsupported, worded
 from workbench.model.search.inspecting import queue_caption
 from workbench.model.search.messages import Searched, unpack
 from workbench.model.search.table import Table
+from workbench.model.search.verdict import verdict
 from workbench.worker import solving
 from workbench.worker.runs import Run
 
@@ -86,7 +87,7 @@ def test_remove_them_keeps_the_marks_that_the_algorithm_honours():
 @pytest.mark.parametrize("show_field", [False, True])
 def test_no_path_speaks_of_green_cells_only_where_they_show(show_field):
     tab = Tab(Scene(Grid.from_text("...#."), (0, 0), (4, 0), "astar", show_field=show_field))
-    said = wording.verdict(tab.session)
+    said = verdict(tab.session)
     assert "3 cells" in said
     assert ("green" in said) != show_field
 

@@ -8,6 +8,7 @@ from workbench.model.editing import remaking
 from workbench.model.search import wording
 from workbench.model.search.errors import without_unsupported
 from workbench.model.search.shown import ShownSearch
+from workbench.model.search.verdict import verdict
 from workbench.model.search.wording import NOTHING
 from workbench.panels.panel import Panel
 from workbench.panels.search.legend import Legend
@@ -122,10 +123,10 @@ class Results(Panel):
         by_id("time-label").title = TUNED * is_tuned
 
     def _show_verdict(self, shown: ShownSearch | None) -> None:
-        text = wording.verdict(self.session)
+        text = verdict(self.session)
         has_route = shown is not None and shown.result is not None and shown.result.nodes
-        if (verdict := (text, bool(has_route))) != self._verdict:
-            self._verdict = verdict
+        if (said := (text, bool(has_route))) != self._verdict:
+            self._verdict = said
             by_id("verdict").hidden = not text
             by_id("verdict").className = "card" if has_route else "verdict"
             set_text("verdict", text)
