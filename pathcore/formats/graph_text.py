@@ -126,7 +126,18 @@ def write(scene: Scene) -> str:
     return _written(graph, graph.version, scene.start, *scene.goals, old=scene.graph_text)
 
 
-@lru_cache(maxsize=1)  # the page saves a city again with each change of algorithm
+@lru_cache(maxsize=1)  # the page saves a city again with each move of its start
+def write_any_ends(graph: Graph, version: int, old: str) -> str:
+    """The text with the start and goals that `old` has, or else with stand-ins for them."""
+    said = [(*key, value) for line in _lines_of(old) for key, value in line.facts.items()]
+    starts, goals = (
+        [name for kind, name, *_ in said if kind == role and name in graph] or graph.nodes[:1]
+        for role in ("start", "goal")
+    )
+    return _written(graph, version, starts[0], *goals, old=old)
+
+
+@lru_cache(maxsize=1)  # the page shows the text again with each change of algorithm
 def _written(graph: Graph, version: int, start: Any, *goals: Any, old: str) -> str:
     true = _facts_of(graph, start, goals)
     unsaid, lines, ends = dict(true), list[str](), dict[str, int]()

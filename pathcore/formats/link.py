@@ -1,7 +1,7 @@
 """A whole scene in the fragment of a URL: `v3.`, base64url, and a CRC-32 in hexadecimal.
 
 The base64 holds the scene's fields as deflated JSON, then its cells (see `packing.py`) or its
-graph as deflated text.
+graph as deflated text. The fields hold a graph's start and goals, so that the text outlasts a move.
 """
 
 import base64
@@ -10,6 +10,7 @@ import re
 import zlib
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 from urllib.parse import unquote
 
 from pathcore.errors import InputError
@@ -19,6 +20,8 @@ from pathcore.formats.stored import fields, packing
 from pathcore.formats.stored.values import as_object
 from pathcore.limits import MAX_FILE_BYTES, MAX_SIDE
 from pathcore.world.grid import Grid
+from pathcore.world.network import Graph
+from pathcore.world.world import label_of
 
 MAX_FIELD_BYTES = 8 << 20
 CHECKSUM_LENGTH = 8
@@ -51,8 +54,9 @@ def encode(scene: Scene) -> str:
         layout, body = packing.pack(scene.world)
         given = fields.write_scene(scene) | {"map": layout}
     else:
-        given, text = fields.write_graph_scene(scene)
-        given, body = given | {"map": "graph"}, _deflated(text)
+        start, *goals = (label_of(scene.world.node(end)) for end in (scene.start, *scene.goals))
+        given = fields.write_graph_scene(scene) | {"start": start, "goals": goals, "map": "graph"}
+        body = _deflated(_text_of(scene))
     header = json.dumps(given, ensure_ascii=False, separators=(",", ":")).encode()
     if len(header) > MAX_FIELD_BYTES:
         raise InputError(
@@ -65,8 +69,11 @@ def encode(scene: Scene) -> str:
     return f"v{fields.VERSION}.{body.decode()}{zlib.crc32(body):08x}"
 
 
-def decode(text: str, max_side: int = MAX_SIDE) -> Scene:
-    """The scene in a URL or its fragment, alone or among other text. Nothing is fetched."""
+def decode(text: str, max_side: int = MAX_SIDE, like: Scene | None = None) -> Scene:
+    """The scene in a URL or its fragment, alone or among other text. Nothing is fetched.
+
+    If it has the graph of `like`, it shares that, since a city takes a second to read.
+    """
     check_bytes(len(text), "This link")
     body = _body_in(text)
     with inside("This link cannot be opened"):
@@ -78,9 +85,18 @@ def decode(text: str, max_side: int = MAX_SIDE) -> Scene:
         given = as_object(parse_json(header.decode(errors="replace")))
         if (layout := given.pop("map", None)) == "graph":
             text = inflate(rest, MAX_FILE_BYTES, packing.RAW_DEFLATE)[0].decode(errors="replace")
+            if like and isinstance(like.world, Graph) and _text_of(like) == text:
+                return fields.read_graph_scene(given, like.graph_text, like.world)
             return fields.read_graph_scene(given, text)
         grid = packing.unpack(layout, rest, fields.read_legend(given), max_side)
         return fields.read_scene(given, grid)
+
+
+def _text_of(scene: Scene) -> str:
+    from pathcore.formats.graph_text import write_any_ends
+
+    graph: Any = scene.world
+    return write_any_ends(graph, graph.version, scene.graph_text)
 
 
 @lru_cache(maxsize=1)  # the page saves a city again with each change of algorithm

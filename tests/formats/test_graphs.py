@@ -177,3 +177,7 @@ def test_a_map_with_an_arrow_in_its_title_is_still_a_map():
 def test_a_city():
     graph = load(shared_file("data/roads/chicago-edges.csv")).world
     assert (graph.node_count, len(graph.edges), len(graph.given_positions)) == (12982, 39018, 12982)
+
+
+def test_a_graph_that_names_no_goal_gets_one_that_can_be_reached():
+    assert graph_text.read("S -> A\nA -> B\nZ -> S").goal == "B"

@@ -9,7 +9,7 @@ from workbench.model.graphs.samples import graph_named, graph_names
 from workbench.model.search.table import Table
 
 from pathcore import InputError, check_heuristic
-from pathcore.formats import link
+from pathcore.formats import graph_text, link
 from tests.workbench.bench import Tab, field
 
 EXAM = "start S\ngoal G\nS -> A 1  # cheap\nA -> G 5\nS -> G 9\n"
@@ -75,6 +75,18 @@ def test_the_start_follows_its_new_name_and_cannot_be_erased():
         editor.remove("Old Mill")
     with pytest.raises(InputError, match="already"):
         editor.rename("A", "G")
+
+
+def test_moving_the_start_and_undoing_it_neither_write_the_graph_nor_read_it(monkeypatch):
+    tab, editor = typed()
+    monkeypatch.setattr(graph_text, "_facts_of", None)
+    monkeypatch.setattr(graph_text, "read_despite_mistakes", None)
+    editor.set_start("A")
+    moved = tab.document.link
+    tab.document.undo()
+    assert tab.scene.start == "S"
+    monkeypatch.undo()
+    assert graph_text.write(link.decode(moved)) == EXAM.replace("start S", "start A")
 
 
 def test_compare_the_table_and_a_users_own_search():

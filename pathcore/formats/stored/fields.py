@@ -34,6 +34,7 @@ from pathcore.limits import MAX_TERRAINS
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.cells import Cell
 from pathcore.world.grid import Grid, Portal
+from pathcore.world.network import Graph
 from pathcore.world.rules import TILINGS
 from pathcore.world.terrain import DEFAULT_TERRAINS, FLIER, MOVEMENT_TYPES, MovementType, Terrain
 
@@ -160,7 +161,7 @@ SCENE_FIELDS = {
     "lesson": TEXT,
     "step": optional(WHOLE),
 }
-# A graph's text holds its start and goals.
+# A graph's text holds its start and goals. The fields `start` and `goals` overrule it.
 _OF_A_GRAPH = ("title", "caption", "algorithm", "options", "panes", "show_tree", "predict")
 GRAPH_FIELDS = {name: SCENE_FIELDS[name] for name in (*_OF_A_GRAPH, "lesson", "step")}
 GRAPH_FIELDS["mode"] = one_of(("explore", "compare"))
@@ -234,21 +235,25 @@ def write_scene(scene: Scene) -> dict[str, Any]:
     return written
 
 
-def write_graph_scene(scene: Scene) -> tuple[dict[str, Any], str]:
-    """The same for a scene on a graph, with the graph as text."""
-    from pathcore.formats.graph_text import write
-
+def write_graph_scene(scene: Scene) -> dict[str, Any]:
+    """The same for a scene on a graph."""
     written = write_fields(scene, GRAPH_FIELDS)
     read_fields(written, GRAPH_FIELDS, Grid(1, 1))
-    return written, write(scene)
+    return written
 
 
-def read_graph_scene(given: dict[str, Any], text: str) -> Scene:
+def read_graph_scene(given: dict[str, Any], text: str, graph: Graph | None = None) -> Scene:
+    """Given the `graph`, it does not read the text."""
     from pathcore.formats.graph_text import read_despite_mistakes
 
     with inside("graph"):
-        scene = read_despite_mistakes(text)
-    return replace(scene, **read_fields(given, GRAPH_FIELDS, Grid(1, 1)))
+        scene = read_despite_mistakes(text) if graph is None else Scene(graph, graph_text=text)
+    values = read_fields(given, GRAPH_FIELDS | {"start": TEXT, "goals": list_of(TEXT)}, Grid(1, 1))
+    if "start" in values:
+        values["start"] = scene.world.node(values["start"], "start")
+    if goals := [scene.world.node(goal, "goal") for goal in values.pop("goals", ())]:
+        values |= {"goal": goals[0], "more_goals": goals[1:]}
+    return replace(scene, **values)
 
 
 def read_scene(given: dict[str, Any], grid: Grid) -> Scene:

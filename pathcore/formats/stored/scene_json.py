@@ -55,8 +55,10 @@ def dumps(scene: Scene) -> str:
             "fences": _FENCES.write(grid.fences),
         }
     else:
-        written, text = fields.write_graph_scene(scene)
-        given, tables = given | written, {"graph": text.split("\n")[:-1]}
+        from pathcore.formats.graph_text import write
+
+        given |= fields.write_graph_scene(scene)
+        tables = {"graph": write(scene).split("\n")[:-1]}
     lines = [f'"{name}": {_spelled(value)}' for name, value in given.items()]
     for name, rows in tables.items():
         if rows:

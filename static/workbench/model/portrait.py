@@ -6,17 +6,16 @@ from pathcore import InputError
 from pathcore.api.drawing.picture import draw
 from pathcore.api.drawing.request import Layer
 from workbench.model.session import Session
-from workbench.model.storage.document import decode
+from workbench.model.storage.document import LONGEST_PICTURED, decode
 
 MOST_CELLS_UNNOTICED = 512 * 512  # a larger map would drop frames, so it waits for the user to go
 MOST_CELLS = 1024 * 1024
-LONGEST_LINK = 300_000  # a city's takes seconds to read
 
 
 def portrait(session: Session, link: str, is_dark: bool, is_leaving: bool) -> str | None:
     """As JSON. The map is taken from its link, so that a stroke under way is no part of it."""
     most_cells = MOST_CELLS if is_leaving else MOST_CELLS_UNNOTICED
-    if session.scene.world.node_count > most_cells or len(link) > LONGEST_LINK:
+    if session.scene.world.node_count > most_cells or len(link) > LONGEST_PICTURED:
         return None
     scene, searches = decode(link), session.searches
     shown = None if searches.solver.is_busy else session.panes[0].shown

@@ -26,6 +26,7 @@ from workbench.model.storage.map_store import MapStore
 from workbench.model.storage.store import Record, Storage, Store, new_id
 
 HISTORIES_KEPT = 5  # of maps that the tab has left, in case it comes back
+LONGEST_PICTURED = 300_000  # characters of a link: a city's takes seconds to read
 
 # A scene's fields. Settings outlast its world, and are no work. Words are work that Undo leaves
 # alone. All the rest are edits.
@@ -210,17 +211,18 @@ class Document:
     def undo(self, is_redo: bool = False) -> None:
         if state := self._history.step(self.link, is_redo):
             self._notices.say("")
-            self._put(self._in_place(decode(state)))
+            self._put(self._in_place(state))
             self._commit(is_undoable=False)
 
     def _revert(self) -> None:
         """Drop whatever was edited since the last commit."""
         if self._uncommitted:
-            self._put(self._in_place(decode(self.link)))
+            self._put(self._in_place(self.link))
             self._uncommitted = set()
 
-    def _in_place(self, scene: Scene) -> Scene:
-        """With the open world made like its own, if it can be, so that searches can be repaired."""
+    def _in_place(self, state: str) -> Scene:
+        """A link's scene. The open world is made like its own, so that searches can be repaired."""
+        scene = decode(state, like=self.scene)
         if not (world := self.scene.world).can_copy_from(scene.world):
             return scene
         world.copy_from(scene.world)
@@ -363,8 +365,8 @@ def name_of(scene: Scene) -> str:
     return scene.title or "Untitled"
 
 
-def decode(text: str) -> Scene:
-    return link.decode(text, max_side=MAX_PAGE_SIDE)
+def decode(text: str, like: Scene | None = None) -> Scene:
+    return link.decode(text, MAX_PAGE_SIDE, like)
 
 
 def scene_of(saved: Record) -> Scene:

@@ -24,7 +24,7 @@ from workbench.dom import (
     set_text,
 )
 from workbench.model.changes import Topic
-from workbench.model.storage.document import decode, name_of
+from workbench.model.storage.document import LONGEST_PICTURED, decode, name_of
 from workbench.model.storage.store import Record
 from workbench.panels.editing.mapmaker import thumbnail
 from workbench.panels.panel import Panel
@@ -70,7 +70,7 @@ class SavedMaps(Panel):
         if rows and not await browser.is_storage_kept() and by_id("keeping"):
             set_text("keeping", MAY_BE_CLEARED)
         for saved, line in zip(saved_maps, rows, strict=True):
-            if line.isConnected:
+            if line.isConnected and len(saved.text) <= LONGEST_PICTURED:
                 self._add_picture(saved, line)
                 await asyncio.sleep(0)  # a large map takes a while, and the list is of use already
 
