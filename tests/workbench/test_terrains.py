@@ -13,36 +13,42 @@ def tab():
     tab = Tab(field(3, 1))
     terrains.add(tab.session, " Lava ", 9)
     tab.drag((1, 0))
-    salamander = MovementType("salamander", {"lava": 2})
+    salamander = MovementType("salamander", {"Lava": 2})
     tab.scene.units = [Unit((0, 0), movement=salamander)]
     tab.session.panes.set_option("movement", salamander)
     return tab
 
 
 def test_a_renamed_terrain_keeps_its_cells_its_prices_and_the_brush(tab):
-    terrains.rename(tab.session, "lava", "Magma")
-    assert tab.session.tools.tool == "magma"
+    terrains.rename(tab.session, "Lava", "Hot MUD")
+    assert tab.session.tools.tool == "Hot MUD"
     tab.reload()
-    assert (tab.scene.grid.terrain_at((1, 0)), tab.result.cost) == ("magma", 3)
-    assert tab.scene.units[0].movement.costs == (("magma", 2),)
+    assert (tab.scene.grid.terrain_at((1, 0)), tab.result.cost) == ("Hot MUD", 3)
+    assert tab.scene.units[0].movement.costs == (("Hot MUD", 2),)
     with pytest.raises(InputError, match="already"):
-        terrains.rename(tab.session, "magma", "Swamp")
+        terrains.rename(tab.session, "Hot MUD", "Swamp")
+
+
+def test_a_terrain_keeps_its_capitals_and_can_change_them_alone(tab):
+    terrains.rename(tab.session, "Lava", "lAVA")
+    labels = [terrains.label_of(terrain) for terrain in tab.scene.grid.terrains]
+    assert (labels[0], labels[-1]) == ("Ground", "lAVA")
 
 
 def test_a_removed_terrain_leaves_ground_until_undone(tab):
-    terrains.remove(tab.session, "lava")
+    terrains.remove(tab.session, "Lava")
     tab.settle()
     assert (tab.scene.grid.to_text(), tab.result.cost, tab.session.tools.tool) == ("...", 2, "wall")
     tab.session.document.undo()
-    assert tab.scene.grid.terrain_at((1, 0)) == "lava"
+    assert tab.scene.grid.terrain_at((1, 0)) == "Lava"
 
 
-@pytest.mark.parametrize("new_name", ["magma", None])
+@pytest.mark.parametrize("new_name", ["Hot MUD", None])
 def test_undo_and_redo_take_the_routes_prices_with_them(tab, new_name):
     if new_name:
-        terrains.rename(tab.session, "lava", new_name)
+        terrains.rename(tab.session, "Lava", new_name)
     else:
-        terrains.remove(tab.session, "lava")
+        terrains.remove(tab.session, "Lava")
     for forward, cost in (False, 3), (True, 3 if new_name else 2):
         tab.session.document.undo(forward)
         tab.settle()
@@ -57,6 +63,6 @@ def test_a_map_without_the_terrain_drops_its_price(tab):
 
 def test_opacity_is_saved(tab):
     assert can_see(tab.scene.grid, (0, 0), (2, 0))
-    terrains.set_opaque(tab.session, "lava", True)
+    terrains.set_opaque(tab.session, "Lava", True)
     tab.reload()
     assert not can_see(tab.scene.grid, (0, 0), (2, 0))

@@ -27,6 +27,7 @@ from workbench.dom import (
 )
 from workbench.model.changes import Topic
 from workbench.model.editing.editor import COSTLIER_BY
+from workbench.model.editing.terrains import label_of
 from workbench.model.editing.tools import STEP_TOOLS, TACTICS_TOOLS
 from workbench.panels.editing.toolbar import Toolbar
 from workbench.panels.panel import Panel
@@ -196,10 +197,10 @@ class Brushes(Panel):
             price = "∞" if terrain.cost == math.inf else f"{terrain.cost:g}"
             parts = (
                 swatch(kind, terrain, theme),
-                element("span", terrain.name.capitalize()),
+                element("span", label_of(terrain)),
                 element("span", price, class_="price"),
             )
-            title = f"{terrain.name.capitalize()}: "
+            title = f"{label_of(terrain)}: "
             title += f"costs {price} to enter" if price != "∞" else "impassable"
             brushes.append(
                 button(

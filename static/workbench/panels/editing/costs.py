@@ -51,7 +51,7 @@ class Costs(Panel):
 
     def _row(self, kind: int) -> Any:
         terrain = self.session.scene.grid.terrains[kind]
-        label, is_own = terrain.name.capitalize(), kind >= len(DEFAULT_TERRAINS)
+        label, is_own = terrains.label_of(terrain), kind >= len(DEFAULT_TERRAINS)
 
         def control(part: str, description: str) -> dict[str, Any]:
             return {

@@ -22,6 +22,7 @@ from workbench.dom import (
     typed_number,
 )
 from workbench.model.changes import Topic
+from workbench.model.editing.terrains import label_of
 from workbench.model.tactics.reach import MAX_ATTACK
 from workbench.panels.panel import Panel
 
@@ -186,7 +187,7 @@ class Tactics(Panel):
             if kind not in (PLAIN, WALL):
                 cost = dict(movement.costs).get(terrain.name, movement.default or terrain.cost)
                 box = _number("own_cost", f"own-cost-{kind}", terrain.name, cost, "impassable")
-                controls.append(field(terrain.name.capitalize(), box))
+                controls.append(field(label_of(terrain), box))
         for name, label in {} if movement.flies else LIMITS.items():
             box = _number("limit", f"piece-{name}", name, getattr(movement, name), "any height")
             controls.append(field(label, box))
