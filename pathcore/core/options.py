@@ -15,7 +15,7 @@ from pathcore.limits import MAX_HEIGHT, MAX_SIDE
 from pathcore.world.cells import Cell, one_or_many, whole_cell
 from pathcore.world.grid import Grid
 from pathcore.world.rules import DIAGONAL_RULES
-from pathcore.world.terrain import WALKER, MovementType, checked_amount, movement_type
+from pathcore.world.terrain import WALKER, MovementType, checked_amount, movement_type, span_of
 
 HEURISTICS = ("octile", "manhattan", "euclidean", "chebyshev", "zero", "landmarks")
 SQUARE_HEURISTICS = ("octile", "manhattan", "chebyshev")  # meaningless on hexagons
@@ -83,8 +83,7 @@ class Option:
                 return math.inf
             if self.low <= number <= min(self.high, 1e300):
                 return int(number) if is_whole else float(number)
-        span = f"from {self.low:g} to {self.high:g}" if self.high < math.inf else f"≥ {self.low:g}"
-        raise self._error(value, f"a {'whole ' * is_whole}number {span}")
+        raise self._error(value, f"a {'whole ' * is_whole}number {span_of(self.low, self.high)}")
 
     def _error(self, value: object, wanted: str) -> InputError:
         return InputError(

@@ -41,18 +41,22 @@ def checked_cost(cost: object, owner: str) -> float:
     return amount
 
 
+def span_of(low: float, high: float) -> str:
+    return f"from {low:,.12g} to {high:,.12g}" if high < math.inf else f"of {low:,.12g} or more"
+
+
 def checked_number(value: Any, option: str, low: float = 0, high: float = math.inf) -> float:
     """The value of an option as a float from `low` to `high`."""
     is_number: bool = isinstance(value, Real) and not isinstance(value, bool)
     if not is_number or not low <= value <= high:
-        span = "from {low:g} to {high:g}" if high < math.inf else "of {low:g} or more"
         raise InputError(
             "bad-number",
-            "{option}={value:short} will not do. Give a number " + span + ".",
+            "{option}={value:short} will not do. Give a number {span}.",
             option=option,
             value=value,
             low=low,
             high=high,
+            span=span_of(low, high),
         )
     return float(value) if value <= MAX_COST else math.inf
 

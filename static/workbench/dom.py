@@ -8,6 +8,8 @@ from pyodide.ffi import create_proxy, to_js
 
 from pathcore import InputError
 
+LARGEST_NUMBER = 1e15  # that a box takes
+
 Handler = Callable[[Any], object]
 
 
@@ -95,7 +97,12 @@ def typed_number(control: Any) -> float | None:
     """What a number box holds, or None if it is empty. The browser gives "" for nonsense too."""
     if control.validity.badInput:
         raise InputError("not-a-number", "That is not a number, so nothing was changed.")
-    return float(control.value) if control.value else None
+    if not control.value:
+        return None
+    if (number := float(control.value)) and not 1 / LARGEST_NUMBER < abs(number) < LARGEST_NUMBER:
+        sentence = "That number is too {size}, so nothing was changed."
+        raise InputError("extreme-number", sentence, size="large" if abs(number) > 1 else "small")
+    return number
 
 
 def choices(labels: dict[str, str], chosen: object) -> list[Any]:

@@ -48,7 +48,7 @@ def test_drawing_by_mouse_and_by_keyboard(bench):
     bench.tool("@edge")
     bench.drag("S", "A")
     bench.enter("#edge-cost", -1)
-    assert (page.input_value("#edge-cost"), "0 or more" in bench.message) == ("1", True)
+    assert (page.input_value("#edge-cost"), "cannot be -1." in bench.message) == ("1", True)
     bench.enter("#edge-cost", 3)
     page.focus("#map")
     bench.point("A")

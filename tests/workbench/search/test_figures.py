@@ -134,7 +134,7 @@ def test_the_table_holds_each_panes_own_search():
 def test_errors_are_worded_with_the_pages_labels():
     with pytest.raises(InputError) as raised:
         Tab(field()).session.panes.set_option("max_expansions", -1)
-    assert worded(raised.value.message) == "“Expansion limit” must be a whole number ≥ 0."
+    assert worded(raised.value.message) == "“Expansion limit” must be a whole number of 0 or more."
     tab = Tab(field(algorithm="theta", options={"diagonals": "corner"}))
     heading, _ = wording.pane_heading(0, tab.session.panes[0])
     assert heading == "A · Theta*, diagonals: may cut a corner"

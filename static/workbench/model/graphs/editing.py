@@ -7,6 +7,7 @@ from typing import Any
 from pathcore import Graph, InputError
 from pathcore.formats import graph_text
 from pathcore.world.cells import Point
+from pathcore.world.terrain import checked_amount
 from workbench.model.storage.document import Document
 
 
@@ -57,8 +58,7 @@ class GraphEditor:
         self._finish(start=start, goal=goal, more_goals=more)
 
     def set_h(self, node: Any, h: float) -> None:
-        _check_amount("h", h)
-        self.graph.set_h(node, h)
+        self.graph.set_h(node, checked_amount(h, "h"))
         self._finish()
 
     def set_start(self, node: Any) -> None:
@@ -75,7 +75,7 @@ class GraphEditor:
         """With no `cost`, an edge that is there keeps its own, and a new one costs 1."""
         edges = self.graph.edges
         cost = edges.get((tail, head), edges.get((head, tail), 1)) if cost is None else cost
-        _check_amount("A cost", cost)
+        checked_amount(cost, "A cost")
         self._pinned().add_edge(tail, head, cost, both_ways)
         self._finish()
 
@@ -126,8 +126,3 @@ class GraphEditor:
         self._document.change(**ends)
         if graph_text.mistakes_in(self._document.scene.graph_text):  # one may now make sense
             self.type(self.text)
-
-
-def _check_amount(what: str, value: float) -> None:
-    if not 0 <= value < 1e15:
-        raise InputError("bad-amount", "{what} must be a number, 0 or more.", what=what)

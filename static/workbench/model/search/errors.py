@@ -22,7 +22,16 @@ VALUE_LABELS = {
 # Where the library speaks of arguments, the page speaks of its own controls.
 TEMPLATES = {
     "bad-option-value": "{option} must be {wanted}.",
-    "bad-number": "{option} must be a number from {low:g} to {high:g}.",
+    "bad-number": "{option} cannot be {value}. Give a number {span}.",
+    "bad-amount": "{what} cannot be {value}. Give 0, or a positive number of ordinary size.",
+    "cost-too-small": "The cost of {owner} is too small. Scale the costs up.",
+    "cost-too-large": "A cost is too large. Scale the costs down.",
+    "bad-cell-size": "Pixels per cell must be from 1 to 10,000.",
+    "picture-too-large": "This picture is {width} × {height} pixels, and a map may have {limit} × "
+    "{limit} cells. Pixels per cell must be {least} or more.",
+    "tree-too-large": "This tree has more than {limit:,} nodes. Go back to an earlier step.",
+    "unknown-symbol": "Line {line}, column {column}: “{symbol}” is not a terrain.",
+    "not-a-scene": "This JSON is neither a scene, a Tiled map nor an LDtk project.",
     "not-whole": "{option} must be a whole number, 0 or more.",
     "grids-only": "{algorithm} works on maps only, and not on graphs.",
     "one-goal-only": "{algorithm} takes one goal, and this scene has more.",
@@ -54,7 +63,10 @@ def worded(message: str) -> str:
     fields = {name: _labelled(name, value) for name, value in message.fields.items()}
     if message.code == "diagonals-unsupported":
         fields["rule"] = value_label(fields["rule"])
-    return str(Message(message.code, TEMPLATES.get(message.code, message.template), **fields))
+    template = message.template
+    if message.code in TEMPLATES:
+        template = "{context}: " * ("context" in fields) + TEMPLATES[message.code]
+    return str(Message(message.code, template, **fields))
 
 
 def error_notice(error: Message | None, setup: Setup, scene: Scene) -> Notice | None:
@@ -114,6 +126,8 @@ def _labelled(field: str, value: Any) -> Any:
         return MARKS.get(value) or f"“{OPTIONS[value].label}”"
     if field == "algorithm" and value in ALGORITHMS:
         return ALGORITHMS[value].title
+    if field == "value" and isinstance(value, float) and abs(value) < 1e15 and value.is_integer():
+        return int(value)
     if field == "able":
         return [_labelled("algorithm", name) for name in value]
     return value
