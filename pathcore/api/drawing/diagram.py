@@ -4,6 +4,7 @@ The page draws from the same sheets as `draw` does.
 """
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +37,7 @@ EDGE = 4.0  # the usual length of an edge on the plane
 MOST_LABELLED = 400  # nodes
 WIDEST_INSIDE = 1.9  # of a name that fits in its node, in units of the font's size
 LONGEST_NAME = 40
+NOTE_LETTER = 0.62  # the width of a letter of a note, in units of the font's size
 
 
 @dataclass
@@ -47,6 +49,7 @@ class Diagram:
     has_arrow: NDArray[np.bool_]
     is_paired: NDArray[np.bool_]  # with a line the other way, so that each keeps to its right
     unit: float = 1.0  # of the graph's own positions, to a unit of the plane
+    room: float = EDGE * 0.8  # for a note, on the plane. A wider one is cut down to its f.
 
     @classmethod
     def of(cls, graph: Graph, unit: float | None = None) -> "Diagram":
@@ -98,17 +101,28 @@ class Diagram:
         return np.stack([tails + along + aside, heads - along * 1.1 + aside], axis=1)
 
     def cost_spots(self, lines: Indices, sheet: Sheet) -> Points:
-        """Off centre on an arrow, so that two which cross do not put their costs on each other."""
-        tails, heads = self.segments(lines, radius := self.radius_on(sheet)).transpose(1, 0, 2)
-        share = np.where(self.has_arrow[lines], 0.42, 0.5)[:, None]
+        """Beside each line, at the first of some places that is clear of its ends' labels."""
+        radius, size = self.radius_on(sheet), font_at(sheet.scale)
+        tails, heads = self.segments(lines, radius).transpose(1, 0, 2)
         right = (heads - tails)[:, ::-1] * (-1, 1)
         right /= np.maximum(np.hypot(*right.T), 1e-9)[:, None]
-        is_left = ~self.is_paired[lines] & (right[:, 1] > 0)  # a lone line has its cost above it
-        aside = right * np.where(is_left, -1, 1)[:, None] * (1.05, 0.7) * font_at(sheet.scale)
-        is_loop = self.ends[lines, :1] == self.ends[lines, 1:]
-        return np.asarray(
-            tails + (heads - tails) * share + aside + is_loop * (radius * 1.9, -radius * 1.9)
+        is_paired = self.is_paired[lines, None]
+        aside = np.where(is_paired | (right[:, 1:] <= 0), right, -right) * (1.05, 0.7) * size
+        # Off centre on an arrow, so that two which cross do not put their costs on each other.
+        middle = np.where(self.has_arrow[lines], 0.42, 0.5)[:, None]
+        spots = np.stack(
+            [
+                tails + (heads - tails) * (middle + shift) + side
+                for shift in (0, 0.12, -0.12, 0.24, -0.24)
+                for side in (aside, np.where(is_paired, aside, -aside))
+            ]
         )
+        offsets = spots[:, :, None] - self.points[self.ends[lines]]  # [place, line, end]
+        gaps = abs(offsets) - (size * (2.6 if self.has_names_inside else 4), radius + size * 1.9)
+        clearance = gaps.max(axis=3).min(axis=2).clip(max=0)
+        is_loop = self.ends[lines, :1] == self.ends[lines, 1:]
+        best = spots[clearance.argmax(axis=0), np.arange(len(lines))]
+        return np.asarray(best + is_loop * (radius * 1.9, -radius * 1.9))
 
 
 def has_room_for_labels(scale: float, nodes_in_view: int) -> bool:
@@ -116,7 +130,7 @@ def has_room_for_labels(scale: float, nodes_in_view: int) -> bool:
 
 
 def font_at(scale: float) -> float:
-    return min(max(0.36 * scale, 10.5), 13) / scale
+    return min(max(0.38 * scale, 9.5), 13) / scale
 
 
 def draw_lines(
@@ -141,6 +155,9 @@ def draw_costs(
     sheet: Sheet, diagram: Diagram, lines: Indices, colour: str = "", frames: range = ALWAYS
 ) -> None:
     if sheet.is_detailed:
+        tails, heads = diagram.points[diagram.ends[lines]].transpose(1, 0, 2)
+        is_hidden = np.hypot(*(heads - tails).T) < 3 * diagram.radius_on(sheet)
+        lines = lines[~is_hidden | (tails == heads).all(axis=1)]
         costs = [diagram.costs[line] for line in lines.tolist()]
         texts = ["" if math.isnan(cost) else number(cost) for cost in costs]
         at, halo = diagram.cost_spots(lines, sheet), sheet.palette.paper
@@ -171,6 +188,9 @@ def draw_nodes(
     if not is_near:
         return
     size, style = font_at(sheet.scale), dict[str, Any](frames=frames, halo=palette.paper)
+    is_on_another = (abs(points[:, None] - points) < (2 * size, size)).all(axis=2)
+    has_room = ~np.triu(is_on_another, 1).any(axis=0)  # of a huddle, only the first is labelled
+    nodes, points = nodes[has_room], points[has_room]
     names = [diagram.names[node] for node in nodes.tolist()]
     if diagram.has_names_inside:
         sheet.write(names, points, size * 1.1, is_bold=True, frames=frames)
@@ -181,6 +201,8 @@ def draw_nodes(
             at = points - (0, radius + size * (0.8 + 1.1 * row))
             sheet.write(texts, at, size, is_bold=True, **style)
     notes = list(map(note, nodes.tolist()))
+    if max(map(len, notes), default=0) * NOTE_LETTER * size > diagram.room:
+        notes = [re.sub(".*[+].*=", "f=", text) for text in notes]
     sheet.write(notes, points + (0, radius + size * 0.9), size * 0.92, palette.graph, **style)
 
 
@@ -229,7 +251,9 @@ def number(value: float) -> str:
     return f"{value:.0f}" if 1e4 <= abs(value) < 1e7 else f"{value:.4g}"
 
 
-def tidy_tree(parents: Sequence[int], names: list[str], costs: Iterable[float]) -> Diagram:
+def tidy_tree(
+    parents: Sequence[int], names: list[str], costs: Iterable[float], longest_note: int = 0
+) -> Diagram:
     """Leaves side by side, and each parent above the middle of its children, which follow it.
 
     A root has a negative parent.
@@ -237,7 +261,7 @@ def tidy_tree(parents: Sequence[int], names: list[str], costs: Iterable[float]) 
     children: dict[int, list[int]] = {}
     for node, parent in enumerate(parents):
         children.setdefault(max(parent, -1), []).append(node)
-    across = max(max(map(_width_of_name, names), default=0) * 0.46, 2.2)
+    across = max(max(map(_width_of_name, names), default=0) * 0.46, longest_note * 0.33, 2.2)
     down = 2.7 + 0.45 * max((name.count("\n") for name in names), default=0)
     points, leaves, stack = np.zeros((len(parents), 2)), 0, children.get(-1, [])[::-1]
     while stack:
@@ -251,7 +275,7 @@ def tidy_tree(parents: Sequence[int], names: list[str], costs: Iterable[float]) 
     never = np.zeros(len(ends), np.bool_)
     costs = [cost for cost, parent in zip(costs, parents, strict=True) if parent >= 0]
     costs = [math.nan] * len(costs) if set(costs) == {1} else costs
-    return Diagram(points, names, ends, costs, never, never)
+    return Diagram(points, names, ends, costs, never, never, room=across)
 
 
 def _clipped(text: str) -> str:

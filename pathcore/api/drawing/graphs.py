@@ -108,8 +108,8 @@ def draw_graph_search(
     else:
         parts.draw_way(sheet, way, palette.route + ("8c" if is_over else "59"), 7, frames)
         parts.draw_lines(sheet, diagram, lines, frames=frames)
-        parts.draw_costs(sheet, diagram, lines, frames=frames)
         parts.draw_nodes(sheet, diagram, nodes, paints[nodes], note, frames)
+        parts.draw_costs(sheet, diagram, lines, frames=frames)
 
 
 class SearchTree:
@@ -138,9 +138,11 @@ class SearchTree:
             if recording.kind[event] == EXPAND:
                 expanded[entry] = waiting.pop(entry)
                 self._expanded_at[expanded[entry]] = event
-        self._facts = facts = list(map(replay.facts_of, self.events))
+        facts = list(map(replay.facts_of, self.events))
         steps = (fact.g - facts[up].g for fact, up in zip(facts, self._parents, strict=True))
-        self.diagram = tidy_tree(self._parents, [str(label(fact.node)) for fact in facts], steps)
+        names = [str(label(fact.node)) for fact in facts]
+        self._notes = [note_of(fact, recording.has_h) for fact in facts]
+        self.diagram = tidy_tree(self._parents, names, steps, max(map(len, self._notes), default=0))
 
     @property
     def newest(self) -> Points:
@@ -164,10 +166,7 @@ class SearchTree:
             sheet, diagram, diagram.points[way[:1]], sheet.palette.route, frames=frames
         )
         parts.draw_costs(sheet, diagram, lines, frames=frames)
-
-        def note(node: int) -> str:
-            return note_of(self._facts[node], replay.recording.has_h)
-
+        note = self._notes.__getitem__
         parts.draw_nodes(sheet, diagram, nodes, paints[nodes].astype(np.uint8), note, frames)
         if sheet.is_detailed:  # the order of expansion
             radius = diagram.radius_on(sheet)

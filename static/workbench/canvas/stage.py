@@ -15,9 +15,9 @@ from workbench.model.changes import Topic
 from workbench.model.session import Session
 from workbench.model.viewport import MARGIN, Viewport
 
-LABEL_HEIGHT = 46  # of a pane's heading, when there are several
-MIN_HEADING_WIDTH = 260
-CONTROLS_HEIGHT = 40  # the buttons that float over the bottom of the canvas
+TWO_LINES, ONE_LINE = 46, 30  # the height of a pane's heading, when there are several
+MIN_HEADING_WIDTH, ROOM_FOR_ONE_LINE = 260, 380
+CONTROLS = 40  # pixels for the buttons that float over the bottom of the canvas, or its right side
 GUTTER = 8  # pixels between the worlds of two panes
 
 
@@ -32,7 +32,7 @@ class Stage:
         self.origins: list[Point] = [(0, 0)]  # of the panes
         self.is_embedded = is_embedded()
         self._highlights = Highlights()
-        self._heading_shift = 0, 0
+        self._heading_shift, self._heading_height = (0, 0), 0
 
     @property
     def view(self) -> View:
@@ -71,46 +71,60 @@ class Stage:
             self.camera.fit()
         if len(self.origins) > 1:
             camera, (left, top, *_) = self.camera, self.camera.extent
-            across = min(camera.x + left - GUTTER / 2, camera.width - MIN_HEADING_WIDTH)
+            least = ROOM_FOR_ONE_LINE if self._heading_height == ONE_LINE else MIN_HEADING_WIDTH
+            across = min(camera.x + left - GUTTER / 2, camera.width - least)
             shift = max(round(across), 0), max(round(camera.y + top), 0)
             if shift != self._heading_shift:
                 self._heading_shift = shift
                 self.session.touch("layout")
 
     def _lay_out(self) -> None:
-        """Arrange the panes in whichever way shows the map largest."""
-        count, (width, height) = len(self.session.panes), self.size
-        label, controls = LABEL_HEIGHT * (count > 1), CONTROLS_HEIGHT * (not self.is_embedded)
-        height -= controls * (count > 1)
+        """Arrange the panes and the buttons in whichever way shows the map largest."""
+        count, controls = len(self.session.panes), CONTROLS * (not self.is_embedded)
         self.camera.bottom_inset = controls * (count == 1)
         self.camera.max_margin = MARGIN if count == 1 else GUTTER
-
-        def pane_size(columns: int) -> Point:
-            return width // columns, height // -(-count // columns) - label
-
         left, top, right, bottom = self.camera.extent
-        aspect = (right - left) / (bottom - top)
-        columns = max(
-            range(1, count + 1), key=lambda n: min(pane_size(n)[0], pane_size(n)[1] * aspect)
-        )
-        across, down = pane_size(columns)
+        layouts = [
+            (columns, is_upright)
+            for columns in range(1, count + 1)
+            for is_upright in (False, True)[: 1 + (count > 1)]
+        ]
+
+        def pane(columns: int, is_upright: bool) -> tuple[float, float, int]:
+            """Its width and height, and the height of its heading."""
+            if count == 1:
+                return *self.size, 0
+            across = (self.size[0] - controls * is_upright) // columns
+            down = (self.size[1] - controls * (not is_upright)) // -(-count // columns)
+            heading = TWO_LINES if across < ROOM_FOR_ONE_LINE else ONE_LINE
+            return across, down - heading, heading
+
+        def scale(layout: tuple[int, bool]) -> float:
+            across, down, _ = pane(*layout)
+            return min(across / (right - left), down / (bottom - top))
+
+        columns, is_upright = max(layouts, key=scale)
+        across, down, heading = pane(columns, is_upright)
         self.origins = [
-            (index % columns * across, index // columns * (down + label) + label)
+            (index % columns * across, index // columns * (down + heading) + heading)
             for index in range(count)
         ]
+        self._heading_height, style = heading, self.canvas.parentElement.dataset
+        style.headings = "wide" if heading == ONE_LINE else "narrow"
+        style.controls = "upright" if is_upright else "level"
         self.camera.resize(across, max(down, 20))
 
     def heading_spot(self, pane: int) -> tuple[float, float, float]:
         """The left, top and width of a pane's heading, which sits right on its map."""
         (x, y), (across, down) = self.origins[pane], self._heading_shift
-        return x + across, y + down - LABEL_HEIGHT, self.camera.width - across
+        return x + across, y + down - self._heading_height, self.camera.width - across
 
     def pane_at(self, point: Point) -> int:
         """The last pane that begins above and to the left of a point of the canvas."""
         fits = [
             i
             for i, (x, y) in enumerate(self.origins)
-            if x <= point[0] and y - LABEL_HEIGHT <= point[1]
+            if x <= point[0] and y - self._heading_height <= point[1]
         ]
         return fits[-1] if fits else 0
 

@@ -58,7 +58,8 @@ def settings_of(setup: Setup) -> str:
         if isinstance(value, bool):
             parts.append(label if value else f"{label}: off")
         else:
-            parts.append(f"{label}{':' * isinstance(value, str)} {value_label(value).lower()}")
+            shown = value_label(value)
+            parts.append(f"{label}{':' * isinstance(value, str)} {shown[:1].lower()}{shown[1:]}")
     return ", ".join(parts + ["your heuristic"] * bool(setup.expression))
 
 

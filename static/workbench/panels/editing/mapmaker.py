@@ -105,11 +105,10 @@ class MapMaker(Panel):
             "Generate",
             element("h3", "A map", class_="heading"),
             self._shape_fields(field("Seed", seed)),
-            element("div", *cards, blank, class_="cards", style="--card:140px"),
+            element("div", *cards, blank, class_="cards worlds"),
             element("h3", "A graph", class_="heading"),
-            element(
-                "div", *map(self._graph_card, graph_names()), class_="cards", style="--card:140px"
-            ),
+            element("div", *map(self._graph_card, graph_names()), class_="cards worlds"),
+            wide=True,
         )
 
     def _generate(self, control: Any) -> None:

@@ -101,8 +101,8 @@ class Exporting(Panel):
             for index, (left, _) in enumerate(stage.origins):
                 lines = wording.pane_heading(index, session.panes[index])
                 middle, top = left + stage.camera.width / 2, stage.heading_spot(index)[1]
-                spots = [(middle, top + drop) for drop in (16, 34)]
-                pen.write(context, list(lines), spots, stage.theme.text, 13)
+                spots = [(middle, top + drop) for drop in (8, 22)]
+                pen.write(context, list(lines), spots, stage.theme.text, 12)
             session.touch("map")
         stage.canvas.toBlob(create_once_callable(lambda blob: download(name, blob, "image/png")))
         self.dialog.close()

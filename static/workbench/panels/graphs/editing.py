@@ -14,6 +14,7 @@ from workbench.panels.panel import Panel
 
 MOST_LISTED = 4  # mistakes, or faults of h
 SMALL_GRAPH = 60  # nodes: its text is open at first, where there is room
+LARGE_GRAPH = 1000  # nodes: its text is read on leaving the box, and not at each key
 WIDE_SCREEN = "(min-width: 1100px)"
 
 
@@ -32,12 +33,15 @@ class GraphPanel(Panel):
 class GraphText(GraphPanel):
     def bind(self, events: Events) -> None:
         self._box, self._is_open, self._lines = by_id("graph-text"), False, 0
+        self._mode = ""
         events.on("input", graph_text=lambda _: self._type(is_final=False))
         events.on("change", graph_text=lambda _: self._type(is_final=True))
         events.on("click", toggle_text=self._toggle, lay_out=self._lay_out, go_to_line=self._go_to)
 
     def _type(self, is_final: bool) -> None:
         """Each line is one edit."""
+        if self.editor.graph.node_count > LARGE_GRAPH and not is_final:
+            return
         text, lines = self._box.value, self._lines
         self._lines = text.count("\n")
         self.editor.type(text, is_final or self._lines != lines)
@@ -67,7 +71,8 @@ class GraphText(GraphPanel):
 
     def refresh(self, changed: set[Topic]) -> None:
         scene = self.session.scene
-        if "opened" in changed:
+        if "opened" in changed or scene.mode != self._mode:
+            self._mode = scene.mode
             is_plain = not (scene.lesson or scene.predict or self.stage.is_embedded)
             has_room = js.matchMedia(WIDE_SCREEN).matches and scene.mode != "compare"
             self._is_open = is_plain and has_room and scene.world.node_count <= SMALL_GRAPH
