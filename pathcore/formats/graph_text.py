@@ -153,11 +153,7 @@ def _written(graph: Graph, version: int, start: Any, *goals: Any, old: str) -> s
             if key in true or (key[0] in ("h", "node") and key[1] in graph):
                 kept[key] = true.get(key, 0.0 if key[0] == "h" else None)
                 unsaid.pop(key, None)
-        spelled = list(_spelled(kept)) or [""] * bool(line.comment)
-        if kept == line.facts:
-            lines.append(line.text)
-        elif spelled:
-            lines += [f"{spelled[0]}  {line.comment}".strip(), *spelled[1:]]
+        lines += [line.text] if kept == line.facts else _respelled(line, kept)
         ends |= {key[0]: len(lines) for key in kept}
 
     # A new fact follows the last of its kind, or of a kind that comes before it.
@@ -169,6 +165,24 @@ def _written(graph: Graph, version: int, start: Any, *goals: Any, old: str) -> s
         lines[places[kind] : places[kind]] = _spelled(new)
     _check_length(len(lines))
     return "".join(f"{line}\n" for line in lines)
+
+
+def renamed(text: str, old: str, new: str) -> str:
+    """The text with a node's new name. Each line keeps its place and its comment."""
+    lines = []
+    for line in _lines_of(text):
+        facts = {
+            (kind, *(new if name == old else name for name in names)): new if v == old else v
+            for (kind, *names), v in line.facts.items()
+        }
+        lines += [line.text] if facts == line.facts else _respelled(line, facts)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _respelled(line: Line, facts: Facts) -> list[str]:
+    """Other facts in a line's place, with its comment."""
+    first, *rest = list(_spelled(facts)) or [""]
+    return [f"{first}  {line.comment}".strip(), *rest] if first or line.comment else []
 
 
 def _facts_of(graph: Graph, start: Any, goals: tuple[Any, ...]) -> Facts:

@@ -71,6 +71,7 @@ def test_the_start_follows_its_new_name_and_cannot_be_erased():
     editor.rename("S", "Old Mill")
     tab.settle()
     assert tab.result.nodes == ["Old Mill", "A", "G"]
+    assert editor.text.startswith(EXAM.replace("S", '"Old Mill"'))
     with pytest.raises(InputError, match="needs a start"):
         editor.remove("Old Mill")
     with pytest.raises(InputError, match="already"):

@@ -120,6 +120,7 @@ class Diagram:
         offsets = spots[:, :, None] - self.points[self.ends[lines]]  # [place, line, end]
         gaps = abs(offsets) - (size * (2.6 if self.has_names_inside else 4), radius + size * 1.9)
         clearance = gaps.max(axis=3).min(axis=2).clip(max=0)
+        clearance[1::2] -= 0.6 * size  # a cost crosses its line only for a clear gain
         is_loop = self.ends[lines, :1] == self.ends[lines, 1:]
         best = spots[clearance.argmax(axis=0), np.arange(len(lines))]
         return np.asarray(best + is_loop * (radius * 1.9, -radius * 1.9))

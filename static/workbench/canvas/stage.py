@@ -1,7 +1,9 @@
 """The canvas: one to four panes that share a camera. The world's own view draws each."""
 
+from collections.abc import Iterator
+from itertools import product
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 import js
 
@@ -19,6 +21,25 @@ TWO_LINES, ONE_LINE = 46, 30  # the height of a pane's heading, when there are s
 MIN_HEADING_WIDTH, ROOM_FOR_ONE_LINE = 260, 380
 CONTROLS = 40  # pixels for the buttons that float over the bottom of the canvas, or its right side
 GUTTER = 8  # pixels between the worlds of two panes
+
+
+class Layout(NamedTuple):
+    columns: int
+    width: float  # of a pane
+    height: float
+    heading: int
+    has_upright_controls: bool
+
+
+def _layouts(count: int, size: Point, controls: int) -> Iterator[Layout]:
+    """Of several panes. Where two show the map equally large, the first is the better."""
+    for is_upright, heading, columns in product(
+        (False, True), (TWO_LINES, ONE_LINE), range(1, count + 1)
+    ):
+        width = (size[0] - controls * is_upright) // columns
+        height = (size[1] - controls * (not is_upright)) // -(-count // columns) - heading
+        if heading == TWO_LINES or width >= ROOM_FOR_ONE_LINE:
+            yield Layout(columns, width, height, heading, is_upright)
 
 
 class Stage:
@@ -84,27 +105,12 @@ class Stage:
         self.camera.bottom_inset = controls * (count == 1)
         self.camera.max_margin = MARGIN if count == 1 else GUTTER
         left, top, right, bottom = self.camera.extent
-        layouts = [
-            (columns, is_upright)
-            for columns in range(1, count + 1)
-            for is_upright in (False, True)[: 1 + (count > 1)]
-        ]
-
-        def pane(columns: int, is_upright: bool) -> tuple[float, float, int]:
-            """Its width and height, and the height of its heading."""
-            if count == 1:
-                return *self.size, 0
-            across = (self.size[0] - controls * is_upright) // columns
-            down = (self.size[1] - controls * (not is_upright)) // -(-count // columns)
-            heading = TWO_LINES if across < ROOM_FOR_ONE_LINE else ONE_LINE
-            return across, down - heading, heading
-
-        def scale(layout: tuple[int, bool]) -> float:
-            across, down, _ = pane(*layout)
-            return min(across / (right - left), down / (bottom - top))
-
-        columns, is_upright = max(layouts, key=scale)
-        across, down, heading = pane(columns, is_upright)
+        layouts = [Layout(1, *self.size, heading=0, has_upright_controls=False)]
+        if count > 1:
+            layouts = list(_layouts(count, self.size, controls))
+        columns, across, down, heading, is_upright = max(
+            layouts, key=lambda each: min(each.width / (right - left), each.height / (bottom - top))
+        )
         self.origins = [
             (index % columns * across, index // columns * (down + heading) + heading)
             for index in range(count)

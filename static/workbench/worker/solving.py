@@ -1,5 +1,6 @@
 """Answers a Solve: each pane's search first, and only then what takes further searches."""
 
+from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import Any
@@ -91,7 +92,7 @@ class Solving:
             searched = searched._replace(
                 result=result,
                 reachable=self._reachable(run, result),
-                repaired=sum(stats.expanded for stats in repairs) if is_repair else None,
+                repaired=_total(repairs) if is_repair else None,
                 is_tuned=finder.runs_twin(**run.query_options),
                 is_exact=is_exact and "max_expansions" not in run.options and bool(result),
                 is_long=result.stats.query_seconds > LONG,
@@ -196,6 +197,13 @@ def _has_twin(run: Run) -> bool:
     with suppress(InputError):  # the search itself will say why
         return not run.setup.has_code and run.finder(run.scene.world).runs_twin(**run.query_options)
     return False
+
+
+def _total(searches: list[Stats]) -> Stats:
+    details = Counter[str]()
+    for stats in searches:
+        details.update(stats.details)
+    return Stats(sum(stats.expanded for stats in searches), details=dict(details))
 
 
 def _seconds(stats: Stats) -> float:

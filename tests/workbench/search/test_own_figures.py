@@ -86,7 +86,9 @@ def test_a_repair_counts_the_whole_stroke():
         tab.settle()
         counts.append(tab.result.stats.expanded)
     tab.hand.release(is_click=False)
-    assert tab.session.searches.active.searched.repaired == sum(counts) > max(counts)
+    repaired = tab.session.searches.active.searched.repaired
+    assert repaired.expanded == sum(counts) > max(counts)
+    assert repaired.details["cells changed"] == 7
 
 
 def test_a_walk_counts_no_plan_for_an_edit_that_the_unit_cannot_see():

@@ -55,7 +55,8 @@ class GraphEditor:
         scene = self._document.scene
         self._pinned().rename_node(node, name)
         start, goal, *more = (name if end == node else end for end in (scene.start, *scene.goals))
-        self._finish(start=start, goal=goal, more_goals=more)
+        text = graph_text.renamed(scene.graph_text, node, name)
+        self._finish(start=start, goal=goal, more_goals=more, graph_text=text)
 
     def set_h(self, node: Any, h: float) -> None:
         self.graph.set_h(node, checked_amount(h, "h"))

@@ -117,7 +117,7 @@ class Searched(NamedTuple):
     reachable: NDArray[np.bool_] | None = None  # by node, where there is no path
     error: Message | None = None
     printed: str = ""
-    repaired: int | None = None  # if it built on an earlier search, the whole stroke's expansions
+    repaired: Stats | None = None  # if it built on an earlier search, the whole stroke's counts
     is_tuned: bool = False  # untraced, it runs a twin of the code that is shown
     is_exact: bool = False  # so that its cost is the optimum
     is_long: bool = False  # too long to be timed unasked

@@ -83,8 +83,9 @@ def details(shown: ShownSearch, node_count: int) -> dict[str, str]:
     if (result := shown.result) is None:
         return {}
     stats, lines = result.stats, {}
-    if shown.searched.is_repair and shown.setup.algorithm.textbook:
-        lines["expanded by the repair"] = f"{shown.searched.repaired:,}"
+    if shown.searched.repaired and shown.setup.algorithm.textbook:
+        stats = shown.searched.repaired
+        lines["expanded by the repair"] = f"{stats.expanded:,}"
     elif shown.expanded not in (None, stats.expanded):
         lines["expanded with tables kept"] = f"{stats.expanded:,}"
     if result.method != result.algorithm:

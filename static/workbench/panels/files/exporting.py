@@ -105,6 +105,7 @@ class Exporting(Panel):
                 pen.write(context, list(lines), spots, stage.theme.text, 12)
             session.touch("map")
         stage.canvas.toBlob(create_once_callable(lambda blob: download(name, blob, "image/png")))
+        session.say(f"Saved {name}.")
         self.dialog.close()
 
     def _save_drawing(self, control: Any) -> None:
