@@ -64,9 +64,12 @@ class Replay:
             self.latest[:] = self.latest_of_entry[:] = UNKNOWN
             applied = begin
         told = np.flatnonzero(recording.has_values[applied:end]) + applied
-        self.latest[recording.node[told]] = told  # of several for one node, the last stays
-        if self.latest_of_entry is not self.latest:
+        if self.latest_of_entry is not self.latest:  # a node then shows its cheapest entry
             self.latest_of_entry[recording.entry[told]] = told
+            known = self.latest[recording.node[told]]
+            told = np.append(known[known != UNKNOWN], told)
+            told = told[np.argsort(np.negative(recording.g[told]), kind="stable")]
+        self.latest[recording.node[told]] = told  # of several for one node, the last stays
         self.begin, self.end = begin, end
 
     @property

@@ -6,6 +6,7 @@ from workbench.model.graphs.camera import GraphCamera
 from workbench.model.graphs.editing import GraphEditor
 from workbench.model.graphs.hand import GraphHand
 from workbench.model.graphs.samples import graph_named, graph_names
+from workbench.model.search.inspecting import search_facts
 from workbench.model.search.table import Table
 
 from pathcore import InputError, check_heuristic
@@ -137,3 +138,10 @@ def test_each_sample_is_what_its_name_says():
         scene = graph_named("random", seed)
         assert scene.solve()
         assert check_heuristic(scene.world, "G")
+
+
+def test_in_tree_search_a_node_shows_its_cheapest_way():
+    tab = Tab(graph_named("exam"))
+    tab.session.panes.set_option("revisit", "always")
+    tab.settle()
+    assert search_facts(tab.session.searches.active, "G")[:2] == ["g = 9, h = 0, f = 9", "Parent D"]

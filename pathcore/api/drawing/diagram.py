@@ -84,6 +84,16 @@ class Diagram:
     def has_names_inside(self) -> bool:
         return all(len(name) < 4 and width_of(name) <= WIDEST_INSIDE for name in self.names)
 
+    @cached_property
+    def note_sides(self) -> NDArray[np.intp]:
+        """By node, 1 for below it, or -1 for above it where a line is in the way only below."""
+        here, there = np.vstack([self.ends, self.ends[:, ::-1]]).T
+        across, down = (self.points[there] - self.points[here]).T
+        is_steep, sides = abs(down) > 1.5 * abs(across), np.ones(len(self.points), np.intp)
+        sides[here[is_steep & (down > 0) & self.has_names_inside]] = -1
+        sides[here[is_steep & (down < 0)]] = 1
+        return sides
+
     def radius_on(self, sheet: Sheet) -> float:
         """Of a node, on the plane."""
         scale = sheet.scale
@@ -179,7 +189,7 @@ def draw_nodes(
     note: Callable[[int], str],
     frames: range = ALWAYS,
 ) -> None:
-    """Each has the colour that a recording paints it, its name, and below it a note."""
+    """Each has the colour that a recording paints it, its name, and a note."""
     palette, radius, points = sheet.palette, diagram.radius_on(sheet), diagram.points[nodes]
     is_near, colours = sheet.is_detailed, packed(fills_of(sheet.palette)[paints])
     if is_near:
@@ -204,7 +214,8 @@ def draw_nodes(
     notes = list(map(note, nodes.tolist()))
     if max(map(len, notes), default=0) * NOTE_LETTER * size > diagram.room:
         notes = [re.sub(".*[+].*=", "f=", text) for text in notes]
-    sheet.write(notes, points + (0, radius + size * 0.9), size * 0.92, palette.graph, **style)
+    at = points + diagram.note_sides[nodes, None] * (0, radius + size * 0.9)
+    sheet.write(notes, at, size * 0.92, palette.graph, **style)
 
 
 def draw_ends(sheet: Sheet, diagram: Diagram, starts: Points, goals: Points) -> None:

@@ -143,6 +143,8 @@ class SearchTree:
         names = [str(label(fact.node)) for fact in facts]
         self._notes = [note_of(fact, recording.has_h) for fact in facts]
         self.diagram = tidy_tree(self._parents, names, steps, max(map(len, self._notes), default=0))
+        if recording.queue_order == "newest":  # so that it is explored from left to right
+            self.diagram.points[:, 0] *= -1
 
     @property
     def newest(self) -> Points:

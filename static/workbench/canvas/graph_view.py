@@ -187,7 +187,7 @@ class GraphView:
         entries = {"Best way known to a node": theme.graph + "55"}
         shown = self._session.searches.active
         if shown and shown.replay and shown.replay.recording.has_h:
-            entries["Under a node: g + h = f, or just f"] = "none"
+            entries["Beside a node: g + h = f, or just f"] = "none"
         return entries | ({} if self.report else {"h is too high here": theme.enemy + "66"})
 
     def describe(self, node: Any) -> tuple[str, str]:

@@ -33,7 +33,7 @@ class GraphPanel(Panel):
 class GraphText(GraphPanel):
     def bind(self, events: Events) -> None:
         self._box, self._is_open, self._lines = by_id("graph-text"), False, 0
-        self._mode = ""
+        self._was_crowded = False
         events.on("input", graph_text=lambda _: self._type(is_final=False))
         events.on("change", graph_text=lambda _: self._type(is_final=True))
         events.on("click", toggle_text=self._toggle, lay_out=self._lay_out, go_to_line=self._go_to)
@@ -71,12 +71,13 @@ class GraphText(GraphPanel):
 
     def refresh(self, changed: set[Topic]) -> None:
         scene = self.session.scene
-        if "opened" in changed or scene.mode != self._mode:
-            self._mode = scene.mode
+        is_crowded = scene.mode == "compare" or self.session.code.is_open
+        if "opened" in changed or is_crowded != self._was_crowded:
+            self._was_crowded = is_crowded
             is_plain = not (scene.lesson or scene.predict or self.stage.is_embedded)
-            has_room = js.matchMedia(WIDE_SCREEN).matches and scene.mode != "compare"
+            has_room = js.matchMedia(WIDE_SCREEN).matches and not is_crowded
             self._is_open = is_plain and has_room and scene.world.node_count <= SMALL_GRAPH
-        if not changed & {"scene", "marks"}:
+        if not changed & {"scene", "marks", "code"}:
             return
         by_id("text-panel").hidden = not self._is_open
         set_pressed("#toggle-text", lambda _: self._is_open)

@@ -19,6 +19,7 @@ COLUMNS: dict[str, tuple[str, Any]] = {
     "build_ms": ("Build", lambda ms: wording.duration(ms / 1000) if ms else wording.NOTHING),
     "query_ms": ("Query", lambda ms: wording.duration(ms / 1000)),
 }
+OF_CELLS = ("scanned", "turns")
 
 
 class CompareTable(Panel):
@@ -55,11 +56,12 @@ class CompareTable(Panel):
         largest = {
             name: max((getattr(entry.row, name) or 0 for entry in entries), default=0)
             for name in COLUMNS
+            if name not in OF_CELLS or self.stage.view.name == "map"
         }
         heads = [self._head("algorithm", "Algorithm")]
-        heads += [self._head(name, label) for name, (label, _) in COLUMNS.items()]
+        heads += [self._head(name, COLUMNS[name][0]) for name in largest]
         body = [
-            element("tr", _title(entry), *(_figure(entry, name, largest[name]) for name in COLUMNS))
+            element("tr", _title(entry), *(_figure(entry, name, largest[name]) for name in largest))
             for entry in entries
         ]
         fill("table", [element("thead", element("tr", *heads)), element("tbody", *body)])
