@@ -13,6 +13,7 @@ def draw_portrait(link: str, is_dark: bool, is_leaving: bool) -> str | None:
 try:
     from workbench.app import Workbench
 
+    js.pathcore.reach("imported")
     workbench = Workbench()
     js.pathcore.keepPictures(create_proxy(draw_portrait))
 except Exception as error:

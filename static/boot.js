@@ -80,6 +80,7 @@
 
   // This starts the downloads, which need not wait for PyScript.
   const python = hasOrigin && import("./python.js");
+  if (python) python.then(({ reach }) => (window.pathcore.reach = reach));
   let script, port, onPort;
 
   function startWorker() {
@@ -119,11 +120,14 @@
     loaded() {
       window.fetch = plainFetch;
       clearTimeout(stallTimer);
-      // Storing the site for offline use is heavy work, so it waits for the first answer.
+      // Fetching and storing the rest of the site is heavy work, so it waits for the first answer.
       const watcher = new MutationObserver(() => {
         if (document.body.dataset.state !== "ready") return;
         watcher.disconnect();
-        setTimeout(() => keepOffline().catch(() => {}), SETTLING_TIME);
+        setTimeout(() => {
+          window.pathcore.reach("ready");
+          keepOffline().catch(() => {});
+        }, SETTLING_TIME);
       });
       watcher.observe(document.body, { attributeFilter: ["data-state"] });
     },

@@ -4,21 +4,35 @@ import { loadPyodide as loadPlain } from "https://cdn.jsdelivr.net/pyodide/v314.
 import createPyodideModule from "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/pyodide.asm.mjs";
 
 const WASM = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/pyodide.asm.wasm";
+const LOCK = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/pyodide-lock.json";
 const BUNDLES = {}; // of a built site: our `code`, and perhaps Python's `library`
 const LIBRARY_FOLDER = "/lib/python3.14";
+const [KEPT, USED] = ["/bytecode/kept", "/bytecode/used"]; // compiled elsewhere, and imported here
+const CACHE = "pathcore bytecode";
 
-// Python runs this first. Where the standard library is a zip of source, zipimport compiles each
-// module twice, once only to learn its name. PyScript imports helpers that the page never uses.
+// Python runs this first. It compiles no module twice: each one's bytecode is a file, named by the
+// hash of its source. It also skips PyScript's helpers and numpy's docstrings, which go unused.
 const SITECUSTOMIZE = `
-import sys, zipimport
+import _imp, marshal, os, sys, zipimport
+from _frozen_importlib_external import SourceFileLoader
 
-def compile_once(path, source, compile_source=zipimport._compile_source, compiled={}):
-    if path not in compiled:
-        compiled[path] = compile_source(path, source)
-    return compiled[path]
+def compile_once(path, source):
+    name = _imp.source_hash(0, path.encode() + source).hex()
+    kept, used = "${KEPT}/" + name, "${USED}/" + name
+    if os.path.exists(kept):
+        os.replace(kept, used)
+    if os.path.exists(used):
+        with open(used, "rb") as file:
+            return marshal.loads(file.read())
+    code = compile(source, path, "exec", dont_inherit=True)
+    with open(used, "wb") as file:
+        file.write(marshal.dumps(code))
+    return code
 
 zipimport._compile_source = compile_once
-sys.modules["pyscript"] = type(sys)("pyscript")
+SourceFileLoader.source_to_code = lambda _, source, path: compile_once(path, source)
+for name in "pyscript", "numpy._core._add_newdocs", "numpy._core._add_newdocs_scalars":
+    sys.modules[name] = type(sys)(name)
 `;
 
 // PyScript opens IndexedDB for a package cache that this page does not use, and gives up where
@@ -48,23 +62,127 @@ async function compileWasm() {
   return isTyped ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
 }
 
-// A bundle is a line of JSON with each file's size, then the files' bytes, all gzipped.
 async function readBundle(name) {
-  const unzipped = new Response((await download(name)).body.pipeThrough(new DecompressionStream("gzip")));
-  const bytes = new Uint8Array(await unzipped.arrayBuffer());
+  return filesIn(new Response((await download(name)).body.pipeThrough(new DecompressionStream("gzip"))));
+}
+
+// A bundle is a line of JSON with each file's size, then the files' bytes.
+async function filesIn(bundle) {
+  const bytes = new Uint8Array(await bundle.arrayBuffer());
   let offset = bytes.indexOf(10) + 1;
   const sizes = JSON.parse(new TextDecoder().decode(bytes.subarray(0, offset)));
   return Object.entries(sizes).map(([path, size]) => [path, bytes.subarray(offset, (offset += size))]);
 }
 
-// The plain repository has no bundle, so each file that the config lists is fetched.
-async function readSources() {
+// The plain repository has no bundle. Its config lists each file, and marks those that come first.
+async function listSources() {
   const config = await (await download("../pyscript.toml")).text();
-  const read = async ([, source, target]) => {
-    const response = await download(`../${source}`, { priority: "low" });
-    return [`/home/pyodide/${target}`, new Uint8Array(await response.arrayBuffer())];
+  return [...config.matchAll(/^"\.\/(.+)" = "\.\/(.+)"(.*# first)?/gm)].map(([, source, target, mark]) => ({
+    address: new URL(`../${source}`, import.meta.url).href,
+    path: `/home/pyodide/${target}`,
+    isFirst: Boolean(mark),
+  }));
+}
+
+async function readSources(areFirst) {
+  const read = async ({ address, path }) => {
+    const response = await download(address, { priority: "low" });
+    return [path, new Uint8Array(await response.arrayBuffer())];
   };
-  return Promise.all([...config.matchAll(/^"\.\/(.+)" = "\.\/(.+)"/gm)].map(read));
+  return Promise.all((await parts.sources).filter(({ isFirst }) => isFirst === areFirst).map(read));
+}
+
+// The other files begin empty, and are filled when Python first looks at them. They are fetched
+// once the page is ready, and one that is wanted sooner is waited for.
+async function deferSources(FS) {
+  let arrived = new Map();
+  parts.later.then((files) => (arrived = new Map(files)));
+  function fetchNow(address) {
+    const request = new XMLHttpRequest();
+    request.open("GET", address, false);
+    try {
+      request.send();
+    } catch {} // its status says so too
+    if (request.status !== 200) throw new FS.ErrnoError(29); // an OSError, in Python
+    return request.responseText;
+  }
+  for (const { address, path } of (await parts.sources).filter(({ isFirst }) => !isFirst)) {
+    await write(FS, [[path, ""]]);
+    const { node } = FS.lookupPath(path);
+    const plain = node.node_ops;
+    function getattr() {
+      const content = arrived.get(path) ?? fetchNow(address);
+      node.node_ops = plain;
+      FS.writeFile(path, content);
+      return plain.getattr(node);
+    }
+    node.node_ops = { ...plain, getattr };
+  }
+}
+
+// Without a library of ours, numpy comes from the wheel that Pyodide's lock file names. Unzipping
+// only its modules, once and by the browser, takes a fraction of the time that Pyodide would.
+async function readNumpy() {
+  const { file_name, sha256 } = (await (await download(LOCK)).json()).packages.numpy;
+  const hash = String.fromCharCode(...sha256.match(/../g).map((byte) => parseInt(byte, 16)));
+  const address = new URL(file_name, new URL(LOCK, import.meta.url));
+  const wheel = await (await download(address, { integrity: `sha256-${btoa(hash)}` })).arrayBuffer();
+  const modules = [...entriesOfZip(wheel)].filter(([name]) => /\.(py|so)$/.test(name) && !/tests[/.]|f2py/.test(name));
+  const read = async ([name, bytes, isDeflated]) => {
+    const stream = isDeflated && new Response(bytes).body.pipeThrough(new DecompressionStream("deflate-raw"));
+    return [`${LIBRARY_FOLDER}/${name}`, new Uint8Array(stream ? await new Response(stream).arrayBuffer() : bytes)];
+  };
+  return Promise.all(modules.map(read));
+}
+
+function* entriesOfZip(zip) {
+  const view = new DataView(zip);
+  const [short, long] = [(at) => view.getUint16(at, true), (at) => view.getUint32(at, true)];
+  let end = zip.byteLength - 22;
+  while (long(end) !== 0x06054b50) end--;
+  for (let at = long(end + 16); long(at) === 0x02014b50; at += 46 + short(at + 28) + short(at + 30) + short(at + 32)) {
+    const name = new TextDecoder().decode(new Uint8Array(zip, at + 46, short(at + 28)));
+    const header = long(at + 42);
+    const data = header + 30 + short(header + 26) + short(header + 28);
+    yield [name, new Uint8Array(zip, data, long(at + 20)), short(at + 10) === 8];
+  }
+}
+
+// Where the site has no bytecode, the browser keeps what the last visit compiled.
+async function readBytecode() {
+  return filesIn(await caches.match(WASM, { cacheName: CACHE }));
+}
+
+async function keepBytecode() {
+  const [files, kept] = [bytecode(), new Map(await parts.kept)];
+  if (files.every(([path]) => kept.has(path))) return;
+  const sizes = JSON.stringify(Object.fromEntries(files.map(([path, bytes]) => [path, bytes.length])));
+  const bundle = new Blob([sizes, "\n", ...files.map(([, bytes]) => bytes)]);
+  await (await caches.open(CACHE)).put(WASM, new Response(bundle));
+}
+
+function bytecode() {
+  const names = pyodide.FS.readdir(USED).filter((name) => !name.startsWith("."));
+  return names.map((name) => [`${KEPT}/${name}`, pyodide.FS.readFile(`${USED}/${name}`)]);
+}
+
+// The page's start has stages. With nothing kept, the worker follows a stage behind, and takes the
+// bytecode that the page has compiled by then.
+const waiting = { started: [], imported: [], ready: [] }; // what to call at each, until it is reached
+const at = (stage, call) => (waiting[stage] ? waiting[stage].push(call) : call());
+
+export function reach(stage) {
+  for (const call of waiting[stage]) call();
+  waiting[stage] = null;
+}
+
+export function answerWorker(worker) {
+  worker.addEventListener("message", async ({ data, ports: [port] }) => {
+    if (!data?.part) return;
+    if (data.part in parts) port.postMessage(await parts[data.part]);
+    else if (BUNDLES.library || (await parts.kept).length) port.postMessage([]);
+    else at(data.part, () => port.postMessage(bytecode()));
+  });
 }
 
 function askPage(part) {
@@ -73,19 +191,19 @@ function askPage(part) {
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
 }
 
-export function answerWorker(worker) {
-  worker.addEventListener("message", async ({ data, ports }) => {
-    if (data?.part) ports[0].postMessage(await parts[data.part]);
-  });
+let pyodide;
+const parts = {};
+if (globalThis.document) {
+  parts.wasm = compileWasm();
+  parts.library = BUNDLES.library ? readBundle(BUNDLES.library) : readNumpy();
+  parts.kept = BUNDLES.library ? [] : readBytecode().catch(() => []);
+  parts.sources = BUNDLES.code ? [] : listSources();
+  parts.code = BUNDLES.code ? readBundle(BUNDLES.code) : readSources(true);
+  parts.later = new Promise((go) => at("ready", go)).then(() => readSources(false)).catch(() => []);
+  at("ready", () => keepBytecode().catch(() => {}));
+} else {
+  for (const part of "wasm library kept sources code later started imported".split(" ")) parts[part] = askPage(part);
 }
-
-const parts = globalThis.document
-  ? {
-      wasm: compileWasm(),
-      library: BUNDLES.library ? readBundle(BUNDLES.library) : [],
-      code: BUNDLES.code ? readBundle(BUNDLES.code) : readSources(),
-    }
-  : { wasm: askPage("wasm"), library: askPage("library"), code: askPage("code") };
 
 // Pyodide has no option for a module that is compiled already, so its two calls are intercepted.
 function interceptWasm() {
@@ -98,8 +216,8 @@ function interceptWasm() {
   };
 }
 
-function write(FS, files) {
-  for (const [path, content] of files) {
+async function write(FS, ...lists) {
+  for (const [path, content] of (await Promise.all(lists)).flatMap((files) => files ?? [])) {
     FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     FS.writeFile(path, content, { canOwn: true });
   }
@@ -107,17 +225,22 @@ function write(FS, files) {
 
 export async function loadPyodide(options) {
   interceptWasm();
-  const pyodide = await loadPlain({
+  pyodide = await loadPlain({
     ...options,
     indexURL: undefined,
     createPyodideModule,
     env: { PYTHONPATH: LIBRARY_FOLDER },
     async fsInit(FS) {
-      write(FS, [[`${LIBRARY_FOLDER}/sitecustomize.py`, SITECUSTOMIZE], ...(await parts.library)]);
+      FS.mkdirTree(USED);
+      await write(FS, [[`${LIBRARY_FOLDER}/sitecustomize.py`, SITECUSTOMIZE]]);
+      await write(FS, parts.kept, parts.started, BUNDLES.library && parts.library);
     },
   });
+  reach("started");
+  await write(pyodide.FS, BUNDLES.library ? [] : parts.library);
   // As Pyodide does for a wheel: a browser may refuse to compile a large module during an import.
-  for (const [path] of await parts.library) if (path.endsWith(".so")) await pyodide._api.loadDynlib(path);
-  write(pyodide.FS, await parts.code);
+  for (const [path] of await parts.library) if (/\/_(multiarray_umath|umath_linalg)\..*so$/.test(path)) await pyodide._api.loadDynlib(path);
+  await write(pyodide.FS, parts.code, parts.imported);
+  await deferSources(pyodide.FS);
   return pyodide;
 }

@@ -1,6 +1,9 @@
 """The files that the page loads. Run `python -m tests.page_files` to list them in pyscript.toml."""
 
+import sys
+from importlib import import_module
 from pathlib import Path
+from unittest.mock import MagicMock
 
 ROOT = Path(__file__).parents[1]
 CONFIG = ROOT / "pyscript.toml"
@@ -14,6 +17,27 @@ def listing():
     return {f"./{n}": f"./{n.removeprefix('static/')}" for n in names if "__main__" not in n}
 
 
+def needed_first():
+    """What the page and its worker load for the opening map's first answer."""
+    sys.path.insert(0, str(ROOT / "static"))
+    sys.modules.update(dict.fromkeys(["js", "pyodide", "pyodide.ffi"], MagicMock()))
+    from workbench.app import FIRST_PANELS
+    from workbench.canvas.map_view import MapView
+    from workbench.model.opening import opening_scene
+
+    from tests.workbench.bench import Tab
+
+    for name in FIRST_PANELS + MapView.panels:
+        import_module(f"workbench.panels.{name}")
+    Tab(opening_scene())
+    files = (getattr(module, "__file__", "") for module in sys.modules.values())
+    return {*files, str(ROOT / "static/opening.toml")}
+
+
 if __name__ == "__main__":
-    lines = "".join(f'"{source}" = "{to}"\n' for source, to in listing().items())
+    first = needed_first()
+    lines = "".join(
+        f'"{source}" = "{to}"{"  # first" * (str(ROOT / source) in first)}\n'
+        for source, to in listing().items()
+    )
     CONFIG.write_text(CONFIG.read_text().partition("[sources]")[0] + "[sources]\n" + lines)

@@ -48,9 +48,8 @@ UNUSED_LIBRARY = """
 UNUSED_NUMPY = """
     */tests/* */include/* */lib/*.a *.pyi *.pxd *.ini *.pc *_tests.* */_simd.* */RECORD
     numpy/f2py/* numpy/fft/* numpy/polynomial/* numpy/random/* numpy/testing/* numpy/doc/*
-    numpy/_pyinstaller/* numpy/linalg/lapack_lite.* numpy/conftest.py
+    numpy/_pyinstaller/* numpy/linalg/lapack_lite.* numpy/conftest.py numpy/_core/_add_newdocs*
 """
-NUMPY_DOCSTRINGS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
 UNUSED_PYSCRIPT = "pyscript/xterm* pyscript/zip-*"
 
 COMPILER = """
@@ -80,7 +79,6 @@ def precompiled_runtime(stock: Path) -> Path:
     files = read_folder(stock)
     library = _without(_unzipped(files[STOCK_LIBRARY]), UNUSED_LIBRARY)
     numpy = _without(_unzipped(files.pop(f"pyodide/{NUMPY_WHEEL}")), UNUSED_NUMPY)
-    numpy |= dict.fromkeys(NUMPY_DOCSTRINGS, b"")
     library, numpy = _sourceless(library, stock), _sourceless(numpy, stock)
     files["library.bin"] = bundle(library | numpy, LIBRARY_FOLDER)
     files[STOCK_LIBRARY], files[COMPILER_LIBRARY] = _zipped({}), _zipped(library)

@@ -90,7 +90,6 @@ def _built(sources: Pairs, modules: Pairs, runtime: Path | None, public: str | N
         files |= _within(folder, compiled)
         addresses |= {PYSCRIPT_CDN: f"./{folder}/pyscript/", PYODIDE_CDN: f"../{folder}/pyodide/"}
         bundles["library"] = f"../{folder}/library.bin"
-        del config["packages"]
     addresses[NO_BUNDLES] = NO_BUNDLES.replace("{}", json.dumps(bundles))
     static["config.json"] = json.dumps(config).encode()
 
