@@ -13,8 +13,10 @@ const CACHE = "pathcore bytecode";
 // Python runs this first. It compiles no module twice: each one's bytecode is a file, named by the
 // hash of its source. It also skips PyScript's helpers and numpy's docstrings, which go unused.
 const SITECUSTOMIZE = `
-import _imp, marshal, os, sys, zipimport
+import _imp, gc, marshal, os, sys, zipimport
 from _frozen_importlib_external import SourceFileLoader
+
+gc.disable()  # until the imports are done
 
 def compile_once(path, source):
     name = _imp.source_hash(0, path.encode() + source).hex()

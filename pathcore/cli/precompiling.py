@@ -93,7 +93,7 @@ def precompiled_runtime(stock: Path) -> Path:
 
 
 def with_bytecode(files: Files, runtime: Path) -> Files:
-    """The files, with a `__pycache__` for each module. The page shows source, so that stays."""
+    """The files, with each module's bytecode. The page shows the library's source, so that stays."""
     cache = runtime.with_name(f"{runtime.name}-modules")
     cached = {name: cache / digest({name: files[name]}) for name in files if name.endswith(".py")}
     if missing := {name: files[name] for name, path in cached.items() if not path.exists()}:
@@ -106,8 +106,12 @@ def with_bytecode(files: Files, runtime: Path) -> Files:
                 move_into_cache(built, cached[name])
     together: Files = {}  # source next to bytecode, so that gzip finds the names that they share
     for name, content in files.items():
-        together[name], module = content, PurePosixPath(name)
-        if name in cached and (bytecode := cached[name].read_bytes()):
+        module, bytecode = PurePosixPath(name), cached[name].read_bytes() if name in cached else b""
+        if bytecode and module.parts[0] != "pathcore":
+            together[f"{name}c"] = bytecode
+            continue
+        together[name] = content
+        if bytecode:
             together[f"{module.parent}/__pycache__/{module.stem}.{CACHE_TAG}.pyc"] = bytecode
     return together
 

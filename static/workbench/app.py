@@ -75,6 +75,7 @@ class Workbench:
             node.inert = False
         js.pathcore.loaded()
         gc.freeze()  # or each full collection walks all the modules, and drops several frames
+        gc.enable()
         self._settle()
 
     def _follow_address(self) -> None:

@@ -121,6 +121,7 @@ class Listener(Host):
 
 
 gc.freeze()  # or each full collection walks all the modules, in the middle of a timed search
+gc.enable()
 
 # The page's one message this way hands over a port of our own, apart from PyScript's traffic.
 xworker.onmessage = create_proxy(lambda event: Listener(event.ports[0]))
