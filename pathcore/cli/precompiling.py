@@ -93,7 +93,7 @@ def precompiled_runtime(stock: Path) -> Path:
 
 
 def with_bytecode(files: Files, runtime: Path) -> Files:
-    """The files, with each module's bytecode. The page shows the library's source, so that stays."""
+    """The files, with their bytecode. The library keeps its source, for the page to show."""
     cache = runtime.with_name(f"{runtime.name}-modules")
     cached = {name: cache / digest({name: files[name]}) for name in files if name.endswith(".py")}
     if missing := {name: files[name] for name, path in cached.items() if not path.exists()}:

@@ -1,6 +1,7 @@
 """How the page responds, in headless Chromium: `python -m tests.benchmarks.page`.
 
-It takes about three minutes. `--only long_tasks endurance` runs the two slower parts.
+It takes about five minutes. `--only long_tasks endurance` runs the two slower parts, and
+`--only city` reads the Chicago network from a folder `roads` beside the maps' folder.
 """
 
 import math
@@ -8,10 +9,11 @@ import statistics
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 from playwright.sync_api import sync_playwright
 
-from pathcore import ALGORITHMS, Scene, generate
+from pathcore import ALGORITHMS, Scene, Unit, generate, load
 from pathcore.cli.runtime import fetch_runtime
 from pathcore.cli.site import site_files
 from tests.benchmarks.common import markdown_table, parser_with_maps
@@ -74,24 +76,21 @@ def dragging(browser, url, maps):
     )
 
 
+def playing_and_panning(page):
+    page.click("#first")
+    page.click("#play")
+    playing = page.evaluate(FRAME_RATE, [3, False])
+    page.click("#last")
+    page.mouse.move(560, 400)
+    page.mouse.down(button="middle")
+    panning = page.evaluate(FRAME_RATE, [3, True])
+    page.mouse.up(button="middle")
+    return f"playback {playing:.0f}, panning {panning:.0f} frames/s"
+
+
 def frame_rates(browser, url, maps):
     bench = opened(browser, url)
     page = bench.page
-
-    def playing():
-        page.click("#first")
-        page.click("#play")
-        rate = page.evaluate(FRAME_RATE, [3, False])
-        page.click("#last")
-        return rate
-
-    def panning():
-        page.mouse.move(560, 400)
-        page.mouse.down(button="middle")
-        rate = page.evaluate(FRAME_RATE, [3, True])
-        page.mouse.up(button="middle")
-        return rate
-
     bench.click("[value=tactics]")
     bench.click("#crowd")
     yield (
@@ -104,19 +103,54 @@ def frame_rates(browser, url, maps):
     for view, zooms in (("whole map", 0), ("zoomed in 12×", 7)):
         for _ in range(zooms):
             page.click("#zoom-in")
-        yield (
-            f"Dijkstra on 512 × 512, {view}",
-            f"playback {playing():.0f}, panning {panning():.0f} frames/s",
-        )
+        yield f"Dijkstra on 512 × 512, {view}", playing_and_panning(page)
 
 
 def task_length(ms):
     return f"{ms:.0f} ms" if ms else "under 50 ms"  # the browser reports none shorter
 
 
+def longest_task(bench, act, *arguments):
+    bench.page.evaluate("longest = 0")
+    act(*arguments)
+    bench.page.wait_for_timeout(300)
+    return task_length(bench.page.evaluate("longest"))
+
+
+def city(browser, url, maps):
+    bench = opened(browser, url)
+    tables = sorted(maps.parent.glob("roads/chicago-*.csv"))
+    yield "Longest task, opening a city of 13,000 nodes", longest_task(bench, bench.open, *tables)
+    yield "A* on the city, whole", playing_and_panning(bench.page)
+    bench.click("#fit")
+    bench.drag("500")
+    yield "Longest task, moving the city's start", longest_task(bench, bench.click, "#make-start")
+    yield "Longest task, undoing that", longest_task(bench, bench.click, "#undo")
+    yield "Longest task, moving one of its nodes", longest_task(bench, bench.drag, "700", "900")
+    for _ in range(9):
+        bench.page.click("#zoom-in")
+    yield "A* on the city, zoomed in 25×, with labels", playing_and_panning(bench.page)
+
+
+def squad(browser, url, maps):
+    bench, scene = opened(browser, url), load(maps / "Aftershock.map")
+    route = scene.solve().cells
+    bench.show(replace(scene, mode="tactics", units=list(map(Unit, route[1:9]))))
+    bench.ask(f"workbench.session.tactics.squad.extend({route[1:9]})")
+
+    def send():
+        bench.drag(route[-40])
+        while bench.ask("workbench.session.tactics.planning is not None"):
+            bench.page.wait_for_timeout(200)
+        assert bench.ask("workbench.session.tactics.march is not None"), bench.message
+
+    yield "Longest task, sending a squad of 8 across 512 × 512", longest_task(bench, send)
+
+
 def long_tasks(browser, url, maps):
     bench = opened(browser, url)
-    bench.open(maps / "Aftershock.map")
+    opening = longest_task(bench, bench.open, maps / "Aftershock.map")
+    yield "Longest task, opening 512 × 512", opening
     longest, route = {}, bench.scene.solve().cells
     x, y = route[len(route) // 2]
     for name in ALGORITHMS:
@@ -130,7 +164,7 @@ def long_tasks(browser, url, maps):
         bench.click("#undo")
     worst = max(longest, key=longest.get)
     figure = task_length(longest[worst]) + f" ({worst})" * bool(longest[worst])
-    yield "Longest main-thread task, every algorithm on 512 × 512", figure
+    yield "Longest task, choosing each algorithm on 512 × 512 and painting", figure
 
 
 def largest(browser, url, maps):
@@ -186,8 +220,11 @@ def endurance(browser, url, maps):
     yield "The tab's memory after 500, 1,000, 1,500 and 2,000 strokes", ", ".join(readings) + " MB"
 
 
-PARTS = {part.__name__: part for part in (dragging, frame_rates, largest, long_tasks, endurance)}
-USUAL = ("start_up", "dragging", "frame_rates", "largest")
+PARTS = {
+    part.__name__: part
+    for part in (dragging, frame_rates, largest, squad, city, long_tasks, endurance)
+}
+USUAL = ("start_up", "dragging", "frame_rates", "largest", "squad")
 
 
 def measured(name, playwright, maps):
