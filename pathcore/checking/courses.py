@@ -1,15 +1,16 @@
 """A course: lessons and exercises in one TOML file. docs/courses.md describes it."""
 
+import json
 import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pathcore.api.pathfinder import Pathfinder
+from pathcore.checking.heuristics import check_heuristic
 from pathcore.checking.promise import AIMS, Promise
 from pathcore.errors import InputError
-from pathcore.formats.guarded import as_text, inside, past_limit
+from pathcore.formats.guarded import inside, past_limit
 from pathcore.formats.scene import Scene
 from pathcore.formats.setups import scene_from
 from pathcore.formats.stored.fields import SCENE_FIELDS
@@ -28,6 +29,7 @@ from pathcore.formats.stored.values import (
 from pathcore.world.grid import Grid
 from pathcore.world.network import Graph
 from pathcore.world.rules import DIAGONAL_RULES
+from pathcore.world.world import World
 
 MOST_BYTES, MOST_LESSONS, MOST_PARTS = 1_000_000, 200, 100
 CONTROLS = ("figures", "tools", "algorithm", "options", "modes", "code", "heuristic")
@@ -111,7 +113,9 @@ def read_course(data: bytes) -> Table:
     if len(data) > MOST_BYTES:
         raise past_limit("bytes", MOST_BYTES)
     try:
-        table = tomllib.loads(as_text(data))
+        table = tomllib.loads(data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError:
+        raise InputError("bad-encoding", "The file is not UTF-8. Save it as that.") from None
     except (ValueError, RecursionError) as error:
         raise InputError("broken-toml", "The TOML is broken: {cause}.", cause=str(error)) from None
     for name, lesson in course_in(table).lessons.items():
@@ -158,34 +162,50 @@ def _lesson(name: str, entry: Any, course: str) -> Lesson:
     if given.get("starter") and not any("passed" in step.until for step in steps):
         last = Step() if steps[-1].until else steps.pop()
         task = last.task or "Write the code, press Run to watch it, and then press Check."
-        steps.append(replace(last, task=task, until={"passed": True}))
+        steps.append(
+            replace(last, task=task, until={"passed": True}, then=last.then or "It passed.")
+        )
     return Lesson(name, setup=given.pop("scene"), steps=steps, course=course, **given)
 
 
 def _try_out(lesson: Lesson) -> None:
-    """Refuse what no student could do."""
+    """Refuse a step or a test that a right answer could fail."""
     with inside("scene"):
         world = scene_from(lesson.setup).world
     for count, step in enumerate(lesson.steps, 1):
-        if "picked" in step.until:
-            with inside(f"steps: number {count}: until: picked"):
-                Pathfinder(world, "bfs").problem(step.until["picked"], step.until["picked"])
+        with inside(f"steps: number {count}: until"):
+            _try_step(step.until, world, bool(lesson.starter))
     for count, test in enumerate(lesson.tests, 1):
-        with inside(f"tests: number {count}: scene"):
-            scene = scene_from(test.scene)
-            Pathfinder(scene.world, "bfs", **scene.search_options())  # refuses a weight, say
-            if lesson.like in ("astar", "cheapest"):
-                _check_admissible(scene)
+        with inside(f"tests: number {count}"):
+            _try_test(test, lesson.promise)
 
 
-def _check_admissible(scene: Scene) -> None:
-    from pathcore.checking.heuristics import check_heuristic
-
-    if isinstance(graph := scene.world, Graph) and (
-        nodes := check_heuristic(graph, scene.goals).nodes
+def _try_step(until: Table, world: World, has_starter: bool) -> None:
+    if "picked" in until:
+        with inside("picked"):
+            world.node(until["picked"], world.noun)
+    for facts, is_met, need in (
+        ({"ran", "passed"}, has_starter, "a starter"),
+        ({"admissible", "consistent"}, isinstance(world, Graph), "a graph"),
     ):
-        template = "h is too high at {nodes:and}, so a right A* could fail this test."
-        raise InputError("not-admissible", template, nodes=list(nodes))
+        if not is_met and (stray := sorted(facts & until.keys())):
+            raise InputError("never-done", "{fact} needs {need}.", fact=stray[0], need=need)
+
+
+def _try_test(test: Test, promise: Promise) -> None:
+    with inside("scene"):
+        scene = scene_from(test.scene)
+        steps = len(replace(scene, algorithm="bfs").solve().nodes) - 1  # it refuses a weight, say
+        graph, may_use_h = scene.world, promise.aim in ("astar", "cheapest")
+        report = check_heuristic(graph, scene.goals) if isinstance(graph, Graph) else None
+        if may_use_h and report is not None and report.nodes:
+            template = "h is too high at {nodes:and}, so a right A* could fail this test."
+            raise InputError("not-admissible", template, nodes=list(report.nodes))
+    if test.max_expansions is not None and test.max_expansions < steps:
+        with inside("max_expansions"):
+            raise bad_value(
+                test.max_expansions, f"at least {steps}, the steps of the shortest route"
+            )
 
 
 def _read(codec: Codec, value: Any) -> Any:

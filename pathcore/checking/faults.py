@@ -26,8 +26,8 @@ _SENTENCES = {
     "too-costly": "Its route costs {length:.2f}, and the cheapest costs {best:.2f}.",
 }
 HINTS = {
-    "too-costly": "Step to where the two routes part. Does it add the step's cost, take up a "
-    "cheaper way to a waiting cell, expand the lowest first, and test for the goal only then?",
+    "too-costly": "Step to where the two routes part. Does it add each step's cost? Does it keep a "
+    "cheaper way to a waiting node? Does it stop only when it takes the goal from the open list?",
     "too-many-steps": "Does it expand the oldest cell first, and keep each cell's first parent?",
     "wrong-order": "What is the open list ordered by, and is it still in order after a change?",
     "expands-again": "Does it skip a cell that it has expanded before?",

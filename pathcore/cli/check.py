@@ -4,6 +4,7 @@ import argparse
 import csv
 import sys
 from collections.abc import Iterable
+from glob import escape, glob
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from pathcore.checking.courses import course_in
 from pathcore.checking.promise import ORDERED
 from pathcore.cli.arguments import positive
 from pathcore.cli.classes import marked_class
-from pathcore.cli.marks import Mark, files_named, marks_of
+from pathcore.cli.marks import Mark, marks_of
 from pathcore.cli.output import Exit, print_table
 from pathcore.cli.site import LOCAL_URL, course_at, public_url
 from pathcore.core.step_table import as_spreadsheet_text
@@ -115,7 +116,14 @@ def _mark_a_class(args: argparse.Namespace) -> int:
 
 
 def _files_at(name: str) -> list[Path]:
-    if not (files := files_named(name)):
+    path = Path(name)
+    if path.is_file():
+        return [path]
+    # Windows leaves *.py to the program. glob skips hidden files, such as the ._ ones of macOS.
+    pattern = f"{escape(name)}/**/*.[pP][yY]" if path.is_dir() else name
+    found = map(Path, glob(pattern, recursive=True))  # noqa: PTH207
+    files = sorted(file for file in found if file.is_file() and "__MACOSX" not in file.parts)
+    if not files:
         raise InputError("no-python-files", "There is no Python file at {name}.", name=name)
     return files
 

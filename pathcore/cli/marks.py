@@ -1,4 +1,4 @@
-"""Finds students' files, and marks each in a process of its own."""
+"""Marks each student's file in a process of its own."""
 
 import json
 import os
@@ -9,7 +9,6 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from glob import escape, glob
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,16 +25,6 @@ class Mark(NamedTuple):
     counterexample: str = ""  # the code of a link
     aim: str = ""  # what it was checked for
     hint: str = ""
-
-
-def files_named(name: str) -> list[Path]:
-    path = Path(name)
-    if path.is_file():
-        return [path]
-    # Windows leaves *.py to the program. glob skips hidden files, such as the ._ ones of macOS.
-    pattern = f"{escape(name)}/**/*.[pP][yY]" if path.is_dir() else name
-    found = map(Path, glob(pattern, recursive=True))  # noqa: PTH207
-    return sorted(file for file in found if file.is_file() and "__MACOSX" not in file.parts)
 
 
 def marks_of(jobs: Sequence[tuple[Path, dict[str, Any]]], seconds: float) -> list[list[Mark]]:

@@ -2,6 +2,7 @@
 for `draw`. The page's worker builds it, so that the page itself need only slice arrays."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -80,6 +81,13 @@ class Recording:
     @property
     def steps(self) -> int:
         return len(self.ends) - 1
+
+    @cached_property
+    def formula(self) -> str:
+        """What every f in the open list is: "g", "g + h" or "h". Empty if it is none of those."""
+        g, h, f = (column[self.kind <= RELAX].astype(float) for column in (self.g, self.h, self.f))
+        fits = (name for name, x in (("g", g), ("g + h", g + h), ("h", h)) if np.allclose(x, f))
+        return next(fits, "")
 
     @property
     def changes(self) -> Shape | None:

@@ -29,6 +29,8 @@ HOMEWORK = Path(__file__).parents[1].joinpath("homework.toml").read_text(encodin
         ),
         ("= 9", "= -9", r"^\[write-astar\]: tests: number 1: max_expansions: -9"),
         ("D -> G 4", "D => G", r"tests: number 2: scene: graph: Line 9"),
+        ("= 9", "= 3", r"tests: number 1: max_expansions: 3 will not do. Give at least 7"),
+        ('"bfs" }', '"bfs" }\nsteps = [{ until = { ran = true } }]', "until: ran needs a starter"),
         ("h A 5", "h A 50", r"tests: number 2: scene: h is too high at A"),
         ("[flood]", '["two words"]', "no space or slash"),
         (
@@ -55,6 +57,11 @@ def test_a_file_from_notepad_reads_like_a_clean_one(encoding):
     assert read_course(HOMEWORK.replace("\n", "\r\n").encode(encoding)) == read_course(
         HOMEWORK.encode()
     )
+
+
+def test_another_encoding_is_refused_and_not_garbled():
+    with pytest.raises(InputError, match="not UTF-8"):
+        read_course('title = "과제"'.encode("cp949"))
 
 
 def test_the_students_copy_lacks_only_the_hidden_tests():

@@ -36,7 +36,7 @@ def test_a_class_is_marked_by_the_course_whatever_the_files_promise(tmp_path, ca
     }
     hand_in(tmp_path / "Homework 2", files)
     assert main(["check", str(tmp_path), "--course", str(COURSE), "--csv"]) == 1
-    out, err = capsys.readouterr()
+    out = capsys.readouterr().out
     rows = list(csv.DictReader(out.splitlines()))
     totals = {row["student"]: row["total"] for row in rows}
     assert totals == {"'=Ada_101": "5", "Bo_102": "3", "Cy_103": "0", "Di_104": "0"}
@@ -44,8 +44,8 @@ def test_a_class_is_marked_by_the_course_whatever_the_files_promise(tmp_path, ca
         rows[1]["write-astar why"] == "Test 2: Its route costs 8.00, and the cheapest costs 7.00."
     )
     assert "Secret" in load(rows[1]["write-astar link"]).world
-    assert rows[0]["flood why"] == "No file answers it."
-    assert "notes.py is not marked" in err
+    assert rows[1]["flood why"] == "No file answers it."
+    assert rows[3]["flood why"] == "No file answers it. Not marked: essay.pdf."
 
 
 @pytest.mark.parametrize(
@@ -67,6 +67,17 @@ def test_a_class_is_marked_by_the_course_whatever_the_files_promise(tmp_path, ca
             ["jo/flood.py", "jo/old/flood.py", "li/flood.py", "li/flood_bad.py"],
             {"jo": [0, 1], "li": [0, None]},
         ),
+        (
+            [f"HW_2026_{who}_attempt_2026-10-01-12-00-00_flood.py" for who in ("jo", "li")],
+            {"HW_2026_jo": [0, 1], "HW_2026_li": [0, 1]},
+        ),
+        (
+            ["HW/Jo - flood (1).py", "HW/Jo - writeastar.py", "HW/Li - flood.ipynb"],
+            {"Jo": [5, 1], "Li": [0, 0]},
+        ),
+        (["flood_20261234.py", "write_astar_20261234.py"], {"20261234": [5, 1]}),
+        (["flood.py", "flood(1).py"], {"flood.py": [0, 1], "flood(1).py": [0, 1]}),
+        (["jo/flood.py", "jo/write_astar.py"], {"jo": [5, 1]}),
     ],
 )
 def test_whose_each_file_is(tmp_path, monkeypatch, names, expected):

@@ -28,6 +28,7 @@ from pathcore.api.drawing.sheet import (
     packed,
     width_of,
 )
+from pathcore.core.recording import Recording
 from pathcore.core.replay import Facts
 from pathcore.world.layout import spacing_of
 from pathcore.world.network import Graph
@@ -248,13 +249,13 @@ def fills_of(palette: Palette) -> Colours:
     )
 
 
-def note_of(facts: Facts, has_h: bool) -> str:
+def note_of(facts: Facts, recording: Recording) -> str:
     """What is known of a node: "4+3=7" for g, h and f, or else those of them that apply."""
-    values = zip("ghf", (facts.g, facts.h if has_h else math.nan, facts.f), strict=True)
-    known = {name: value for name, value in values if math.isfinite(value)}
-    if len(known) == len("ghf") and math.isclose(facts.g + facts.h, facts.f, rel_tol=1e-6):
+    values = {"g": facts.g, "h": facts.h if recording.has_h else math.nan, "f": facts.f}
+    known = {name: value for name, value in values.items() if math.isfinite(value)}
+    if recording.formula == "g + h" and len(known) == len(values):
         return f"{number(facts.g)}+{number(facts.h)}={number(facts.f)}"
-    if known.get("f") in (known.get("g"), known.get("h")):
+    if recording.formula:
         known.pop("f", None)
     return " ".join(f"{name}={number(value)}" for name, value in known.items())
 

@@ -99,7 +99,7 @@ def draw_graph_search(
 
     def note(node: int) -> str:
         if replay and (facts := replay.facts(node)):
-            return note_of(facts, replay.recording.has_h)
+            return note_of(facts, replay.recording)
         return f"h={number(graph.h(graph.adjacency.nodes[node]))}" * bool(graph.heuristic)
 
     if not sheet.is_detailed:  # the nodes would hide the route
@@ -141,7 +141,7 @@ class SearchTree:
         facts = list(map(replay.facts_of, self.events))
         steps = (fact.g - facts[up].g for fact, up in zip(facts, self._parents, strict=True))
         names = [str(label(fact.node)) for fact in facts]
-        self._notes = [note_of(fact, recording.has_h) for fact in facts]
+        self._notes = [note_of(fact, recording) for fact in facts]
         self.diagram = tidy_tree(self._parents, names, steps, max(map(len, self._notes), default=0))
         if recording.queue_order == "newest":  # so that it is explored from left to right
             self.diagram.points[:, 0] *= -1

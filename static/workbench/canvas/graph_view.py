@@ -186,7 +186,7 @@ class GraphView:
     def legend(self, theme: Theme) -> dict[str, str]:
         entries = {"Best way known to a node": theme.graph + "55"}
         shown = self._session.searches.active
-        if shown and shown.replay and shown.replay.recording.has_h:
+        if shown and shown.replay and shown.replay.recording.formula == "g + h":
             entries["Beside a node: g + h = f, or just f"] = "none"
         return entries | ({} if self.report else {"h is too high here": theme.enemy + "66"})
 

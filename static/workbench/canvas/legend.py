@@ -18,7 +18,7 @@ def entries(session: Session, theme: Theme) -> dict[str, str]:
     hatch = f"repeating-linear-gradient(135deg, {theme.enemy} 0 1px, {theme.enemy}33 0 4px)"
     has_one_way = grid.has_fences and fences_in(grid, grid.bounds)[2].any()
     shown, is_taught = session.searches.active, scene.lesson or scene.predict
-    has_numbers = is_taught and shown and shown.replay and shown.replay.recording.has_h
+    has_f = shown and shown.replay and shown.replay.recording.queue_order == "lowest f"
     swatches = [
         ("Can move to", range_colour(session, theme) + "a0", in_tactics and tactics.range),
         ("Can attack", theme.queued + "c0", in_tactics and tactics.attackable),
@@ -30,7 +30,7 @@ def entries(session: Session, theme: Theme) -> dict[str, str]:
         ("Fence", _line(theme.fences, 3), grid.has_fences),
         ("One way", _arrow(theme.fences), has_one_way),
         ("Portal", _dot(theme.portal_pairs[0], 5), grid.has_portals),
-        ("Close up, a cell shows f, and under it g and h", "none", has_numbers),
+        ("Close up, a cell shows f over g\xa0and\xa0h", "none", is_taught and has_f),
     ]
     return {label: swatch for label, swatch, is_shown in swatches if is_shown}
 

@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from pathcore import InputError
 from pathcore.formats.scene import Scene
 from workbench.model.changes import Changes, Topic
+from workbench.model.code.bookmark import Bookmark
 from workbench.model.code.state import CodeState
 from workbench.model.editing.tools import Tools
 from workbench.model.notice import Notice, Notices
@@ -50,6 +51,7 @@ class Session:
         self.courses = Courses(storage)
         self.code = CodeState(document, changes, notices, self.searches, self.drafts, self.courses)
         self.learning: Learning | None = None  # until there is a lesson or a quiz
+        self._place: tuple[int, ...] = ()  # in the lesson of an address that was just followed
         self.is_newcomer = False  # who is offered the first lesson
 
     @property
@@ -68,7 +70,8 @@ class Session:
             parts = self.notices, self.courses, self.searches, self.tools, self.code
             self.learning = Learning(self.document, self._changes, *parts)
         if self.learning:
-            self.learning.follow()
+            self.learning.follow(self._place)
+        self._place = ()
         self.searches.solver.flush()
 
     def open_lesson(self, id: str, new_entry: bool = True) -> None:
@@ -82,8 +85,9 @@ class Session:
             self.learning.begin_afresh()
 
     def take_changes(self) -> set[Topic]:
-        if (changed := self._changes.take()) & {"scene", "code"}:
-            self.document.set_bookmark(self.code.bookmark.text)
+        if (changed := self._changes.take()) & {"scene", "code", "lesson"}:
+            place = self.learning.place if self.learning else ()
+            self.document.set_bookmark(self.code.bookmark._replace(place=place).text)
         return changed
 
     def _note_saving(self) -> None:
@@ -118,6 +122,7 @@ class Session:
             elif address.fragment:
                 document.open(*document.locate(address), new_entry=False)
                 self.code.restore(address.bookmark)
+                self._place = Bookmark.read(address.bookmark).place
             if len(address.fragment) > MAX_FRAGMENT:  # the address will now name a saved map
                 document.keep()
         finally:

@@ -70,9 +70,9 @@ def test_check_tries_the_courses_tests_and_shows_a_graph_that_fails():
 
 
 def test_a_limit_on_expansions():
-    tab = in_homework(data=HOMEWORK.replace(b"= 9", b"= 3"))
+    tab = in_homework(data=HOMEWORK.replace(b"= 9", b"= 7"))
     message = checked(tab, answer("find-the-bug")).message
-    assert message == f"Test 1: It expanded {tab.result.stats.expanded} nodes, and the limit is 3."
+    assert message == f"Test 1: It expanded {tab.result.stats.expanded} nodes, and the limit is 7."
 
 
 def test_a_new_edition_takes_the_place_of_a_course_and_leaves_the_students_code():
@@ -98,6 +98,33 @@ def test_a_link_to_a_course_that_is_not_here_says_so():
     assert tab.result.found
 
 
+def test_a_step_keeps_playback_at_what_it_speaks_of():
+    tab = Tab(fragment="lesson=expand")
+    for index in (1, 2):
+        tab.session.learning.go_to(index)
+        tab.session.searches.seek(99)
+        tab.settle()
+        assert tab.session.searches.playback.step == 1
+
+
+def test_with_the_tools_out_of_sight_a_click_edits_nothing():
+    tab = Tab(fragment="lesson=write-bfs")
+    tab.drag((0, 0), tool="wall")
+    assert not tab.document.can_undo
+
+
+def test_a_reload_keeps_the_students_place():
+    tab = Tab(fragment="lesson=a-star")
+    tab.session.tools.on_node("A")
+    tab.settle()
+    tab.session.learning.go_to(2)
+    tab.session.take_changes()
+    tab.reload()
+    learning = tab.session.learning
+    assert (learning.progress.index, learning.progress.done, learning.quiz.asked) == (2, {0}, 0)
+    assert Tab(fragment=tab.document.link).session.learning.progress.index == 2  # that of the quiz
+
+
 def test_a_wrong_pick_does_not_finish_a_step_and_a_skipped_step_gets_no_tick():
     tab = Tab(fragment="lesson=best-first")
     learning = tab.session.learning
@@ -107,5 +134,5 @@ def test_a_wrong_pick_does_not_finish_a_step_and_a_skipped_step_gets_no_tick():
     learning.go_to(1)
     tab.session.searches.seek(99)
     tab.settle()
-    assert (learning.progress.is_step_done, tab.session.tools.on_node) == (True, None)
+    assert (learning.progress.is_step_done, learning.progress.picked) == (True, None)
     assert not tab.session.courses.has_tick("best-first")

@@ -1,4 +1,4 @@
-"""What an entry of the tab's history keeps of the Code view, for Back, Forward and a reload.
+"""What an entry of the tab's history keeps of the Code view and the lesson, for Back and a reload.
 
 It names the user's searches by their ids. It holds no code, and is no part of a link.
 """
@@ -12,12 +12,13 @@ class Bookmark(NamedTuple):
     active: int = 0  # the pane
     drafts: tuple[str, ...] = ()  # the id of each pane's own search, or "" where it has none
     way_back: tuple[str, ...] = ()  # from a counterexample: the map's id, link and bookmark
+    place: tuple[int, ...] = ()  # in the lesson: the open step, and then those that are done
 
     @property
     def text(self) -> str:
-        return json.dumps(self) if self.is_open or any(self.drafts) else ""
+        return json.dumps(self) if self.is_open or any(self.drafts) or self.place else ""
 
     @classmethod
     def read(cls, text: str) -> "Bookmark":
-        is_open, active, drafts, way_back = json.loads(text) if text else cls()
-        return cls(is_open, active, tuple(drafts), tuple(way_back))
+        stored = cls(*json.loads(text or "[]"))
+        return cls(*stored[:2], tuple(stored.drafts), tuple(stored.way_back), tuple(stored.place))

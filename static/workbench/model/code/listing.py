@@ -36,7 +36,8 @@ class PhaseShown(NamedTuple):
 def listing(session: Session) -> Listing:
     own, shown, moment = session.code.own, session.searches.active, session.code.stepper.moment
     if own:
-        page = Listing("", own.text, 1)
+        top = sources.line_of("search", own.text) if session.scene.lesson else 1
+        page = Listing("", own.text, top)
         error = shown.searched.error if shown else None
         if own.is_edited:
             return page

@@ -27,6 +27,10 @@ class Progress:
         needed = {index for index, step in enumerate(steps) if step.until} or {len(steps) - 1}
         return needed <= self.done
 
+    @property
+    def holds_playback(self) -> bool:
+        return self.wants("picked") and self.step.at is not None
+
     def wants(self, fact: str) -> bool:
         return fact in self.step.until and not self.is_step_done
 

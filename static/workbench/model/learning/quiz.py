@@ -4,8 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from pathcore.core.events import RELAX
-from pathcore.core.recording import Recording
 from pathcore.core.replay import TIE, Facts, Replay
 from pathcore.core.ties import name_order
 from pathcore.world.world import label_of
@@ -81,7 +79,8 @@ class Quiz:
         if recording.queue_order != "lowest f":
             return "That is the order in which its code takes them."
         if abs(first.f - second.f) > TIE * abs(first.f):
-            sums = f"It has {_sum(first, recording)}, and {picked} has {_sum(second, recording)}."
+            its, other = (_sum(facts, recording.formula) for facts in (first, second))
+            sums = f"It has {its}, and {picked} has {other}."
             is_lower = first.f < second.f
             return f"{sums} " + (
                 "The lower goes first." if is_lower else "It was taken out of turn."
@@ -102,16 +101,6 @@ class Quiz:
         self.step = replay.step
 
 
-def _sum(facts: Facts, recording: Recording) -> str:
-    """With the formula that gives every f of this search."""
-    g, h, f = map(plain, (facts.g, facts.h, facts.f))
-    formulas = {
-        f"f = g = {f}": recording.g,
-        f"f = g + h = {g} + {h} = {f}": np.add(recording.g, recording.h),
-        f"f = h = {f}": recording.h,
-    }
-    queued = recording.kind <= RELAX
-    fits = (
-        text for text, each in formulas.items() if np.allclose(each[queued], recording.f[queued])
-    )
-    return next(fits, f"f = {f}")
+def _sum(facts: Facts, formula: str) -> str:
+    terms = f"{plain(facts.g)} + {plain(facts.h)}" * (formula == "g + h")
+    return " = ".join(filter(None, ("f", formula, terms, plain(facts.f))))

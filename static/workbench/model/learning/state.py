@@ -43,48 +43,76 @@ class Learning:
         if self.progress and change.is_edit and not change.is_opened:
             self.progress.has_edited = True
 
-    def follow(self) -> None:
+    def follow(self, place: tuple[int, ...] = ()) -> None:
+        """`place` is where to go on in a lesson that has just been opened again."""
         if self._is_opened or self._document.scene.lesson != self._lesson_id:
-            self._enter()
+            self._enter(place)
         self._hold_quiz()
+        if self.progress and not self.progress.is_step_done:
+            self._watch(self.progress)
+        # With the tools out of sight, a click is an answer or nothing.
         progress, tools = self.progress, self._tools
-        if progress and not progress.is_step_done and self._is_done(progress):
-            progress.done.add(progress.index)
-            if progress.is_finished:
-                self._courses.tick(progress.lesson.id)
-            self._touch("lesson")
-        is_asking = bool(
-            (self.quiz and not self.quiz.is_over) or (progress and progress.wants("picked"))
+        takes_clicks = bool(self.quiz and not self.quiz.is_over) or bool(
+            progress and (progress.wants("picked") or "tools" not in progress.lesson.show)
         )
-        if is_asking != (tools.on_node == self.pick):
-            tools.ask_for_node(self.pick) if is_asking else tools.stop_waiting()
+        if takes_clicks and not tools.on_node:
+            tools.ask_for_node(self.pick)
+        elif not takes_clicks and tools.on_node == self.pick:
+            tools.stop_waiting()
 
     # The lesson
+
+    @property
+    def place(self) -> tuple[int, ...]:
+        return (self.progress.index, *sorted(self.progress.done)) if self.progress else ()
 
     def begin_afresh(self) -> None:
         self._lesson_id = ""
 
-    def _enter(self) -> None:
+    def _enter(self, place: tuple[int, ...]) -> None:
         """A counterexample is another scene of the same lesson, and keeps the student's place."""
-        id, lesson = self._document.scene.lesson, self._courses.lesson(self._document.scene.lesson)
-        self._is_opened = False
-        if id != self._lesson_id or (lesson and not self.progress):
+        id = self._document.scene.lesson
+        lesson, self._is_opened = self._courses.lesson(id), False
+        if id != self._lesson_id:
             self._lesson_id, self.progress = id, Progress(lesson) if lesson else None
-            if id and not lesson:
+            if self.progress:
+                self._resume(self.progress, place)
+            elif id:
                 self._say(NO_COURSE)
-            elif lesson and lesson.steps[0].until.get("predicted"):
-                self.go_to(0)
-        has_tools = not lesson or "tools" in lesson.show
-        self._tools.choose(self._tools.first_tool if has_tools else "@inspect")
         if lesson and lesson.starter and not self._code.own:
             self._code.attempt(lesson.draft_name, lesson.starter, lesson.promise)
         self._touch("lesson")
+
+    def _resume(self, progress: Progress, place: tuple[int, ...]) -> None:
+        """Where the student was. A link that was shared during a quiz opens at that."""
+        steps, is_quiz = progress.lesson.steps, self._document.scene.predict
+        quizzes = [index for index, step in enumerate(steps) if "predicted" in step.until]
+        if place and place[0] < len(steps):
+            progress.done = set(place[1:])
+            self.go_to(place[0])
+        elif quizzes and (is_quiz or quizzes[0] == 0):
+            self.go_to(quizzes[0])
+
+    def _watch(self, progress: Progress) -> None:
+        """Playback is kept at the moment that the step's words are about."""
+        step, searches = progress.step, self._searches
+        is_away = searches.playback.is_playing or searches.playback.step != step.at
+        if progress.holds_playback and is_away and step.at is not None:
+            searches.seek(step.at)
+        if self._is_done(progress):
+            progress.done.add(progress.index)
+            if "step" in step.until:
+                searches.seek(step.until["step"])
+            if progress.is_finished:
+                self._courses.tick(progress.lesson.id)
+            self._touch("lesson")
 
     def go_to(self, index: int) -> None:
         if not (progress := self.progress):
             return
         progress.go_to(index)
-        self._document.change(predict=progress.wants("predicted"))
+        if progress.wants("predicted") != self._document.scene.predict:
+            self._document.change(predict=progress.wants("predicted"))
         if progress.step.at is not None:
             self._searches.seek(progress.step.at)
         self._touch("lesson")
@@ -136,7 +164,7 @@ class Learning:
         if self.quiz and not self.quiz.is_over:
             self.quiz.pick(node)
             self._searches.seek(self.quiz.step)
-        elif self.progress:
+        elif self.progress and self.progress.wants("picked"):
             self.progress.picked = node
         self._touch("lesson")
 

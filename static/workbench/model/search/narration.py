@@ -37,7 +37,7 @@ def _sentence(replay: Replay) -> str:
     if recording.queue_order == "none":
         return f"Stepped onto {where}."
     has_ended = replay.is_finished and not recording.is_cut
-    did = " and ".join(_deeds(replay)) or ("ended the search" if has_ended else "found nothing new")
+    did = " and ".join(_deeds(replay)) or ("ended the search" if has_ended else "queued nothing")
     so_far = " so far" * (replay.end < int(recording.ends[replay.step]))
     return f"Expanded {where}{_why_taken(replay, first)} and {did}{so_far}."
 

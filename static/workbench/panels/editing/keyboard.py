@@ -85,7 +85,12 @@ class Keyboard(Panel):
             return True
         is_taken = key in TAKEN_BY and target.matches(TAKEN_BY[key])
         control = key in BUTTONS and not is_taken and js.document.querySelector(BUTTONS[key])
-        if control and not control.closest(f"[data-only]:not([data-only={self.stage.view.name}])"):
+        is_put_away = control and self.session.scene.lesson and not control.offsetParent
+        if (
+            control
+            and not is_put_away
+            and not control.closest(f"[data-only]:not([data-only={self.stage.view.name}])")
+        ):
             self._let_go()
             control.click()
         return bool(control)

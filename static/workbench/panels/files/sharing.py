@@ -58,9 +58,8 @@ class Sharing(Panel):
         setups, caveats = self.session.panes.setups, []
         for pane in [pane for pane in self.session.panes if pane.own][:1]:
             title = ALGORITHMS[pane.linked].title
-            caveats.append(
-                f"It leaves out your code, and runs {title} instead: code never travels."
-            )
+            instead = "opens the exercise" if self.session.code.exercise else f"runs {title}"
+            caveats.append(f"It leaves out your code, and {instead} instead: code never travels.")
         if not caveats and any(setup.expression for setup in setups):
             caveats.append("It leaves out your heuristic: code never travels.")
         return caveats + [LOCAL_ADVICE] * bool(is_local)

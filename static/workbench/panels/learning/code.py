@@ -67,14 +67,13 @@ class CodePanel(Panel):
 
     def _ask_for_node(self, _: Any) -> None:
         session = self.session
-
-        def run_to(node: Any) -> None:
-            session.say("")
-            session.run_to(node, session.panes.active)
-
-        session.tools.ask_for_node(run_to)
+        session.tools.ask_for_node(self._run_to)
         noun = session.scene.world.noun
         session.say(f"Pick a {noun}. The search runs until it expands that {noun}.")
+
+    def _run_to(self, node: Any) -> None:
+        self.session.say("")
+        self.session.run_to(node, self.session.panes.active)
 
     def _download(self, _: Any) -> None:
         if own := self.session.code.own:
@@ -168,7 +167,7 @@ class CodePanel(Panel):
         session, stepper, own = self.session, self.session.code.stepper, self.session.code.own
         can_step = stepper.replay is not None and not (own and own.is_edited)
         has_calls = bool(stepper.lines and any(len(m.calls) > 1 for m in stepper.lines.moments))
-        is_picking = session.tools.on_node is not None
+        is_picking = session.tools.on_node == self._run_to
         if self._is_new("stepping", (can_step, has_calls, is_picking)):
             for id in ("line-back", "line-forward", "run-to-cell"):
                 by_id(id).disabled = not can_step

@@ -1,5 +1,6 @@
 """The open lesson's step, and the quiz's question."""
 
+import re
 from typing import Any
 
 import js
@@ -45,15 +46,17 @@ class LessonWords(LearningPanel):
             return
         self._drawn, body = (state, is_editing), js.document.body
         by_id("lesson").hidden = not progress
+        body.toggleAttribute("data-held", bool(progress and progress.holds_playback))
         if progress:
             body.dataset.lesson = " ".join(progress.lesson.show)
-            fill("lesson", [self._heading(progress), *self._words(progress)])
+            _refill("lesson", [self._heading(progress), *self._words(progress)])
         else:
             body.removeAttribute("data-lesson")
 
     def _place(self) -> None:
         """On a short screen the map needs the height, so the words join the side panel."""
-        is_beside = self._short_screen.matches and not self.session.code.is_open
+        has_side = not (self.session.code.is_open or self.stage.is_embedded)
+        is_beside = self._short_screen.matches and has_side
         home = by_id("side" if is_beside else "words")
         if not home.contains(by_id("lesson")):
             home.prepend(by_id("lesson"), by_id("quiz"))
@@ -85,7 +88,11 @@ class LessonWords(LearningPanel):
             outcome = _paragraph(step.then or step.task, icon("tick"), class_="done", role="status")
             return [*parts, outcome]
         if step.task:
-            parts.append(_paragraph(step.task, element("strong", "Try it. "), class_="task"))
+            parts.append(
+                _paragraph(
+                    step.task, element("strong", element("bdi", "Try it."), " "), class_="task"
+                )
+            )
         if progress.picked is not None:
             wrong = f"It is not {label_of(progress.picked)}. {step.hint}"
             parts.append(_paragraph(wrong, class_="wrong", role="status"))
@@ -112,13 +119,12 @@ class QuizWords(LearningPanel):
             return
         quiz, scene = self.learning.quiz, self.session.scene
         is_waiting = scene.predict and not self.session.searches.active
-        js.document.body.toggleAttribute(
-            "data-asking", is_waiting or bool(quiz and not quiz.is_over)
-        )
+        is_asking = is_waiting or bool(quiz and not quiz.is_over)
         by_id("quiz").hidden = not quiz
         if quiz:
-            fill("quiz", self._words(quiz))
-            fill("choices", self._table(quiz) * (not quiz.is_over))
+            _refill("quiz", self._words(quiz))
+            _refill("choices", self._table(quiz) * (not quiz.is_over))
+        js.document.body.toggleAttribute("data-asking", is_asking)
 
     def _words(self, quiz: Quiz) -> list[Any]:
         session, score = self.session, f"{quiz.right} of {quiz.asked} right"
@@ -159,7 +165,17 @@ class QuizWords(LearningPanel):
         return [element("thead", element("tr", *headings)), element("tbody", *rows)] * bool(rows)
 
 
+def _refill(id: str, children: list[Any]) -> None:
+    """If the button that had the keyboard is gone, the one that leads on takes it."""
+    had_focus = js.document.activeElement.closest("#words, .lesson, #choices")
+    fill(id, children)
+    if had_focus and js.document.activeElement == js.document.body:
+        (by_id(id).querySelector(".primary, .outlined") or by_id("map")).focus()
+
+
 def _paragraph(text: str, *before: Any, **attributes: object) -> Any:
     """What stands between backticks is set as code. All of it goes in as text."""
     parts = [element("code", part) if at % 2 else part for at, part in enumerate(text.split("`"))]
-    return element("p", *before, *parts, dir="auto", **attributes)
+    # The browser would go by the first letter, and Arabic about A* may well begin with "A*".
+    is_reversed = len(re.findall("[\u0590-\u08ff]", text)) > len(re.findall("[A-Za-z]", text)) / 2
+    return element("p", *before, *parts, dir="rtl" if is_reversed else "ltr", **attributes)

@@ -16,7 +16,7 @@ class Lessons(Panel):
     def add_course(self, name: str, data: bytes) -> None:
         with inside(name):
             self.session.courses.add(data)
-        if self.session.learning:
+        if self.session.learning:  # the open scene may be of one of its lessons
             self.session.learning.begin_afresh()
         self._list()
 
