@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
+from workbench.model.graphs.samples import graph_named
 
 from pathcore.cli.runtime import PYODIDE_CDN, PYSCRIPT_CDN, fetch_runtime
 from pathcore.formats import link
@@ -92,6 +93,13 @@ def test_the_committed_files_work_on_a_static_host_with_the_cdn(profile):
         bench = Workbench(context, url + "repo/")
         assert requested.count(url + "repo/pathcore/errors.py") == 1  # for both Pythons
         assert bench.cost > 0
+        bench.show(graph_named("romania"))  # whose modules are not among the first
+        assert bench.cost == 418
+        bench.page.wait_for_function("caches.has('pathcore bytecode')")
+        bench.page.reload()  # on the kept bytecode, and it wants those modules before it is ready
+        bench.wait()
+        assert bench.cost == 418
+        assert bench.ask("__import__('numpy.random').random.default_rng(1).random() < 1")
         bench.click("#share")
         assert bench.clipboard.startswith("https://example.org/p/#v3.")
         assert "local" not in bench.message
