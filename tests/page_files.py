@@ -11,6 +11,7 @@ CONFIG = ROOT / "pyscript.toml"
 
 def listing():
     library = [p for p in ROOT.glob("pathcore/**/*.py") if "cli" not in p.relative_to(ROOT).parts]
+    library = [p for p in library if b"\nimport shapely" not in p.read_bytes()]  # the page lacks it
     page = [*ROOT.glob("static/workbench/**/*.py"), *ROOT.glob("static/*.toml")]
     names = sorted(path.relative_to(ROOT).as_posix() for path in library + page)
     names.remove("static/workbench/worker/entry.py")
