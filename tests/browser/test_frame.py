@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser.driver import DESKTOP, PHONE, Workbench
-from tests.workbench.bench import LESSONS, field
+from tests.workbench.bench import field
 
 ON_ITS_SIDE = {"width": 844, "height": 390}
 SIZES = [DESKTOP["viewport"], PHONE["viewport"], ON_ITS_SIDE, {"width": 667, "height": 375}]
@@ -51,7 +51,7 @@ def test_nothing_is_cut_off_and_a_dialogs_error_is_in_view(bench, page, size):
 
 def test_on_a_phone_the_tools_show_that_they_scroll_and_walk_shows_the_map(bench, page):
     page.set_viewport_size(PHONE["viewport"])
-    bench.show(LESSONS["dstar"].scene())
+    bench.show(field(algorithm="dstar-lite"))
     page.eval_on_selector(".rail", "rail => rail.scrollTo(0, 0)")
     page.wait_for_selector(".rail.has-more")
     page.eval_on_selector(".rail", "rail => rail.scrollTo(9999, 0)")
@@ -109,7 +109,7 @@ def test_a_terrain_is_added_renamed_made_opaque_and_removed(bench):
     bench.page.fill("#name-7", "Magma")
     bench.page.keyboard.press("Escape")
     bench.drag((1, 0))
-    assert (bench.scene.grid.terrain_at((1, 0)), bench.cost) == ("magma", 5)
+    assert (bench.scene.grid.terrain_at((1, 0)), bench.cost) == ("Magma", 5)
     assert bench.scene.grid.terrains[7].opaque
     bench.click("#costs")
     bench.click("#remove-7")

@@ -5,6 +5,7 @@ import subprocess
 import tarfile
 
 import pytest
+from workbench.model.graphs.samples import graph_named
 
 from pathcore.formats import link
 from tests.browser.driver import PHONE, Workbench
@@ -90,6 +91,10 @@ def test_axe_finds_nothing_serious(bench, axe, scheme):
     for name in ("astar", "range", "dstar", "graphs"):
         bench.show(LESSONS[name].scene())
         assert findings() == []
+    bench.show(graph_named("inconsistent"))
+    bench.drag("A")
+    assert findings() == []
+    bench.show(field(mode="compare"))
     for opener in (
         "lessons",
         "generate",
