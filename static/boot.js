@@ -43,7 +43,7 @@
   // Pyodide reports neither its bytes nor a failed download, so its fetches are watched.
   const plainFetch = window.fetch;
   let received = 0;
-  async function watch(name, pending) {
+  async function watch(name, pending, mayFail) {
     try {
       const response = await pending;
       if (!response.ok) throw new Error(`status ${response.status}`);
@@ -56,13 +56,13 @@
         report(0.05 + 0.65 * share, text);
       }
     } catch (error) {
-      fail(`${name}: ${error.message}`);
+      if (!mayFail) fail(`${name}: ${error.message}`);
     }
   }
   window.fetch = (resource, options) => {
     const pending = plainFetch(resource, options);
     const name = String(resource.url ?? resource).split("/").pop();
-    if (!name.endsWith(".svg")) watch(name, pending);
+    if (!name.endsWith(".svg")) watch(name, pending, options?.cache === "only-if-cached");
     return pending;
   };
 

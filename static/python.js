@@ -59,9 +59,16 @@ async function download(name, options) {
 
 // A browser caches the compiled code only when it is streamed, which needs the host to know the type.
 async function compileWasm() {
-  const response = await download(WASM);
+  const response = (await wasmInBrowserCache()) ?? (await download(WASM));
   const isTyped = response.headers.get("Content-Type") === "application/wasm";
   return isTyped ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
+}
+
+// Chromium loses the compiled code of a file that a service worker has handled. Ours lets this pass.
+async function wasmInBrowserCache() {
+  try {
+    if (navigator.serviceWorker.controller) return await download(WASM, { cache: "only-if-cached", mode: "same-origin" });
+  } catch {} // it is not there
 }
 
 async function readBundle(name) {
@@ -170,8 +177,9 @@ function bytecode() {
 
 // The page's start has stages. With nothing kept, the worker follows a stage behind, and takes the
 // bytecode that the page has compiled by then.
-const waiting = { started: [], imported: [], ready: [] }; // what to call at each, until it is reached
+const waiting = { starting: [], started: [], numpy: [], imported: [], ready: [] }; // what to call at each, until it is reached
 const at = (stage, call) => (waiting[stage] ? waiting[stage].push(call) : call());
+const reached = (stage) => new Promise((go) => at(stage, go));
 
 export function reach(stage) {
   for (const call of waiting[stage]) call();
@@ -200,11 +208,11 @@ if (globalThis.document) {
   parts.library = BUNDLES.library ? readBundle(BUNDLES.library) : readNumpy();
   parts.kept = BUNDLES.library ? [] : readBytecode().catch(() => []);
   parts.sources = BUNDLES.code ? [] : listSources();
-  parts.code = BUNDLES.code ? readBundle(BUNDLES.code) : readSources(true);
-  parts.later = new Promise((go) => at("ready", go)).then(() => readSources(false)).catch(() => []);
+  parts.code = BUNDLES.code ? readBundle(BUNDLES.code) : reached("starting").then(() => readSources(true));
+  parts.later = reached("ready").then(() => readSources(false)).catch(() => []);
   at("ready", () => keepBytecode().catch(() => {}));
 } else {
-  for (const part of "wasm library kept sources code later started imported".split(" ")) parts[part] = askPage(part);
+  for (const part of "wasm library kept sources code later started numpy imported".split(" ")) parts[part] = askPage(part);
 }
 
 // Pyodide has no option for a module that is compiled already, so its two calls are intercepted.
@@ -234,6 +242,7 @@ export async function loadPyodide(options) {
     env: { PYTHONPATH: LIBRARY_FOLDER },
     async fsInit(FS) {
       FS.mkdirTree(USED);
+      reach("starting");
       await write(FS, [[`${LIBRARY_FOLDER}/sitecustomize.py`, SITECUSTOMIZE]]);
       await write(FS, parts.kept, parts.started, BUNDLES.library && parts.library);
     },
@@ -242,6 +251,9 @@ export async function loadPyodide(options) {
   await write(pyodide.FS, BUNDLES.library ? [] : parts.library);
   // As Pyodide does for a wheel: a browser may refuse to compile a large module during an import.
   for (const [path] of await parts.library) if (/\/_(multiarray_umath|umath_linalg)\..*so$/.test(path)) await pyodide._api.loadDynlib(path);
+  await write(pyodide.FS, parts.numpy);
+  pyodide.runPython("import numpy");
+  reach("numpy");
   await write(pyodide.FS, parts.code, parts.imported);
   await deferSources(pyodide.FS);
   return pyodide;

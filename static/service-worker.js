@@ -22,12 +22,7 @@ async function page(request) {
   return new Response(VERSION.page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
 
-// Chromium keeps compiled WebAssembly beside its ordinary cache, and loses it for a copy from ours.
 async function file(request) {
-  if (request.url.endsWith(".wasm")) {
-    const kept = await fetch(request.url, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
-    if (kept?.ok) return kept;
-  }
   const cached = await caches.match(request.url, { cacheName: CACHE }).catch(() => null);
   return cached ?? fetch(request);
 }
@@ -52,6 +47,7 @@ addEventListener("message", (event) => event.waitUntil(dropOldVersions(event.dat
 addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(registration.scope)) return;
+  if (request.cache === "only-if-cached") return; // python.js says why
   const name = request.url.slice(registration.scope.length).split(/[?#]/)[0];
   if (name === "" || name === "index.html") event.respondWith(page(request));
   else if (/^(static|runtime)-\w{16}\//.test(name)) event.respondWith(file(request));
