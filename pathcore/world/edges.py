@@ -10,6 +10,7 @@ from pathcore.errors import InputError
 from pathcore.limits import MAX_COST
 
 Steps = list[tuple[Any, float]]
+PLAIN_NUMBERS = float, int
 
 
 class UsersGraph:
@@ -49,13 +50,13 @@ class UsersGraph:
     def _steps(self, node: Any, edges: Any) -> Steps:
         if self._is_networkx and not self._is_multigraph:  # most edges need no more than this
             name, lacking = self._cost_attribute, 1 if self._cost_attribute == "weight" else None
-            steps = [
-                (other, cost)
-                for other, attributes in edges.items()
-                if isinstance(cost := attributes.get(name) if attributes else lacking, (float, int))
-                and 0 <= cost <= MAX_COST
-            ]
-            if len(steps) == len(edges):
+            steps = []
+            for other, attributes in edges.items():
+                cost = attributes.get(name) if attributes else lacking
+                if not (isinstance(cost, PLAIN_NUMBERS) and 0.0 <= cost <= MAX_COST):
+                    break
+                steps.append((other, cost))
+            else:
                 return steps
         if isinstance(edges, dict | Mapping):
             pairs: Iterable[Any] = edges.items()

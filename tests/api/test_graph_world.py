@@ -22,6 +22,7 @@ from pathcore import (
     find_graph_path,
     find_path,
 )
+from pathcore.fast import contraction
 from tests.graphs import by_hand, costs_to, random_graph
 
 ON_GRAPHS = [entry for entry in ALGORITHMS.values() if entry.any_graph]
@@ -63,8 +64,10 @@ def test_the_contract(entry):
             assert len(result.nodes) - 1 == min(hops.get(goal, math.inf) for goal in goals)
 
 
+@pytest.mark.parametrize("most_pairs", [2, 9, contraction.MOST_PAIRS])
 @pytest.mark.parametrize("density", [1.2, 3, 25])
-def test_a_prepared_graph_stays_exact_however_dense(density):
+def test_a_prepared_graph_stays_exact_whatever_its_core(density, most_pairs, monkeypatch):
+    monkeypatch.setattr(contraction, "MOST_PAIRS", most_pairs)
     for seed in range(4):
         graph, theirs = random_graph(seed, 120, density=density)
         finder = Pathfinder(graph).prepare()
@@ -78,6 +81,12 @@ def test_a_prepared_graph_stays_exact_however_dense(density):
                 if result:
                     assert_is_a_route(theirs, result, start, [goal])
                     assert len(set(result.nodes)) == len(result.nodes)
+
+
+def test_a_graph_that_is_all_core_is_searched_no_further_than_before_it_was_prepared():
+    finder = Pathfinder(Graph({a: {b: 1 + a * b % 97 for b in range(60)} for a in range(60)}))
+    before = finder.find(58, 59).stats.expanded
+    assert finder.prepare().find(58, 59).stats.expanded <= before + 2
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "dijkstra", "greedy"])
