@@ -187,6 +187,9 @@ class GridSearcher(Searcher[Query]):
 
     def reachable(self, start: Cell, goal: Cell, options: Options) -> bool:
         graph = self.graph(options, start)
+        if options.within:
+            near = cells_within(self._grid, graph, [goal], options)
+            return any(components.leads_to(graph, graph.index(start), cell) for cell in near)
         return components.leads_to(graph, graph.index(start), graph.index(goal))
 
     def reachable_from(self, start: Cell, options: Options) -> NDArray[np.bool_]:

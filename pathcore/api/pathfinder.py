@@ -163,9 +163,10 @@ class Pathfinder:
         return bool(route) and self._searcher.is_walkable(route, self._options_with(options))
 
     def reachable(self, start: Any, goal: Any, **marks: Any) -> bool:
-        """Whether some route leads from `start` to `goal`. It takes `blocked`.
+        """Whether some route leads from `start` to `goal`, or to `within` the finder's steps of it.
 
-        On a grid, the first call after an edit labels the map, and the rest are look-ups.
+        It takes `blocked`. On a grid, the first call after an edit labels the map, and the rest are
+        look-ups.
 
         >>> finder = Pathfinder(Grid(3, 1))
         >>> finder.reachable((0, 0), (2, 0)), finder.reachable((0, 0), (2, 0), blocked=(1, 0))

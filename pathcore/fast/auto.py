@@ -39,8 +39,11 @@ from pathcore.world.rules import steps_apart
 
 NOISY_FOR_SCANS = 0.15  # a share of jump points: past this, jumps are too short to scan for
 WORK_OF_A_GOAL = 5  # expansions, in the time that JPS+ takes to get ready for one goal
+FEW_GOALS = 32  # with more, getting ready takes JPS+ as long as finding the nearest
 WORK_OF_A_WAVE = 16  # expansions
 SHORT_SEARCH = 128  # expansions: no table would make so short a search quicker
+
+WAS_CUT_OFF = "was cut off"  # a query had no route, so after the next edit it labels the map first
 
 CAPTIONS = {
     "components": "The start and the goal lie in parts of the map that no route joins.",
@@ -59,6 +62,8 @@ def prepare(job: Job) -> Slices[None]:
 
 def search(query: Query) -> Slices[Result]:
     components = known_table(query.graph.base or query.graph, find_components)
+    if not components and query.shared.pop(WAS_CUT_OFF, False):
+        components = yield from query.table(find_components)
     if components and not components.joins(query.start, query.targets):
         return _no_route(query)
     tables = tables_for(query)
@@ -70,7 +75,8 @@ def search(query: Query) -> Slices[Result]:
         if result.status is not Status.GAVE_UP or query.budget() <= 0:
             result.method = result.method or name
             break
-    tables.count_work(max(_work_done(query, name) - SHORT_SEARCH, 0))
+    if len(query.goals) <= MAX_GOALS_AIMED_AT or not tables.jumps:  # landmarks suit few goals
+        tables.count_work(max(_work_done(query, name) - SHORT_SEARCH, 0))
     return result
 
 
@@ -94,7 +100,7 @@ def _methods(query: Query, tables: Tables) -> Iterator[tuple[str, Slices[Result]
         yield "direct", scanned_along(query, leg)
 
     if len(query.goals) > MAX_GOALS_AIMED_AT:
-        query.patience = WORK_OF_A_GOAL * len(query.targets)
+        query.patience = _patience_among_goals(query)
         _begin(query, "dijkstra", best_first)
         yield "dijkstra", best_first(query)
 
@@ -132,10 +138,23 @@ def _patience(query: Query, landmarks: Landmarks) -> float:
     return 0 if is_misled and 4 * steps**2 > patience else patience
 
 
+def _patience_among_goals(query: Query) -> float:
+    """How long to look all round. Where goals lie on every side, no heuristic would do better."""
+    graph, getting_ready = query.graph, WORK_OF_A_GOAL * len(query.targets)
+    x, y = graph.cell(query.start)
+    xs, ys = zip(*graph.cells(query.goals[:: len(query.goals) // 32 + 1]), strict=True)
+    left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+    is_among = 2 * max(left - x, x - right, top - y, y - bottom) < max(right - left, bottom - top)
+    is_cluttered = (
+        len(query.goals) > FEW_GOALS or graph.fact(share_of_jump_points) > NOISY_FOR_SCANS
+    )
+    return getting_ready + (flood_cost(graph) if is_among and is_cluttered else 0)
+
+
 def _unless_cut_off(query: Query, name: str, method: Slices[Result]) -> Slices[Result]:
     """Run a method, but ask the components first if it proves to take longer than they do."""
     try:
-        while name != "wavefront" and _work_done(query, name) < 3 * labelling_cost(query.graph):
+        while name != "wavefront" and _work_done(query, name) < 2 * labelling_cost(query.graph):
             next(method)
             yield
     except StopIteration as end:
@@ -148,7 +167,7 @@ def _unless_cut_off(query: Query, name: str, method: Slices[Result]) -> Slices[R
 def _no_route(query: Query) -> Result:
     _begin(query, "components", Components.joins)
     result = query.unreachable()
-    result.method = "components"
+    result.method, query.shared[WAS_CUT_OFF] = "components", True
     return result
 
 

@@ -55,6 +55,7 @@ class Flood:
         self.portal_parents: dict[int, int] = {}
         self.tolerance = 0.0  # a route that is cheaper by less than this share does not count
         self.expansions = 0  # repeats included
+        self.cells_a_slice = CELLS_A_SLICE
 
     def begin(self, sources: ArrayLike, values: ArrayLike = 0.0) -> Slices[None]:
         """Make the arrays, with nothing reached but the sources, which must all differ."""
@@ -81,8 +82,10 @@ class Flood:
         self.costs[cells], self.arrived_by[cells] = np.inf, NOWHERE
         self._was_expanded[cells] = False
 
-    def run(self, until: ArrayLike = (), is_small: bool = False) -> Slices[None]:
-        """Flood everything, or just until the cheapest of the cells `until` is known.
+    def run(
+        self, until: ArrayLike = (), is_small: bool = False, wants_all: bool = False
+    ) -> Slices[None]:
+        """Flood everything, or just until the cheapest of the cells `until` is known, or all are.
 
         A flood that `is_small` does not begin with a pass over the map, to find moves to prune.
         """
@@ -92,7 +95,7 @@ class Flood:
         else:
             pruning = yield from fewest_moves(graph, backward=not self.outward)
         ends, expand = np.array(until, np.intp), self._wave_expander(pruning)
-        cross_portals = self._portal_crosser()
+        cross_portals, last_wanted = self._portal_crosser(), np.max if wants_all else np.min
         waves = WAVES_A_ROUND * (2 if graph.is_uniform and not graph.has_slopes else 1)
         width = math.inf  # of the range of costs that are due
         cross_portals()
@@ -100,7 +103,7 @@ class Flood:
             near = frontier.near
             so_far = costs[near]
             lowest = float(so_far[so_far.argmin()]) if near.size else math.inf
-            if ends.size and costs[ends].min() <= min(lowest, frontier.lowest_piled):
+            if ends.size and last_wanted(costs[ends]) <= min(lowest, frontier.lowest_piled):
                 return
             if near.size:
                 steps = graph.cost_array.take(near[:: near.size // 64 + 1])
@@ -154,11 +157,11 @@ class Flood:
         for _ in range(waves):
             expanded.append(wave)
             work += wave.size + CELLS_A_SLICE // 8
-            if wave.size <= CELLS_A_SLICE:
+            if wave.size <= self.cells_a_slice:
                 wave, arrivals = expand(wave, arrivals)
             else:
                 parts = []
-                for band in bands(wave.size, CELLS_A_SLICE):
+                for band in bands(wave.size, self.cells_a_slice):
                     parts.append(expand(wave[band], arrivals[band]))
                     yield
                 wave, arrivals = map(np.concatenate, zip(*parts, strict=True))

@@ -49,3 +49,13 @@ def test_reach_follows_one_way_steps_and_a_no_is_sure(at_once, monkeypatch):
         assert np.array_equal(graph.unframed(reachable_from(graph, start)), expected), made
         labels = drain(components.components_of(graph)).labels
         assert (graph.unframed(labels)[expected] == labels[start]).all()
+
+
+def test_a_finder_that_stops_short_can_reach_a_wall():
+    for seed in range(60):
+        made = ruled_map(seed, features=("fences", "cliffs", "portals"))
+        finder = Pathfinder(made.grid, within=1, **made.options)
+        reached = (made.world.costs_from(made.start) < math.inf) & (made.world.costs < math.inf)
+        if made.grid.tiling == "square" and made.world.rule != "never":
+            (x, y), beside = made.goal, np.pad(reached, 1)
+            assert finder.reachable(made.start, made.goal) == beside[y : y + 3, x : x + 3].any()

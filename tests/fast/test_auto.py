@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pathcore import Grid, Pathfinder, find_path, generate
+from pathcore import Grid, Pathfinder, find_path, generate, nearest_open
 from pathcore.fast.tables import tables_for
 from pathcore.formats.readers import movingai
 from tests import oracle
@@ -210,6 +210,28 @@ def test_a_clear_way_is_taken_without_a_search(rule, corner):
     assert (result.method, result.waypoints) == ("direct", [(30, 20), corner, (3, 10)])
     grid.paint((4, 10), "wall")
     assert (4, 10) not in find_path(grid, (30, 20), (3, 10), diagonals=rule).cells
+
+
+def test_among_many_goals_it_looks_round_to_the_end():
+    grid = generate("terrain", 150, 150)
+    ring = [(75 + 30 * math.cos(turn), 75 + 30 * math.sin(turn)) for turn in range(40)]
+    start, goals = nearest_open(grid, (75, 75)), [(round(x), round(y)) for x, y in ring]
+    costs, result = oracle.costs_from(grid.costs, "clear", start), find_path(grid, start, goals)
+    assert result.cost == pytest.approx(min(costs[y, x] for x, y in goals))
+    assert (result.method, result.stats.expanded > 5 * len(goals)) == ("dijkstra", True)
+
+
+def test_after_a_goal_with_no_route_an_edit_costs_one_labelling_and_no_search():
+    grid = generate("rooms", 100, 100)
+    grid.paint([(x, 50) for x in range(100)], "wall")
+    finder, ends = Pathfinder(grid), [nearest_open(grid, (50, y)) for y in (5, 95)]
+    assert finder.find(*ends).stats.expanded
+    grid.paint((0, 0), "swamp")
+    result = finder.find(*ends)
+    assert (result.status, result.stats.expanded) == ("unreachable", 0)
+    grid.paint([(x, 50) for x in range(100)], "ground")
+    best = oracle.costs_from(grid.costs, "clear", ends[0])[ends[1][::-1]]
+    assert finder.find(*ends).cost == pytest.approx(best)
 
 
 def test_with_many_goals_it_looks_round_first_and_then_starts_over():
