@@ -18,11 +18,12 @@ from pathcore.formats.scene import Scene
 from pathcore.formats.stored.values import plain_number
 from pathcore.tactics.units import Guard, Unit
 from pathcore.world.grid import Grid
+from pathcore.world.network import Graph
 from pathcore.world.terrain import DEFAULT_TERRAINS, MovementType
 
 LARGEST_SPELLED = 80 * 80  # cells. A larger map goes in as a link's code.
-MOST_RULES_SPELLED = 200  # lines
-LARGEST_REHEARSED = 128 * 128  # cells
+MOST_LINES_SPELLED = 200  # of a grid's rules or a graph's edges
+LARGEST_REHEARSED = 128 * 128  # cells or nodes
 
 _EARLIER_SEARCHES = Message(
     "earlier-searches",
@@ -44,7 +45,10 @@ def write_script(
     function then runs in place of the scene's algorithm.
     """
     imports: list[str] = []
-    body = _grid_lines(scene.grid)
+    if isinstance(scene.world, Graph):
+        world, body, spelled = "graph", _graph_lines(scene, scene.world), _node_literal
+    else:
+        world, body, spelled = "grid", _grid_lines(scene.grid), _literal
     unwatched = dataclasses.replace(scene, guards=[]).search_options()
     options = {name: _literal(value) for name, value in unwatched.items()}
     if expression:
@@ -62,15 +66,17 @@ def write_script(
         "search" if source else repr(scene.algorithm),
         *(f"{name}={value}" for name, value in options.items()),
     ]
-    body += ["", _call("finder = pathcore.Pathfinder", ["grid", *method])]
+    body += ["", _call("finder = pathcore.Pathfinder", [world, *method])]
     needs_tables = False if source else _needs_tables(scene, result)
     if needs_tables:
         body.append("finder.prepare()")
     goal = scene.goals if scene.more_goals else scene.goal
     body += [
-        _call("result = finder.find", [_literal(scene.start), _literal(goal)]),
+        _call("result = finder.find", [spelled(scene.start), spelled(goal)]),
         "print(result.status, result.cost)",
-        "print(result.waypoints)  # the turning points; result.cells has every cell",
+        "print(result.waypoints)  # the turning points; result.cells has every cell"
+        if world == "grid"
+        else "print(result.nodes)",
     ]
     if scene.units:
         body += _unit_lines(scene)
@@ -80,18 +86,19 @@ def write_script(
 
 
 def _needs_tables(scene: Scene, result: Result | None) -> bool | None:
-    """Whether `prepare()` must come first to give these very cells. None if neither way will.
+    """Whether `prepare()` must come first to give this very route. None if neither way will.
 
     The route that `auto` picks among equals depends on which tables it has.
     """
-    if result is None or not result.cells or algorithm_named(scene.algorithm).repeatable:
+    if result is None or not result.nodes or algorithm_named(scene.algorithm).repeatable:
         return False
-    if scene.grid.width * scene.grid.height <= LARGEST_REHEARSED:
-        for prepared in (False, True):
-            finder = Pathfinder(scene.grid.copy(), scene.algorithm, **scene.search_options())
+    if scene.world.node_count <= LARGEST_REHEARSED:
+        # A graph's tables depend on the order of its nodes, which the program does not keep.
+        for prepared in (False, True) if isinstance(scene.world, Grid) else (False,):
+            finder = Pathfinder(scene.world.copy(), scene.algorithm, **scene.search_options())
             if prepared:
                 finder.prepare()
-            if finder.find(scene.start, scene.goals).cells == result.cells:
+            if finder.find(scene.start, scene.goals).nodes == result.nodes:
                 return prepared
     return None
 
@@ -101,16 +108,48 @@ def _grid_lines(grid: Grid) -> list[str]:
     if grid.width * grid.height <= LARGEST_SPELLED and len(grid.terrains) == len(DEFAULT_TERRAINS):
         with suppress(InputError):  # a cost that is not a digit
             rows = grid.to_text().splitlines()
-    if rows is None or len(rules := _rule_lines(grid)) > MOST_RULES_SPELLED:
-        code = link.encode(Scene(grid))
-        return [
-            "# The map, packed as in a link. pathcore.load also takes the name of a file.",
-            "grid = pathcore.load(",
-            *(f'    "{code[i : i + 92]}"' for i in range(0, len(code), 92)),
-            ").grid",
-        ]
+    if rows is None or len(rules := _rule_lines(grid)) > MOST_LINES_SPELLED:
+        return _packed_lines("grid", "grid", Scene(grid))
     tiling = "" if grid.tiling == "square" else f", tiling={grid.tiling!r}"
     return ['grid = pathcore.Grid.from_text("""', *rows, f'"""{tiling})', *rules]
+
+
+def _graph_lines(scene: Scene, graph: Graph) -> list[str]:
+    """The edges keep their order, since ties follow it."""
+    names = {node: _node_literal(node) for node in graph.nodes}
+    lines, edges = ["graph = pathcore.Graph()"], list(graph.edges.items())[::-1]
+    while edges:
+        (tail, head), cost = edges.pop()
+        arguments = [names[tail], names[head], repr(plain_number(cost))]
+        if edges[-1:] == [((head, tail), cost)]:
+            arguments.append("both_ways=True")
+            edges.pop()
+        lines.append(f"graph.add_edge({', '.join(arguments)})")
+    joined = {node for ends in graph.edges for node in ends}
+    lines += [f"graph.add_node({name})" for node, name in names.items() if node not in joined]
+    lines += [f"graph.set_h({names[n]}, {plain_number(h)!r})" for n, h in graph.heuristic.items()]
+    if len(lines) > MOST_LINES_SPELLED and all(isinstance(node, str) for node in names):
+        with suppress(InputError):  # a name that a link cannot hold
+            return _packed_lines("graph", "world", Scene(graph, scene.start, scene.goal))
+    return lines
+
+
+def _packed_lines(name: str, attribute: str, scene: Scene) -> list[str]:
+    code = link.encode(scene)
+    return [
+        f"# The {name}, packed as in a link. pathcore.load also takes the name of a file.",
+        f"{name} = pathcore.load(",
+        *(f'    "{code[i : i + 92]}"' for i in range(0, len(code), 92)),
+        f").{attribute}",
+    ]
+
+
+def _node_literal(value: Any) -> str:
+    with suppress(ValueError, SyntaxError):
+        if ast.literal_eval(repr(value)) == value:
+            return repr(value)
+    sentence = "A script cannot spell the node {node:short}. Use text, numbers or tuples of them."
+    raise InputError("node-without-literal", sentence, node=value)
 
 
 def _rule_lines(grid: Grid) -> list[str]:
