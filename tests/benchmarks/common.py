@@ -16,7 +16,9 @@ __all__ = [
     "FIVE_MAPS",
     "PathfindingPeer",
     "cells_cost",
+    "check",
     "geometric_mean",
+    "in_turn",
     "load_map",
     "load_rows",
     "markdown_table",
@@ -26,6 +28,7 @@ __all__ = [
     "timed",
 ]
 
+ROUNDS = 3
 FIVE_MAPS = ("den520d", "brc202d", "Aftershock", "16room_000", "random512-20-0")
 
 
@@ -78,6 +81,22 @@ def mean_ms(find, pairs, repeats=1):
     gc.collect()
     passes = [timed(lambda: [find(*pair) for pair in pairs]) for _ in range(repeats)]
     return min(ms for ms, _ in passes) / len(pairs), passes[-1][1]
+
+
+def in_turn(*works):
+    """For each (function, its lists of arguments): the best mean ms of some rounds, and answers."""
+    times, answers = [math.inf] * len(works), [None] * len(works)
+    for _ in range(ROUNDS):
+        for place, (function, calls) in enumerate(works):
+            gc.collect()
+            ms, answers[place] = timed(lambda: [function(*call) for call in calls])  # noqa: B023
+            times[place] = min(times[place], ms / len(calls))
+    return times, answers
+
+
+def check(is_right, what):
+    if not is_right:
+        raise SystemExit(f"A wrong answer: {what}")
 
 
 def markdown_table(header, rows):

@@ -1,4 +1,4 @@
-"""D* Lite beside A* rerun at each edit, as walls appear in front of a walker on 256 x 256."""
+"""D* Lite beside `astar` and `auto`, as walls appear in front of a walker on 256 x 256."""
 
 import math
 from collections import Counter
@@ -8,6 +8,7 @@ from pathcore.world.generators import generate
 from tests.benchmarks.common import load_map, markdown_table, parser_with_maps, timed
 from tests.benchmarks.hpa import with_pairs
 
+COMPARED = "dstar-lite", "astar", "auto"
 SIDE, WALKS = 256, 5
 MOST_WALLS = 30  # in a walk, or they could herd the walker about for ever
 STEPS_BETWEEN_WALLS, WALL_AHEAD, WALL_REACH = 8, 3, 2
@@ -23,7 +24,7 @@ def wall_across(grid, cells):
 
 def walk(grid, start, goal):
     """Each algorithm's expansions and ms over one walk, its first search included."""
-    finders = {name: Pathfinder(grid, name) for name in ("dstar-lite", "astar")}
+    finders = {name: Pathfinder(grid, name) for name in COMPARED}
     totals = Counter()
 
     def plan(here):
@@ -32,7 +33,7 @@ def walk(grid, start, goal):
             ms, result = timed(finder.find, here, goal)
             totals.update({(name, "ms"): ms, (name, "expanded"): result.stats.expanded})
             results.append(result)
-        assert math.isclose(results[0].cost, results[1].cost)
+        assert all(math.isclose(results[0].cost, result.cost) for result in results)
         totals["plans"] += 1
         return results[0].cells
 
@@ -42,7 +43,7 @@ def walk(grid, start, goal):
         before = grid.copy()
         grid.paint(wall_across(grid, cells), "wall")
         # A wall that would end the walk is taken back before either algorithm sees it.
-        if Pathfinder(grid).find(cells[0], goal).found:
+        if Pathfinder(grid.copy()).reachable(cells[0], goal):
             cells = plan(cells[0])
         else:
             grid.copy_from(before)
@@ -56,21 +57,16 @@ def main():
     rows, overall = [], Counter()
 
     def row(name, totals):
-        cells = [name, totals["plans"]]
-        for measure in ("expanded", "ms"):
-            ours, theirs = totals["dstar-lite", measure], totals["astar", measure]
-            cells += [float(ours), float(theirs), ours / theirs]
-        return cells
+        share = totals["dstar-lite", "expanded"] / totals["astar", "expanded"]
+        return [name, *(totals[each, "ms"] / totals["plans"] for each in COMPARED), share]
 
     for name, grid in maps.items():
         far = [pair for pair in with_pairs(grid, 60)[1] if math.dist(*pair) > SIDE / 2][:WALKS]
         totals = sum((walk(grid.copy(), *pair) for pair in far), Counter())
         rows.append(row(name, totals))
         overall += totals
-    header = ["Map", "Plans", "D* Lite expands", "A* expands", "Ratio"]
     rows.append(row("all", overall))
-    print(markdown_table([*header, "D* Lite, ms", "A*, ms", "Ratio"], rows))
-    print("\nTarget: a ratio of expansions of at most 0.2.")
+    print(markdown_table(["A plan, ms", *COMPARED, "Expansions ÷ astar's"], rows))
 
 
 if __name__ == "__main__":

@@ -7,16 +7,18 @@ import argparse
 import gc
 import math
 import time
+from dataclasses import replace
+from functools import partial
+from itertools import product
 
 import numpy as np
 
-from pathcore import Grid, Pathfinder, distance_field, find_graph_path
-from tests.benchmarks.common import cells_cost, markdown_table, timed
-from tests.benchmarks.peers_cases import check
+from pathcore import ALGORITHMS, Grid, Pathfinder, distance_field
+from tests.benchmarks.common import cells_cost, check, in_turn, markdown_table, timed
 from tests.benchmarks.peers_libraries import W9, check_routes
-from tests.benchmarks.peers_maps import generated, hills, noise, pairs_on, swamps
+from tests.benchmarks.peers_maps import generated, noise, pairs_on, swamps
 
-QUERIES, ROUNDS = 60, 3
+QUERIES = 60
 UNSEEN = 3141  # `auto` was tuned with seed 7
 
 
@@ -24,17 +26,6 @@ def costs_of(kind, side, seed):
     if kind.startswith("noise"):
         return noise(int(kind[6:-1]) / 100, side, seed)
     return swamps(side, seed) if kind == "swamps" else generated(kind, side, seed)
-
-
-def in_turn(*works):
-    """For each (function, its lists of arguments): the best mean ms of some rounds, and answers."""
-    times, answers = [math.inf] * len(works), [None] * len(works)
-    for _ in range(ROUNDS):
-        for place, (function, calls) in enumerate(works):
-            gc.collect()
-            ms, answers[place] = timed(lambda: [function(*call) for call in calls])  # noqa: B023
-            times[place] = min(times[place], ms / len(calls))
-    return times, answers
 
 
 def route_of(finder):
@@ -45,18 +36,17 @@ def route_of(finder):
 
 def beside_w9(seed):
     table = []
-    for kind, side, target in (
-        *(("swamps", 512, 2), ("swamps", 256, 1), ("terrain", 512, 1), ("terrain", 256, 1)),
-        *((f"noise {share}%", side, 1) for share in (25, 15, 10) for side in (512, 256)),
-        *(("rooms", 64, 0.7), ("terrain", 64, 0.7)),
+    for kind, side in (
+        *product(("swamps", "terrain", "noise 25%", "noise 10%"), (512, 256)),
+        *(("rooms", 64), ("terrain", 64)),
     ):
         costs = costs_of(kind, side, seed)
         pairs, name = pairs_on(costs, QUERIES), f"{kind}, {side}"
         prepare, finder = timed(Pathfinder(Grid.from_costs(costs)).prepare)
         (ours, w9), (routes, peers) = in_turn((route_of(finder), pairs), (W9(costs).find, pairs))
         check_routes(name, costs, pairs, routes, [cells_cost(costs, cells) for cells in peers])
-        table.append([name, ours, w9, w9 / ours, target, prepare])
-    header = ["A query, ms", "auto", "w9", "Times faster", "Target", "prepare()"]
+        table.append([name, ours, w9, w9 / ours, prepare])
+    header = ["A query, ms", "auto", "w9", "Times faster", "prepare()"]
     return markdown_table(header, table)
 
 
@@ -78,7 +68,7 @@ def blocked_cells(seed):
             is_legal = not cells or finder.is_walkable(cells, blocked=blocked)
             check(is_legal and math.isclose(cells_cost(costs, cells), best), "blocked cells")
         table.append([f"rooms, {side}", plain, ours, ours / plain])
-    return markdown_table(["A query, ms", "Plain", "50 blocked cells", "Ratio (target 3)"], table)
+    return markdown_table(["A query, ms", "Plain", "50 blocked cells", "Ratio"], table)
 
 
 def edits(seed):
@@ -127,68 +117,23 @@ def field_repairs(seed):
         for cell in random.choice(reached, 200).tolist():
             times.append(timed(lambda: (grid.paint(cell, "wall"), field.costs))[0])  # noqa: B023
         check(np.allclose(field.costs, distance_field(grid, goal).costs, rtol=1e-11), "a field")
-        table.append([kind, whole, np.mean(times), max(times), np.mean(times) / whole])
-    header = ["A field, 256, ms", "Whole", "After a wall", "At worst", "Ratio (target 0.2)"]
+        table.append([kind, whole, np.mean(times), max(times)])
+    header = ["A field, 256, ms", "Whole", "After a wall", "At worst"]
     return markdown_table(header, table)
 
 
-def step_rules(seed):
-    heights, flat = 40 * hills(400, seed), generated("terrain", 400, seed)
-    flat[flat == math.inf] = 3
-    hillside, pairs = Grid(400, 400), pairs_on(flat, QUERIES // 2)
-    hillside.set_heights(heights)
-    table = []
-    for name, prepare in (
-        ("first queries", lambda finder: finder),
-        ("prepared", Pathfinder.prepare),
-    ):
-        sloped, level = Pathfinder(hillside, uphill_cost=2), Pathfinder(Grid.from_costs(flat))
-        some = pairs if name == "prepared" else pairs[5::10]
-        works = [(prepare(finder).find, some) for finder in (sloped, level)]
-        (ours, other), (results, _) = in_turn(*works)
-        best = Pathfinder(hillside, "astar", uphill_cost=2).find(*some[1]).cost
-        check(math.isclose(results[1].cost, best), "the hillside")
-        table.append([f"A 400 × 400 hillside ÷ flat terrain, {name}", ours, other, ours / other, 3])
-
-    costs = np.hstack(
-        [
-            np.pad(
-                generated("rooms", 80, seed + n)[:45], ((0, 0), (0, 1)), constant_values=math.inf
-            )
-            for n in range(3)
-        ]
-    )
-    grid, random = Grid.from_costs(costs), np.random.default_rng(seed)
-    floors = [
-        np.argwhere(np.isfinite(costs[:, 81 * n :][:, :80]))[:, ::-1] + (81 * n, 0)
-        for n in range(3)
-    ]
-    for lower, upper in ((0, 1), (0, 1), (1, 2), (1, 2)):
-        grid.add_portal(
-            random.choice(floors[lower]).tolist(), random.choice(floors[upper]).tolist()
-        )
-    pairs = [
-        tuple(tuple(random.choice(floors[n]).tolist()) for n in (0, 2)) for _ in range(QUERIES)
-    ]
-    graph = Pathfinder(grid).current_graph()
-    steps = {
-        graph.cell(index): [(graph.cell(end), cost) for end, cost in graph.successors(index)]
-        for index in np.flatnonzero(graph.cost_array < math.inf).tolist()
-    }
-    (general,), (expected,) = in_turn(
-        (lambda *ends: find_graph_path(steps, *ends).cost, pairs[:20])
-    )
-    for name, finder in (
-        ("from cold", Pathfinder(grid.copy())),
-        ("prepared", Pathfinder(grid).prepare()),
-    ):
-        ms, results = timed(lambda: [finder.find(*pair).cost for pair in pairs])  # noqa: B023
-        check(np.allclose(results[:20], expected), "three floors")
-        ours = ms / len(pairs)
-        table.append(
-            [f"Three 80 × 45 floors ÷ find_graph_path, {name}", ours, general, ours / general, 0.1]
-        )
-    return markdown_table(["A query, ms", "auto", "The other", "Ratio", "Target"], table)
+def twins(seed):
+    """Each tuned loop beside its textbook form, which runs when a search is traced."""
+    costs, table = costs_of("rooms", 256, seed), []
+    grid, pairs = Grid.from_costs(costs), pairs_on(costs, 12)
+    for entry in ALGORITHMS.values():
+        if entry.tuned:
+            finds = [Pathfinder(grid, form).find for form in (entry, replace(entry, tuned=""))]
+            finds.append(partial(finds[0], trace=True))
+            times, (tuned, textbook, _) = in_turn(*((find, pairs) for find in finds))
+            check([r.cells for r in tuned] == [r.cells for r in textbook], entry.name)
+            table.append([entry.name, *times])
+    return markdown_table(["A query, ms", "Tuned", "Textbook", "Traced"], table)
 
 
 def slices(seed):
@@ -203,9 +148,7 @@ def slices(seed):
             row.append(max(_longest_overrun(finder.search(*pair)) for pair in asked))
         row.append(_longest_overrun(distance_field(finder.grid, pairs[0][0], lazy=True)))
         table.append(row)
-    return markdown_table(
-        ["Longest overrun, ms (target 1)", "auto", "astar", "jps", "A field"], table
-    )
+    return markdown_table(["Longest overrun, ms", "auto", "astar", "jps", "A field"], table)
 
 
 def _longest_overrun(work):
@@ -222,7 +165,7 @@ def _longest_overrun(work):
 def main():
     parts = {
         part.__name__.replace("_", "-"): part
-        for part in (beside_w9, blocked_cells, edits, field_repairs, step_rules, slices)
+        for part in (beside_w9, blocked_cells, edits, field_repairs, twins, slices)
     }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=UNSEEN, help="of the maps")

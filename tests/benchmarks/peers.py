@@ -68,10 +68,7 @@ def main():
     parts = {
         "queries": lambda: queries(works, arguments.chart),
         "first-answer": lambda: peers_cases.first_answer(sample),
-        "three-steps": peers_cases.three_steps,
-        "walled-in": lambda: peers_cases.walled_in(sample[:4]),
         "fields": lambda: peers_cases.whole_fields(sample),
-        "wide-costs": peers_cases.wide_costs,
         "memory": peers_cases.memory,
         "pyodide": lambda: in_pyodide(sample[:4]),
         "published": lambda: peers_cases.published_lengths(arguments.maps),

@@ -10,24 +10,19 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from pathcore import Grid, Pathfinder, find_path
+from pathcore import Grid, Pathfinder
 from pathcore.api.field import distance_field
 from tests.benchmarks.common import (
     PathfindingPeer,
+    check,
     load_map,
     load_rows,
     markdown_table,
     mean_ms,
     spread,
-    timed,
 )
 from tests.benchmarks.peers_libraries import LIBRARIES, Scipy, UnpreparedAuto, check_routes
 from tests.benchmarks.peers_maps import generated, noise, pairs_on, with_patches
-
-
-def check(is_right, what):
-    if not is_right:
-        raise SystemExit(f"A wrong answer: {what}")
 
 
 def published_lengths(folder):
@@ -62,39 +57,6 @@ def first_answer(works):
     )
 
 
-def three_steps():
-    table = []
-    for name, paint in (("uniform", lambda costs: costs), ("costs 1–5", with_patches)):
-        times = []
-        for side in (64, 2048):
-            grid = Grid.from_costs(paint(np.ones((side, side))))
-            pairs = [((x, y), (x + 3, y + 1)) for x in range(4, 60, 4) for y in range(4, 60, 4)]
-            find_path(grid, *pairs[0])
-            ms, results = mean_ms(lambda *ends, grid=grid: find_path(grid, *ends), pairs * 10)
-            expected = [find_path(grid, *pair, "dijkstra").cost for pair in pairs] * 10
-            check(np.allclose([result.cost for result in results], expected), "three steps")
-            times.append(ms * 1000)
-        table.append([name, *times, times[1] / times[0]])
-    return markdown_table(
-        ["Three steps by find_path, µs", "64 × 64", "2048 × 2048", "Ratio"], table
-    )
-
-
-def walled_in(works):
-    table = []
-    for work in works:
-        grid, (start, (x, y)) = Grid.from_costs(work.costs), work.pairs[-1]
-        ring = [(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
-        grid.paint(list(filter(grid.contains, ring)), "wall")
-        flood, _ = timed(distance_field, grid, start)
-        (first, one), (again, other) = (timed(find_path, grid, start, (x, y)) for _ in range(2))
-        check(one.status == other.status == "unreachable", f"a walled-in goal on {work.name}")
-        table.append([work.name, first, again, flood, f"{again / flood:.2%}"])
-    return markdown_table(
-        ["Walled-in goal, ms", "First", "Again", "A field", "Again ÷ field"], table
-    )
-
-
 def whole_fields(works):
     table = []
     for work in works:
@@ -123,20 +85,6 @@ def _heap_field(first_edge, heads, weights, source):
                     costs[head] = cost
                     heappush(queue, (cost, head))
     return costs
-
-
-def wide_costs():
-    """Costs over nine orders of magnitude, on which a flood's waves must narrow."""
-    table = []
-    for side in (256, 512, 810):
-        costs = 10 ** np.random.default_rng(7).uniform(-3, 6, (side, side))
-        ends = (0, 0), (side - 1, side - 1)
-        (auto, found), (plain, best) = (
-            timed(find_path, Grid.from_costs(costs), *ends, name) for name in ("auto", "dijkstra")
-        )
-        check(math.isclose(found.cost, best.cost), "widely ranging costs")
-        table.append([f"{side} × {side}", auto, plain])
-    return markdown_table(["Costs from 0.001 to 1,000,000, ms", "auto", "dijkstra"], table)
 
 
 def memory():

@@ -69,12 +69,6 @@ def swamps(side, seed):
     return costs
 
 
-def hills(side, seed):
-    """Smooth heights from 0 to 1."""
-    heights = ndimage.gaussian_filter(np.random.default_rng(seed).random((side, side)), side / 25)
-    return (heights - heights.min()) / np.ptp(heights)
-
-
 def with_patches(costs, seed=7):
     """The same walls, with a cost from 1 to 5 for each 8 × 8 patch."""
     height, width = costs.shape
