@@ -42,6 +42,7 @@ class Strokes:
     width: float
     at: Points | None = None
     frames: range = ALWAYS  # in which they show
+    is_filled: bool = False  # then they are closed rings, and a hole is wound the other way
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,10 @@ class Sheet:
     ) -> None:
         if chains := [line for line in lines if len(line)]:
             self.marks.append(Strokes(chains, colour, width, frames=frames))
+
+    def fill(self, rings: list[Points], colour: str, frames: range = ALWAYS) -> None:
+        if rings:
+            self.marks.append(Strokes(rings, colour, 0, frames=frames, is_filled=True))
 
     def dots(self, points: Points, colour: str, width: float, frames: range = ALWAYS) -> None:
         self.stroke(points[:, None], colour, width, frames)

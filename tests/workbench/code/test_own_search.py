@@ -3,10 +3,10 @@ import traceback
 
 import pytest
 from workbench.model.code import listing, sources
-from workbench.model.code.exercises import exercises
 from workbench.model.search import wording
 from workbench.model.search.narration import step_sentence
 from workbench.model.search.table import Table
+from workbench.model.search.verdict import verdict
 from workbench.worker import programs
 
 from pathcore import ALGORITHMS, InputError
@@ -14,23 +14,11 @@ from pathcore.checking import maps
 from pathcore.checking.promise import Promise
 from pathcore.formats import link
 from pathcore.formats.script import write_script
-from tests.workbench.bench import Tab, field
+from tests.workbench.answers import ANSWERS
+from tests.workbench.bench import LESSONS, Tab, field
 
-DIJKSTRA = exercises()["write-astar"].starter
-BUGGY = exercises()["find-the-bug"].starter
-ANSWERS = {
-    "write-bfs": (
-        "pass",
-        "if neighbour not in came_from: came_from[neighbour] = current; frontier.append(neighbour)",
-    ),
-    "write-dijkstra": (
-        "pass",
-        "if (g := cost + step_cost) < cost_so_far.get(neighbour, 1e9): came_from[neighbour] = "
-        "current; cost_so_far[neighbour] = g; heapq.heappush(frontier, (g, neighbour))",
-    ),
-    "write-astar": ("(g, neighbour)", "(g + problem.heuristic(neighbour), neighbour)"),
-    "find-the-bug": ("neighbour not in cost_so_far", "g < cost_so_far.get(neighbour, 1e9)"),
-}
+DIJKSTRA = LESSONS["write-astar"].starter
+BUGGY = LESSONS["find-the-bug"].starter
 
 
 @pytest.fixture(autouse=True)
@@ -48,9 +36,8 @@ def running(text, tab=None):
 
 
 def begin(tab, name):
-    exercise = exercises()[name]
-    tab.document.open(exercise.scene())
-    tab.session.code.attempt(exercise.draft_name, exercise.starter, exercise.promise)
+    tab.session.open_lesson(name)
+    tab.settle()
 
 
 def check(tab):
@@ -198,12 +185,13 @@ def test_two_tabs_that_edit_one_search_both_keep_theirs():
     assert "Another tab" in first.session.notice.text
 
 
-@pytest.mark.parametrize("name", exercises())
+@pytest.mark.parametrize("name", ANSWERS)
 def test_an_exercises_starter_fails_and_its_answer_passes(name):
     tab = Tab(field())
     begin(tab, name)
-    tab.settle()
     code = tab.session.code
+    code.run()
+    tab.settle()
     assert tab.session.searches.active.searched.error is None
     assert not check(tab).passed
     code.type(code.own.text.replace(*ANSWERS[name]))
@@ -268,6 +256,7 @@ def test_an_untouched_copy_passes(name):
 def test_check_opens_the_counterexample_and_leads_back():
     tab = Tab(field())
     begin(tab, "find-the-bug")
+    tab.session.code.run()
     tab.drag((0, 0), tool="wall")
     assert tab.session.searches.active.gap == 0
     painted, checker = link.encode(tab.scene), tab.session.code.checker
@@ -311,7 +300,7 @@ def test_a_search_that_raises_in_check_is_told_so_once_at_its_line():
 
 
 def test_the_aim_is_offered_beside_the_verdict_and_changing_it_checks_again():
-    tab = running(exercises()["write-bfs"].starter.replace(*ANSWERS["write-bfs"]))
+    tab = running(LESSONS["write-bfs"].starter.replace(*ANSWERS["write-bfs"]))
     assert not listing.aim_to_offer(tab.session)
     assert (check(tab).passed, listing.aim_to_offer(tab.session)) == (False, "cheapest")
     tab.session.code.aim_for("steps")
@@ -392,7 +381,7 @@ def search(problem):
 
 def test_an_error_is_told_beside_the_figures_wherever_the_code_is_out_of_view():
     tab = running("def search(problem):\n    return nonsense\n")
-    assert not wording.verdict(tab.session)
+    assert not verdict(tab.session)
     tab.session.document.change(mode="tactics")
     tab.settle()
-    assert wording.verdict(tab.session).startswith("NameError")
+    assert verdict(tab.session).startswith("NameError")
