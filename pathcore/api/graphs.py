@@ -36,7 +36,7 @@ def find_graph_path(
     `graph` is a networkx graph, or a mapping or function from a node to its outgoing edges:
     `{neighbour: cost}`, `(neighbour, cost)` pairs, or bare neighbours, which cost 1.
     `goal` is a node, a list or set of nodes, or a function that tests a node.
-    `heuristic(node)`, also called `estimate`, must be admissible for the route to be the cheapest.
+    `heuristic(node)` must be admissible for the route to be the cheapest.
 
     >>> find_graph_path({"inn": {"mill": 2, "keep": 9}, "mill": {"keep": 3}}, "inn", "keep").cost
     5.0
@@ -44,8 +44,6 @@ def find_graph_path(
     [1, 2, 3, 6, 12]
     """
     began, entry = perf_counter(), algorithm_named("astar" if algorithm == "auto" else algorithm)
-    if heuristic is None:
-        heuristic = options.pop("estimate", None)
     check_names(options, ("trace", "ties", "revisit", "depth_limit"), also=("heuristic",))
     if heuristic is not None and not callable(heuristic):
         template = "The heuristic is {given:short}. Give a function of a node."

@@ -135,11 +135,3 @@ def test_networkx_graphs(kind):
 
 def test_edges_with_attributes():
     assert find_graph_path({"a": {"b": {"weight": 3}}, "b": {"c": {}}}, "a", "c").cost == 4
-
-
-def test_the_heuristic_is_also_called_estimate():
-    graph, h = (
-        {"S": {"A": 1, "B": 2}, "A": {"G": 1}, "B": {"G": 9}},
-        {"S": 0, "A": 99, "B": 0, "G": 0},
-    )
-    assert find_graph_path(graph, "S", "G", estimate=h.get).nodes == ["S", "B", "G"]
