@@ -194,7 +194,8 @@ class Crowd:
     ) -> None:
         cells = self.heading_for[units]
         gaps = self._centres(ahead) - self._centres(cells)
-        lengths = np.where(_is_portal(cells, ahead), 1, np.hypot(*gaps.T))
+        on_hexagons = any(graph.is_hex for graph in self._graphs_seen)
+        lengths = np.where(_is_portal(cells, ahead) | on_hexagons, 1, np.hypot(*gaps.T))
         self._step_lengths[units] = lengths * terrain_costs if self.slowed_by_terrain else lengths
         self.came_from[units], self.heading_for[units], self.progress[units] = cells, ahead, 0
 

@@ -169,6 +169,12 @@ def test_a_unit_with_priority_walks_straight_through_a_queue():
     assert ticks_against_the_stream(crowd, fields) <= 10
 
 
+def test_every_step_between_hexagons_takes_as_long_though_the_crowd_is_not_told_of_them():
+    crowd = Crowd([(0, 0)], speed=1)
+    field = distance_field(Grid(5, 5, "pointy-odd"), (2, 4))
+    assert crowd.advance(4, field).tolist() == [[2, 4]]
+
+
 def test_units_come_and_go():
     field, crowd = distance_field(Grid(5, 1), (4, 0)), Crowd([], avoid=True)
     arrivals = 0
