@@ -23,6 +23,8 @@ LEAST_BUILD_COST = 400  # of any table, however small the map
 CELLS_IN_FIELDS = 8_500_000  # of all the landmarks, unless that makes too few or too many
 FEWEST_FIELDS, MOST_FIELDS = 8, 64
 FIELDS_FOR_ROOMS = 16  # enough for long walls on even ground
+BYTES_IF_SCATTERED = 82_000_000  # of all the tables, where each landmark still helps
+OTHER_BYTES = 45  # a cell, beside 4 for each field
 SCATTERED = 0.12  # a share of jump points: with more, walls count as scattered
 
 MOST_EDITS_AT_ONCE = 64  # cells: past this, the jump table is quicker built than carried over
@@ -125,6 +127,10 @@ def _lacks_landmarks(baseline: Baseline) -> bool:
     is_even = fields_of_one(graph) == 1 and not graph.is_hex
     is_open = graph.passable_count > 0.6 * graph.area
     is_scattered = is_open and graph.fact(share_of_jump_points) > SCATTERED
-    most = FIELDS_FOR_ROOMS if is_even and not is_scattered else MOST_FIELDS
-    fields = min(max(CELLS_IN_FIELDS // graph.area, FEWEST_FIELDS), most)
+    fields = CELLS_IN_FIELDS // graph.area
+    if is_even and is_scattered:
+        fields = (BYTES_IF_SCATTERED // graph.area - OTHER_BYTES) // 4
+    elif is_even:
+        fields = min(fields, FIELDS_FOR_ROOMS)
+    fields = min(max(fields, FEWEST_FIELDS), MOST_FIELDS)
     return len(baseline.landmarks.costs_to) < count_with_fields(graph, fields)
