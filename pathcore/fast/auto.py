@@ -109,7 +109,7 @@ def _methods(query: Query, tables: Tables) -> Iterator[tuple[str, Slices[Result]
         query.patience = patience
         _begin(query, "jps+", jump_search)
         yield "jps+" + guided, jump_search(query, jumps, landmarks)
-    elif is_plain and graph.fact(share_of_jump_points) < NOISY_FOR_SCANS:
+    elif is_plain and patience and graph.fact(share_of_jump_points) < NOISY_FOR_SCANS:
         _begin(query, "jps", scanning_search)
         yield "jps" + guided, scanning_search(query, landmark_heuristic(query, landmarks))
 

@@ -212,6 +212,14 @@ def test_a_clear_way_is_taken_without_a_search(rule, corner):
     assert (4, 10) not in find_path(grid, (30, 20), (3, 10), diagonals=rule).cells
 
 
+def test_one_road_in_wide_patches_of_costlier_ground_makes_it_flood_and_not_scan():
+    costs = np.kron(np.random.default_rng(0).choice([1.0, 2.0, 3.0], (3, 3)), np.ones((50, 50)))
+    costs[0] = 0.5
+    result = find_path(Grid.from_costs(costs), (5, 20), (140, 140))
+    best = oracle.costs_from(costs, "clear", (5, 20))[140, 140]
+    assert (result.method, result.cost) == ("wavefront", pytest.approx(best))
+
+
 def test_among_many_goals_it_looks_round_to_the_end():
     grid = generate("terrain", 150, 150)
     ring = [(75 + 30 * math.cos(turn), 75 + 30 * math.sin(turn)) for turn in range(40)]
