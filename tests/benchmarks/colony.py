@@ -33,9 +33,9 @@ def open_cells(costs, count, seed=0):
 
 
 def after_an_edit():
+    header = ["After an edit, ms", "scipy's label", "600 reachable", "Ratio", "No route", "Again"]
     return markdown_table(
-        ["After an edit, ms", "scipy's label", "600 reachable", "Ratio", "No route", "Ratio"],
-        [[name, *_after_an_edit(costs)] for name, costs in maps().items()],
+        header, [[name, *_after_an_edit(costs)] for name, costs in maps().items()]
     )
 
 
@@ -55,13 +55,19 @@ def _after_an_edit(costs):
         finder.grid.paint(door, terrain)
         return finder.find(start, sealed).status
 
+    def no_route_at_first(terrain, start):
+        finder.grid.paint(door, "swamp")
+        finder.find(*pairs[0])  # which has one, so that `auto` no longer expects none
+        return timed(no_route, terrain, start)[0]
+
     searches = [(*swing, start) for swing, start in zip(swings, cells, strict=False)]
     works = (ndimage.label, [(np.isfinite(costs),)] * 10), (checks, swings), (no_route, searches)
     (label, asked, searched), (labelled, answers, statuses) = in_turn(*works)
     labels = labelled[0][0]
     check(answers[-1] == [0 != labels[a[::-1]] == labels[b[::-1]] for a, b in pairs], "reachable")
     check(set(statuses) == {"unreachable"}, "no route")
-    return label, asked, asked / label, searched, searched / label
+    at_first = np.mean([no_route_at_first(*search) for search in searches])
+    return label, asked, asked / label, at_first, searched
 
 
 def cost_tables():
