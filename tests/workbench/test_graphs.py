@@ -6,10 +6,11 @@ from workbench.model.graphs.camera import GraphCamera
 from workbench.model.graphs.editing import GraphEditor
 from workbench.model.graphs.hand import GraphHand
 from workbench.model.graphs.samples import graph_named, graph_names
+from workbench.model.search.inspecting import search_facts
 from workbench.model.search.table import Table
 
 from pathcore import InputError, check_heuristic
-from pathcore.formats import link
+from pathcore.formats import graph_text, link
 from tests.workbench.bench import Tab, field
 
 EXAM = "start S\ngoal G\nS -> A 1  # cheap\nA -> G 5\nS -> G 9\n"
@@ -71,10 +72,23 @@ def test_the_start_follows_its_new_name_and_cannot_be_erased():
     editor.rename("S", "Old Mill")
     tab.settle()
     assert tab.result.nodes == ["Old Mill", "A", "G"]
+    assert editor.text.startswith(EXAM.replace("S", '"Old Mill"'))
     with pytest.raises(InputError, match="needs a start"):
         editor.remove("Old Mill")
     with pytest.raises(InputError, match="already"):
         editor.rename("A", "G")
+
+
+def test_moving_the_start_and_undoing_it_neither_write_the_graph_nor_read_it(monkeypatch):
+    tab, editor = typed()
+    monkeypatch.setattr(graph_text, "_facts_of", None)
+    monkeypatch.setattr(graph_text, "read_despite_mistakes", None)
+    editor.set_start("A")
+    moved = tab.document.link
+    tab.document.undo()
+    assert tab.scene.start == "S"
+    monkeypatch.undo()
+    assert graph_text.write(link.decode(moved)) == EXAM.replace("start S", "start A")
 
 
 def test_compare_the_table_and_a_users_own_search():
@@ -124,3 +138,10 @@ def test_each_sample_is_what_its_name_says():
         scene = graph_named("random", seed)
         assert scene.solve()
         assert check_heuristic(scene.world, "G")
+
+
+def test_in_tree_search_a_node_shows_its_cheapest_way():
+    tab = Tab(graph_named("exam"))
+    tab.session.panes.set_option("revisit", "always")
+    tab.settle()
+    assert search_facts(tab.session.searches.active, "G")[:2] == ["g = 9, h = 0, f = 9", "Parent D"]

@@ -99,7 +99,7 @@ def draw_graph_search(
 
     def note(node: int) -> str:
         if replay and (facts := replay.facts(node)):
-            return note_of(facts, replay.recording.has_h)
+            return note_of(facts, replay.recording)
         return f"h={number(graph.h(graph.adjacency.nodes[node]))}" * bool(graph.heuristic)
 
     if not sheet.is_detailed:  # the nodes would hide the route
@@ -108,8 +108,8 @@ def draw_graph_search(
     else:
         parts.draw_way(sheet, way, palette.route + ("8c" if is_over else "59"), 7, frames)
         parts.draw_lines(sheet, diagram, lines, frames=frames)
-        parts.draw_costs(sheet, diagram, lines, frames=frames)
         parts.draw_nodes(sheet, diagram, nodes, paints[nodes], note, frames)
+        parts.draw_costs(sheet, diagram, lines, frames=frames)
 
 
 class SearchTree:
@@ -138,9 +138,13 @@ class SearchTree:
             if recording.kind[event] == EXPAND:
                 expanded[entry] = waiting.pop(entry)
                 self._expanded_at[expanded[entry]] = event
-        self._facts = facts = list(map(replay.facts_of, self.events))
+        facts = list(map(replay.facts_of, self.events))
         steps = (fact.g - facts[up].g for fact, up in zip(facts, self._parents, strict=True))
-        self.diagram = tidy_tree(self._parents, [str(label(fact.node)) for fact in facts], steps)
+        names = [str(label(fact.node)) for fact in facts]
+        self._notes = [note_of(fact, recording) for fact in facts]
+        self.diagram = tidy_tree(self._parents, names, steps, max(map(len, self._notes), default=0))
+        if recording.queue_order == "newest":  # so that it is explored from left to right
+            self.diagram.points[:, 0] *= -1
 
     @property
     def newest(self) -> Points:
@@ -164,10 +168,7 @@ class SearchTree:
             sheet, diagram, diagram.points[way[:1]], sheet.palette.route, frames=frames
         )
         parts.draw_costs(sheet, diagram, lines, frames=frames)
-
-        def note(node: int) -> str:
-            return note_of(self._facts[node], replay.recording.has_h)
-
+        note = self._notes.__getitem__
         parts.draw_nodes(sheet, diagram, nodes, paints[nodes].astype(np.uint8), note, frames)
         if sheet.is_detailed:  # the order of expansion
             radius = diagram.radius_on(sheet)

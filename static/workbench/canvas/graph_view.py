@@ -186,8 +186,8 @@ class GraphView:
     def legend(self, theme: Theme) -> dict[str, str]:
         entries = {"Best way known to a node": theme.graph + "55"}
         shown = self._session.searches.active
-        if shown and shown.replay and shown.replay.recording.has_h:
-            entries["Under a node: g + h = f"] = "none"
+        if shown and shown.replay and shown.replay.recording.formula == "g + h":
+            entries["Beside a node: g + h = f, or just f"] = "none"
         return entries | ({} if self.report else {"h is too high here": theme.enemy + "66"})
 
     def describe(self, node: Any) -> tuple[str, str]:

@@ -58,7 +58,8 @@ def settings_of(setup: Setup) -> str:
         if isinstance(value, bool):
             parts.append(label if value else f"{label}: off")
         else:
-            parts.append(f"{label}{':' * isinstance(value, str)} {value_label(value).lower()}")
+            shown = value_label(value)
+            parts.append(f"{label}{':' * isinstance(value, str)} {shown[:1].lower()}{shown[1:]}")
     return ", ".join(parts + ["your heuristic"] * bool(setup.expression))
 
 
@@ -82,8 +83,9 @@ def details(shown: ShownSearch, node_count: int) -> dict[str, str]:
     if (result := shown.result) is None:
         return {}
     stats, lines = result.stats, {}
-    if shown.searched.is_repair and shown.setup.algorithm.textbook:
-        lines["expanded by the repair"] = f"{shown.searched.repaired:,}"
+    if shown.searched.repaired and shown.setup.algorithm.textbook:
+        stats = shown.searched.repaired
+        lines["expanded by the repair"] = f"{stats.expanded:,}"
     elif shown.expanded not in (None, stats.expanded):
         lines["expanded with tables kept"] = f"{stats.expanded:,}"
     if result.method != result.algorithm:
