@@ -177,9 +177,9 @@ function bytecode() {
 
 // The page's start has stages. With nothing kept, the worker follows a stage behind, and takes the
 // bytecode that the page has compiled by then.
-const waiting = { starting: [], started: [], numpy: [], imported: [], ready: [] }; // what to call at each, until it is reached
-const at = (stage, call) => (waiting[stage] ? waiting[stage].push(call) : call());
-const reached = (stage) => new Promise((go) => at(stage, go));
+const waiting = { starting: [], started: [], numpy: [], imported: [], ready: [] }; // calls, or null once past
+const atStage = (stage, call) => (waiting[stage] ? waiting[stage].push(call) : call());
+const reached = (stage) => new Promise((go) => atStage(stage, go));
 
 export function reach(stage) {
   for (const call of waiting[stage]) call();
@@ -191,7 +191,7 @@ export function answerWorker(worker) {
     if (!data?.part) return;
     if (data.part in parts) port.postMessage(await parts[data.part]);
     else if (BUNDLES.library || (await parts.kept).length) port.postMessage([]);
-    else at(data.part, () => port.postMessage(bytecode()));
+    else atStage(data.part, () => port.postMessage(bytecode()));
   });
 }
 
@@ -210,9 +210,10 @@ if (globalThis.document) {
   parts.sources = BUNDLES.code ? [] : listSources();
   parts.code = BUNDLES.code ? readBundle(BUNDLES.code) : reached("starting").then(() => readSources(true));
   parts.later = reached("ready").then(() => readSources(false)).catch(() => []);
-  at("ready", () => keepBytecode().catch(() => {}));
+  atStage("ready", () => keepBytecode().catch(() => {}));
 } else {
-  for (const part of "wasm library kept sources code later started numpy imported".split(" ")) parts[part] = askPage(part);
+  const wanted = "wasm library kept sources code later started numpy imported";
+  for (const part of wanted.split(" ")) parts[part] = askPage(part);
 }
 
 // Pyodide has no option for a module that is compiled already, so its two calls are intercepted.
@@ -244,13 +245,15 @@ export async function loadPyodide(options) {
       FS.mkdirTree(USED);
       reach("starting");
       await write(FS, [[`${LIBRARY_FOLDER}/sitecustomize.py`, SITECUSTOMIZE]]);
-      await write(FS, parts.kept, parts.started, BUNDLES.library && parts.library);
+      await write(FS, parts.kept, parts.started, BUNDLES.library ? parts.library : []);
     },
   });
   reach("started");
-  await write(pyodide.FS, BUNDLES.library ? [] : parts.library);
+  if (!BUNDLES.library) await write(pyodide.FS, parts.library); // Python starts without waiting for numpy
   // As Pyodide does for a wheel: a browser may refuse to compile a large module during an import.
-  for (const [path] of await parts.library) if (/\/_(multiarray_umath|umath_linalg)\..*so$/.test(path)) await pyodide._api.loadDynlib(path);
+  for (const [path] of await parts.library) {
+    if (/\/_(multiarray_umath|umath_linalg)\..*so$/.test(path)) await pyodide._api.loadDynlib(path);
+  }
   await write(pyodide.FS, parts.numpy);
   pyodide.runPython("import numpy");
   reach("numpy");

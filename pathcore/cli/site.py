@@ -5,6 +5,7 @@ import functools
 import html
 import json
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,8 @@ NO_BUNDLES = "const BUNDLES = {};"  # in static/python.js
 NO_VERSION = "const VERSION = {};"  # in the service worker
 SERVICE_WORKER = "service-worker.js"
 PUBLISHED = "course.published"  # where the page looks for a teacher's course
+# A browser would learn of each only from the one that imports it.
+FIRST_SCRIPT = re.compile(r"/(python|pyodide|pyodide\.asm|core-[\w-]+)\.js$")
 CONFIG, DOCS = "pyscript.toml", "docs/algorithms"
 
 Pairs = tuple[tuple[str, bytes], ...]
@@ -102,8 +105,9 @@ def _built(sources: Pairs, modules: Pairs, runtime: Path | None, public: str | N
     static["code.bin"] = bundle(with_bytecode(code, runtime) if runtime else code, "home/pyodide")
 
     addresses[PUBLIC_URL_TAG.format("")] = PUBLIC_URL_TAG.format(html.escape(public or ""))
-    page = _readdressed(page, addresses | moves)
     files |= _within(folder, static)
+    links = [f'  <link rel="modulepreload" href="{n}">\n' for n in files if FIRST_SCRIPT.search(n)]
+    page = _readdressed(page, addresses | moves | {"</title>\n": "</title>\n" + "".join(links)})
     version = json.dumps({"page": page["index.html"].decode(), "files": list(files)})
     worker = worker.replace(NO_VERSION, NO_VERSION.replace("{}", version))
     return files | {".nojekyll": b"", SERVICE_WORKER: worker.encode()} | page
