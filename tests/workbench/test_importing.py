@@ -7,6 +7,7 @@ from workbench.model.importing import Import, main_file
 from workbench.model.storage.document import scene_of
 
 from pathcore import InputError
+from pathcore.core.slices import drain
 from pathcore.formats.loading import read
 from tests.formats.test_ldtk import TWO, project
 from tests.formats.tiled_maps import layer, tile, tmx
@@ -27,7 +28,7 @@ def test_a_mapped_level_is_saved_and_its_answers_are_offered_again():
     tab = Tab(field())
     first = arrival(b"S.xG", tab.storage)
     first.choose("symbol:x", "swamp")
-    first.open_in(tab.session)
+    drain(first.open_in(tab.session))
     tab.reload()
     assert saved_maps(tab) == [tab.scene.grid.to_text()] == ["..~."]
 
@@ -46,14 +47,14 @@ def test_the_guess_that_opens_is_the_mapping_that_the_library_suggests():
 
 def correct(current, tab, key, meaning):
     current.choose(key, meaning)
-    current.open_in(tab.session)
+    drain(current.open_in(tab.session))
     tab.settle()
 
 
 def test_corrections_change_only_what_the_user_has_not():
     tab = Tab(field())
     current = arrival(b"S.xxG\n.~...", tab.storage)
-    current.open_in(tab.session)
+    drain(current.open_in(tab.session))
     terrains.add(tab.session, "lava", 7)
     terrains.set_cost(tab.session, "swamp", 5)
     tab.drag((3, 0), tool="lava")
@@ -70,7 +71,7 @@ def test_corrections_change_only_what_the_user_has_not():
 def test_a_correction_can_be_undone_and_made_again():
     tab = Tab(field())
     current = arrival(b"S.xG", tab.storage)
-    current.open_in(tab.session)
+    drain(current.open_in(tab.session))
     correct(current, tab, "symbol:x", "road")
     tab.session.document.undo()
     assert tab.scene.grid.to_text() == "..#."
@@ -81,7 +82,7 @@ def test_a_correction_can_be_undone_and_made_again():
 def test_a_start_that_the_mapping_marks_takes_the_place_of_the_users():
     tab = Tab(field())
     current = arrival(b"..x.G", tab.storage)
-    current.open_in(tab.session)
+    drain(current.open_in(tab.session))
     tab.drag(tab.scene.start, (1, 0))
     correct(current, tab, "symbol:x", "start")
     assert tab.scene.start == (2, 0)
@@ -91,11 +92,11 @@ def test_another_cell_size_keeps_the_costs_and_the_painting_in_a_copy():
     tab = Tab(field())
     current = Import("a.png", {}, {"a.png": np.full((2, 6, 4), 255, np.uint8)}, tab.storage)
     current.begin()
-    current.open_in(tab.session)
+    drain(current.open_in(tab.session))
     terrains.set_cost(tab.session, "ground", 4)
     tab.drag((2, 1), tool="wall")
     current.set_option("cell_size", 2)
-    current.open_in(tab.session)
+    drain(current.open_in(tab.session))
     assert tab.scene.grid.costs.tolist() == [[4, 4, 4]]
     assert saved_maps(tab) == ["...", "......\n..#..."]
 
@@ -103,11 +104,11 @@ def test_another_cell_size_keeps_the_costs_and_the_painting_in_a_copy():
 def test_going_to_another_level_and_back_finds_the_painting():
     tab = Tab(field())
     current = arrival(project(*TWO), tab.storage, "w.ldtk")
-    current.open_in(tab.session)
+    drain(current.open_in(tab.session))
     tab.drag((2, 0), tool="swamp")
     for name in ("Cave", "Field"):
         current.set_option("level", name)
-        current.open_in(tab.session)
+        drain(current.open_in(tab.session))
     assert tab.scene.grid.to_text() == "#.~."
     assert sorted(saved.name for saved in tab.document.maps.all()) == ["Cave", "Field"]
 

@@ -200,7 +200,8 @@ def draw_nodes(
     if not is_near:
         return
     size, style = font_at(sheet.scale), dict[str, Any](frames=frames, halo=palette.paper)
-    is_on_another = (abs(points[:, None] - points) < (2 * size, size)).all(axis=2)
+    xs, ys = points.T
+    is_on_another = (abs(xs[:, None] - xs) < 2 * size) & (abs(ys[:, None] - ys) < size)
     has_room = ~np.triu(is_on_another, 1).any(axis=0)  # of a huddle, only the first is labelled
     nodes, points = nodes[has_room], points[has_room]
     names = [diagram.names[node] for node in nodes.tolist()]

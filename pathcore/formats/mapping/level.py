@@ -243,9 +243,9 @@ class Level:
 
     # The map
 
-    def scene(self) -> Scene:
-        """The map with its start and goals, or an UndecidedError."""
-        grid = self.grid()
+    def scene(self, grid: Grid | None = None) -> Scene:
+        """The map with its start and goals, or an UndecidedError. `grid` is from `grid()`."""
+        grid = self.grid() if grid is None else grid
         notes, starts, goals = list(self.notes), self._marked(START), self._marked(GOAL)
         if len(goals) > MAX_GOALS:
             sentence = "This map passes the limit of {limit:,} goals."

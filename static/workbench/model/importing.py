@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore import InputError, Scene
+from pathcore.core.slices import Slices
 from pathcore.formats.files import LDTK_PROJECT, TILED_PROJECT, among, is_named_by, last_name
 from pathcore.formats.kinds import kind_of
 from pathcore.formats.loading import PICTURES, Source
@@ -157,9 +158,14 @@ class Import:
             if made.id == map_id and name != self._level_name:
                 self.set_option("level", name)
 
-    def open_in(self, session: Session, has_seen_notes: bool = False) -> None:
+    def open_in(self, session: Session, has_seen_notes: bool = False) -> Slices[None]:
         """Open the map as the mapping step shows it. A level that is open again is corrected."""
-        scene, document = self.guessed.scene(), session.document
+        level, document = self.guessed, session.document
+        yield
+        grid = level.grid()
+        yield
+        scene = level.scene(grid)
+        yield
         if has_seen_notes:
             scene.notes = [note for note in scene.notes if isinstance(note, Caution)]
         as_read = replace(scene, world=scene.grid.copy(), more_goals=list(scene.more_goals))

@@ -8,7 +8,7 @@ from pathcore.api.drawing.request import Layer
 from workbench.model.session import Session
 from workbench.model.storage.document import LONGEST_PICTURED, decode
 
-MOST_CELLS_UNNOTICED = 512 * 512  # a larger map would drop frames, so it waits for the user to go
+MOST_CELLS_UNNOTICED = 200 * 200  # a larger map would drop frames, so it waits for the user to go
 MOST_CELLS = 1024 * 1024
 
 

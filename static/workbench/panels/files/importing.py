@@ -1,5 +1,6 @@
 """Files that have arrived: open them or ask about them, and offer to read them differently."""
 
+import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -22,21 +23,21 @@ class Importing(Panel):
         events.on("click", show_mapping=self._ask, open_mapped=self._open, leave_file=self._leave)
         events.on("click", open_picture=self._open_picture)
 
-    def receive(self, files: dict[str, bytes], pictures: dict[str, Pixels]) -> None:
+    async def receive(self, files: dict[str, bytes], pictures: dict[str, Pixels]) -> None:
         name, current = main_file(files, list(pictures)), self._import
         is_in_hand = current.is_waiting or current.has_made(self.session.document.id)
         if is_in_hand and current.wants(name, name in pictures):
             current.add(files, pictures)
             is_plain = not (self.dialog.is_open or current.undecided or pictures)
-            return self._open() if is_plain else self._ask()
+            return await self._open() if is_plain else self._ask()
         if name.lower().endswith(".ldtk") and current.name.lower().endswith(".ldtkl"):
             files = current.files | files  # the project of a level that came first
-        return self._begin(name, files, pictures)
+        return await self._begin(name, files, pictures)
 
-    def _open_picture(self, control: Any) -> None:
-        self._begin(control.value, {}, {control.value: self._import.pictures[control.value]})
+    async def _open_picture(self, control: Any) -> None:
+        await self._begin(control.value, {}, {control.value: self._import.pictures[control.value]})
 
-    def _begin(self, name: str, files: dict[str, bytes], pictures: dict[str, Pixels]) -> None:
+    async def _begin(self, name: str, files: dict[str, bytes], pictures: dict[str, Pixels]) -> None:
         self.dialog.close()
         storage = {} if browser.is_embedded() else browser.LocalStorage()
         arrival = Import(name, files, pictures, storage)
@@ -58,14 +59,15 @@ class Importing(Panel):
                 self._fill_card()
             raise
         self._import = arrival
-        return self._ask() if arrival.needs_asking else self._open()
+        return self._ask() if arrival.needs_asking else await self._open()
 
     def _ask(self, _: Any = None) -> None:
         self.panels.get(MappingStep).show(self._import)
         self._fill_card()
 
-    def _open(self, _: Any = None) -> None:
-        self._import.open_in(self.session, has_seen_notes=self.dialog.is_open)
+    async def _open(self, _: Any = None) -> None:
+        for _ in self._import.open_in(self.session, has_seen_notes=self.dialog.is_open):
+            await asyncio.sleep(0)  # a large map would stall the page if it came in one task
         self.dialog.close()
         self._fill_card()
 
@@ -73,7 +75,7 @@ class Importing(Panel):
         self._import = Import("", {}, {}, {})
         self._fill_card()
 
-    def _set_option(self, control: Any) -> None:
+    def _set_option(self, control: Any) -> object:
         try:
             is_level = control.name == "level"
             value = control.value if is_level else number_in(control.id, "Pixels per cell")
@@ -81,7 +83,10 @@ class Importing(Panel):
         finally:
             self._fill_card()
         is_new = self._import.undecided and (self._import.is_waiting or not is_level)
-        return self._ask() if self.dialog.is_open or is_new else self._open()
+        if self.dialog.is_open or is_new:
+            self._ask()
+            return None
+        return self._open()
 
     def refresh(self, changed: set[Topic]) -> None:
         if "opened" in changed:

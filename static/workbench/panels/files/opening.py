@@ -48,7 +48,7 @@ class Opening(Panel):
             ):
                 sentence = "What was pasted is neither a link, a graph nor the rows of a map."
                 raise InputError("not-a-map", sentence)
-            self.panels.get(Importing).receive({"": text.encode(errors="replace")}, {})
+            return self.panels.get(Importing).receive({"": text.encode(errors="replace")}, {})
         return None
 
     async def _open(self, files: list[Any]) -> None:
@@ -72,4 +72,4 @@ class Opening(Panel):
 
             self.panels.get(Lessons).add_course(name, contents.pop(name))
         if contents or pictures:
-            self.panels.get(Importing).receive(contents, pictures)
+            await self.panels.get(Importing).receive(contents, pictures)
