@@ -28,6 +28,9 @@ def is_in_view(page, selector):
 
 def test_the_first_screen_gains_no_control(profile, site):
     bench = Workbench(profile(reduced_motion="reduce"), site)
+    assert bench.page.is_visible("#first-lesson")  # which is offered once
+    bench.page.reload()
+    bench.wait()
     assert bench.page.evaluate(SHOWN_CONTROLS + ".length") <= CONTROLS_IN_FIRST_RELEASE
 
 

@@ -89,6 +89,7 @@ def test_a_course_opens_from_its_file(bench):
 
 def test_any_scene_is_a_quiz_in_a_link(bench):
     bench.show(field(4, 1))
+    bench.click("#more-summary")
     bench.click("#predict")
     bench.show(bench.scene)
     assert not any(map(bench.page.is_visible, ("#cost", "#steps", "#queue")))

@@ -25,9 +25,9 @@ class AlgorithmPanel(Panel):
         events.on("click", walk=self._walk)
         events.listen(js.window, "storage", lambda _: self.session.touch("code"))
         if not is_embedded():
-            self._offer_code()
+            self._offer_code_and_quiz()
 
-    def _offer_code(self) -> None:
+    def _offer_code_and_quiz(self) -> None:
         show_code = button(
             "learning.code:toggle_code",
             icon("code"),
@@ -35,7 +35,14 @@ class AlgorithmPanel(Panel):
             id="show-code",
             title="Step through the algorithm's code, or write your own (C)",
         )
-        by_id("more-options").before(element("div", show_code, class_="tools"))
+        predict = button(
+            "predict",
+            icon("help"),
+            element("span", "Predict the search"),
+            id="predict",
+            title="Hide what comes, and pick each node that is expanded next",
+        )
+        by_id("more-options").before(element("div", show_code, predict, class_="tools"))
 
     def _choose(self, control: Any) -> None:
         session, value = self.session, control.value
