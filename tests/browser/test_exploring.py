@@ -19,6 +19,7 @@ from tests.workbench.bench import field
 
 
 def colour_at(bench, cell):
+    bench.page.wait_for_function("!python.runPython('workbench.stage.is_stale')")
     x, y = bench.spot(cell)
     shot = bench.page.screenshot(clip={"x": x - 2, "y": y - 2, "width": 4, "height": 4})
     return Image.open(io.BytesIO(shot)).convert("RGB").getpixel((2, 2))

@@ -82,7 +82,8 @@ def test_a_course_opens_from_its_file(bench):
     assert "not run yet" in bench.text("code-reports")
     bench.click("#run-code")
     assert "The starter ran." in bench.text("code-output")
-    bench.click("#lessons")
+    for control in ("#code-more summary", "#delete-code", "#really-delete-code", "#lessons"):
+        bench.click(control)
     bench.click("[data-click=remove_course]")
     assert "Search 101" not in bench.text("dialog-body")
 
