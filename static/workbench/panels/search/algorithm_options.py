@@ -35,7 +35,7 @@ SLIDERS = {
     "radius": (0, 0.5, 0.025),
 }
 REVISITS = {
-    "if-cheaper": "If the way is cheaper",
+    "if-cheaper": "If cheaper",
     "never": "Never (strict closed list)",
     "always": "Always (tree search)",
 }
