@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps([asdict(row) for row in rows], indent=2))
     else:
         print(f"From {scene.start} to {' or '.join(map(str, scene.goals))}")
-        _print_rows(rows)
+        _print_rows(rows, are_named=bool(args.algorithms))
 
     statuses = {row.status for row in rows} - {"refused"}
     if not statuses:
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     return Exit.GAVE_UP if statuses == {Status.GAVE_UP} else Exit.NO_PATH
 
 
-def _print_rows(rows: list[Row]) -> None:
+def _print_rows(rows: list[Row], are_named: bool) -> None:
     lines = [
         [
             row.algorithm,
@@ -88,5 +88,8 @@ def _print_rows(rows: list[Row]) -> None:
     ]
     print_table(HEADINGS, lines, "<<>>>>>>>")
     for row in rows:
-        if row.status == "refused":
+        # Nobody expects JPS on a graph, unless they named it.
+        if row.status == "refused" and (
+            are_named or getattr(row.reason, "code", "") != "grids-only"
+        ):
             tell(f"note: {row.reason}")
