@@ -70,12 +70,7 @@ def _write_picture(args: argparse.Namespace, scene: Scene, result: Result) -> No
     from pathcore.api.drawing import picture
 
     drawn = picture.draw(scene, result, animate=args.animate, tree=args.tree)
-    if (suffix := args.picture.suffix.lower()) not in (".svg", ".gif"):
-        sentence = "A picture's name must end in .svg or .gif: {path}"
-        raise InputError("picture-format", sentence, path=str(args.picture))
-    write_file(
-        args.picture, drawn.to_svg().encode() if suffix == ".svg" else drawn.to_gif(), args.force
-    )
+    write_file(args.picture, picture.encoded_for(args.picture, drawn), args.force)
 
 
 def _chosen_scenario(args: argparse.Namespace, scene: Scene) -> Scenario | None:

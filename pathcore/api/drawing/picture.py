@@ -48,17 +48,22 @@ class Picture:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As SVG or GIF, by the name's ending."""
-        suffix = Path(path).suffix.lower()
-        if suffix not in (".svg", ".gif"):
-            raise InputError(
-                "picture-format", "A picture's name must end in .svg or .gif: {path}", path=path
-            )
-        Path(path).write_bytes(self.to_svg().encode() if suffix == ".svg" else self.to_gif())
+        Path(path).write_bytes(encoded_for(path, self))
 
     def __repr__(self) -> str:
         return "<Picture of {} × {} pixels>".format(*self.sheet.size)
 
     __str__ = _repr_svg_ = to_svg
+
+
+def encoded_for(path: str | os.PathLike[str], picture: Picture) -> bytes:
+    """In the format that the name's ending asks for."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".svg", ".gif"):
+        raise InputError(
+            "picture-format", "A picture's name must end in .svg or .gif: {path}", path=path
+        )
+    return picture.to_svg().encode() if suffix == ".svg" else picture.to_gif()
 
 
 def draw(
@@ -111,8 +116,9 @@ def draw(
         title = "A search tree"
         sheet = named("api.drawing.graphs:sheet_of_tree")(request, results[0].found, label)
     else:
-        kind = next((kind for kind in SHEETS if isinstance(world, kind)), None)
-        title, sheet = _title_of(world), named(SHEETS[kind or Grid])(world, request)
+        title = _title_of(world)  # refuses anything that is not a world
+        kind = next(kind for kind in SHEETS if isinstance(world, kind))
+        sheet = named(SHEETS[kind])(world, request)
 
     caption = (scene.caption if scene else "") if caption is None else str(caption)
     durations = [seconds / max(sheet.later_frames, 1)] * sheet.later_frames + [PAUSE]
