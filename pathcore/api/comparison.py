@@ -31,9 +31,8 @@ class Row:
     algorithm: str
     status: str  # a result's, or "refused", or for a user's function "illegal" or "failed"
     cost: float | None = None
-    gap_percent: float | None = (
-        None  # above the best route by steps; an any-angle path can be below
-    )
+    # Above the best route by steps. An any-angle path can be below it.
+    gap_percent: float | None = None
     expanded: int | None = None
     scanned: int | None = None
     turns: int | None = None

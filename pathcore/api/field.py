@@ -47,6 +47,7 @@ class DistanceField:
 
     def __init__(self, finder: Pathfinder, goals: Mapping[Cell, float], max_cost: float) -> None:
         self._finder, self._goals, self._max_cost = finder, goals, max_cost
+        self._indexed_goals: Sources | None = None
         self._flood: Flood | None = None  # sound, whenever no work is under way
         self._version = -1  # the grid's, when the flood was last true
         self._work: Slices[None] | None = None
@@ -173,7 +174,7 @@ class DistanceField:
         return graph.changed_from(before)
 
     def _sources(self, graph: GridGraph) -> Slices[Sources]:
-        if "_indexed_goals" not in vars(self):
+        if self._indexed_goals is None:
             indices = np.fromiter(map(graph.index, self._goals), np.intp)
             self._indexed_goals = indices, np.fromiter(self._goals.values(), np.float64)
             yield

@@ -71,7 +71,7 @@ TRAPS = (
 )
 
 
-def trials(seed: int, diagonals: str | None = None) -> Iterator[Trial]:
+def trials(seed: int, diagonals: str | None) -> Iterator[Trial]:
     """All under this rule, or else some with diagonals and some without."""
     random = Random(seed)
     for trial in chain(TRAPS, (_drawn(random) for _ in range(SEEDED_MAPS))):

@@ -36,7 +36,7 @@ LIBRARY = Path(__file__).parents[1]
 PAGE = LIBRARY / "page" if (LIBRARY / "page").is_dir() else LIBRARY.parent
 
 
-def public_url(given: str | None = None) -> str | None:
+def public_url(given: str | None) -> str | None:
     """The address that shared links begin with, if one is given or set in the environment."""
     url = given or os.environ.get(PUBLIC_URL_SETTING)
     if not url:

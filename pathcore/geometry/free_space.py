@@ -20,7 +20,7 @@ class FreeSpace:
     `blocked` is the obstacles, grown by the radius.
     """
 
-    def __init__(self, obstacles: Obstacles, radius: float, reach: float = 0) -> None:
+    def __init__(self, obstacles: Obstacles, radius: float, reach: float) -> None:
         self.tolerance = tolerance = obstacles.tolerance
         self.reach = obstacles.size + (0 if obstacles.has_boundary else reach + 4 * radius)
         frame = box_round(obstacles.bounds, self.reach)

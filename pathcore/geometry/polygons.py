@@ -31,7 +31,7 @@ ROUND = np.exp(1j * (np.arange(16) + 0.5) * math.tau / 16) / math.cos(math.pi / 
 class Obstacles:
     """`solid` holds them all, and what lies round the boundary. `bounds` are two corners."""
 
-    def __init__(self, obstacles: Any, boundary: Any = None) -> None:
+    def __init__(self, obstacles: Any, boundary: Any) -> None:
         self.has_boundary = boundary is not None
         shapes = _checked(obstacles, boundary)
         corners = shapely.get_coordinates(shapes[0] if self.has_boundary else shapes)

@@ -44,9 +44,8 @@ class Walk:
                 "empty-path", "The path is empty. Check result.found before walking it."
             )
         self.position, self.speed = self.ahead.popleft(), checked_amount(speed, "The speed")
-        ways = [(a, b) for a, b, _, _ in portals] + [
-            (b, a) for a, b, _, one_way in portals if not one_way
-        ]
+        ways = [(a, b) for a, b, _, _ in portals]
+        ways += [(b, a) for a, b, _, one_way in portals if not one_way]
         self._jumps = {(centre(tiling, *a), centre(tiling, *b)) for a, b in ways}
 
     @property

@@ -163,9 +163,7 @@ def draw_lines(
         sheet.stroke(segments[is_loop, :1] + loop, colour, width, frames)
 
 
-def draw_costs(
-    sheet: Sheet, diagram: Diagram, lines: Indices, colour: str = "", frames: range = ALWAYS
-) -> None:
+def draw_costs(sheet: Sheet, diagram: Diagram, lines: Indices, frames: range) -> None:
     if sheet.is_detailed:
         tails, heads = diagram.points[diagram.ends[lines]].transpose(1, 0, 2)
         is_hidden = np.hypot(*(heads - tails).T) < 3 * diagram.radius_on(sheet)
@@ -173,7 +171,7 @@ def draw_costs(
         costs = [diagram.costs[line] for line in lines.tolist()]
         texts = ["" if math.isnan(cost) else number(cost) for cost in costs]
         at, halo = diagram.cost_spots(lines, sheet), sheet.palette.paper
-        sheet.write(texts, at, font_at(sheet.scale), colour, halo=halo, frames=frames)
+        sheet.write(texts, at, font_at(sheet.scale), halo=halo, frames=frames)
 
 
 def draw_way(
@@ -188,7 +186,7 @@ def draw_nodes(
     nodes: Indices,
     paints: NDArray[np.uint8],
     note: Callable[[int], str],
-    frames: range = ALWAYS,
+    frames: range,
 ) -> None:
     """Each has the colour that a recording paints it, its name, and a note."""
     palette, radius, points = sheet.palette, diagram.radius_on(sheet), diagram.points[nodes]
@@ -266,7 +264,7 @@ def number(value: float) -> str:
 
 
 def tidy_tree(
-    parents: Sequence[int], names: list[str], costs: Iterable[float], longest_note: int = 0
+    parents: Sequence[int], names: list[str], costs: Iterable[float], longest_note: int
 ) -> Diagram:
     """Leaves side by side, and each parent above the middle of its children, which follow it.
 

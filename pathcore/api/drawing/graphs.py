@@ -127,8 +127,8 @@ class SearchTree:
             side = recording.is_backward.item(event)
             entry = recording.entry.item(event) * 2 + side
             if recording.kind[event] <= RELAX or entry not in waiting:
-                if is_cut := len(self.events) == MOST_IN_TREE:
-                    self.is_cut = is_cut
+                if len(self.events) == MOST_IN_TREE:
+                    self.is_cut = True
                     break
                 waiting[entry] = len(self.events)
                 self.events.append(event)

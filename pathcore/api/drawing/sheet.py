@@ -131,7 +131,7 @@ class Sheet:
 class MapSheet(Sheet):
     """It has a colour for each cell of a grid."""
 
-    def __init__(self, grid: Grid, palette: Palette, width: int | None = None) -> None:
+    def __init__(self, grid: Grid, palette: Palette, width: int | None) -> None:
         super().__init__(_outline(grid), palette, width)
         self.columns, self.rows, self.tiling = grid.width, grid.height, grid.tiling
         self.is_detailed = grid.width * grid.height <= MOST_DETAILED_CELLS

@@ -26,7 +26,7 @@ from pathcore.api.drawing.sheet import (
     width_of,
 )
 from pathcore.world.rules import is_shifted
-from pathcore.world.terrain import GROUND, WALL
+from pathcore.world.terrain import WALL
 
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 CAPTION_SIZE, CAPTION_LINE = 14, 20  # pixels
@@ -39,7 +39,7 @@ def to_svg(sheet: Sheet, title: str, caption: str, durations: list[float]) -> st
     lines = [line for part in caption.splitlines() for line in _wrapped(part, width)]
     foot = (len(lines) + 0.6) * CAPTION_LINE * bool(lines)
     box = _numbers((left, top, across, down + foot / sheet.scale))
-    ground, ink = sheet.palette.terrains[GROUND], sheet.palette.text
+    ground, ink = sheet.palette.paper, sheet.palette.text
 
     def timed(markup: str, frames: range) -> str:
         if frames == ALWAYS or not markup:
@@ -134,7 +134,7 @@ def _labels(labels: Labels) -> str:
 
 def _areas(sheet: MapSheet) -> Iterator[str]:
     """For each frame, a path for each colour that it paints."""
-    ground, wall = (sheet.palette.terrains[kind] for kind in (GROUND, WALL))
+    ground, wall = sheet.palette.paper, sheet.palette.terrains[WALL]
     everything = np.arange(len(sheet.colours)), sheet.colours
     for frame, (cells, colours) in enumerate([everything, *sheet.repaints]):
         numbers, paths = packed(colours), []
