@@ -37,8 +37,7 @@ PULSE_MS = 250
 class Workbench:
     def __init__(self) -> None:
         self._worker = browser.WorkerPort()
-        # An embedded figure has a storage of its own, which goes with it.
-        storage = {} if browser.is_embedded() else browser.LocalStorage()
+        storage = browser.storage()
         self._address_bar = browser.AddressBar()
         reduced_motion = js.matchMedia("(prefers-reduced-motion: reduce)").matches
         self.session = session = Session(storage, self._address_bar, self._worker, reduced_motion)

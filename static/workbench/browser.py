@@ -12,7 +12,7 @@ from pyodide.ffi import JsException, create_proxy, to_js
 from workbench.dom import js_object
 from workbench.model.storage.address import Address
 from workbench.model.storage.map_store import SPARE_KEY
-from workbench.model.storage.store import StorageError
+from workbench.model.storage.store import Storage, StorageError
 
 CACHES = ("pathcore.picture", SPARE_KEY)  # they give way to work; the first is first-picture.js's
 
@@ -47,6 +47,11 @@ class LocalStorage(MutableMapping[str, str]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+
+def storage() -> Storage:
+    """An embedded figure has a storage of its own, which goes with it."""
+    return {} if is_embedded() else LocalStorage()
 
 
 class AddressBar:

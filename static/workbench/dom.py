@@ -1,5 +1,6 @@
 """The few DOM habits that every panel shares. Text always goes in as text, never as markup."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -60,6 +61,12 @@ def field(label: str, control: Any, title: str | None = None) -> Any:
 def check(label: str, action: str, id: str, is_on: bool, **attributes: object) -> Any:
     box = element("input", type="checkbox", id=id, checked=is_on, data_change=action, **attributes)
     return element("label", box, label, class_="check")
+
+
+def amount_box(value: float, **attributes: object) -> Any:
+    """For a number that is 0 or more. Infinity shows as an empty box."""
+    text = f"{value:g}" if value < math.inf else ""
+    return element("input", type="number", min=0, step="any", value=text, **attributes)
 
 
 def slider(

@@ -3,7 +3,6 @@
 import colorsys
 import json
 import re
-from collections.abc import MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -24,7 +23,7 @@ from pathcore.limits import MAX_PAGE_SIDE
 from pathcore.world.cells import Cell
 from workbench.model.correcting import corrected, differences, with_terrains_of
 from workbench.model.session import Session
-from workbench.model.storage.store import StorageError
+from workbench.model.storage.store import Storage, StorageError
 
 Pixels = NDArray[np.uint8]  # [y, x, 4]
 
@@ -74,11 +73,7 @@ class Import:
     """The mapping is stored under the file's name, so it outlasts the dialog, the tab and edits."""
 
     def __init__(
-        self,
-        name: str,
-        files: dict[str, bytes],
-        pictures: dict[str, Pixels],
-        storage: MutableMapping[str, str],
+        self, name: str, files: dict[str, bytes], pictures: dict[str, Pixels], storage: Storage
     ) -> None:
         self.name, self.files, self.pictures, self._storage = name, files, pictures, storage
         self.references: set[str] = set()  # the other files that the reader has asked for
@@ -171,7 +166,7 @@ class Import:
         as_read = replace(scene, world=scene.grid.copy(), more_goals=list(scene.more_goals))
         made = self._made.get(self._level_name)
         if made and made.id != document.id and document.maps.get(made.id):
-            session.document.open_saved(made.id)
+            document.open_saved(made.id)
         if made and made.id == document.id:
             self._correct(session, made, scene)
             made.readings.insert(0, as_read)

@@ -19,7 +19,6 @@ SLIVER = 8  # pixels: less than this out of view is only padding
 class Frame(Panel):
     def bind(self, events: Events) -> None:
         session = self.session
-        self._is_embedded = browser.is_embedded()
         self._named = "", ""
         self._notice: Notice | None = None
         events.on(
@@ -107,11 +106,11 @@ class Frame(Panel):
         js.document.title = f"{scene.title} · pathcore" if scene.title else "pathcore"
         set_text("caption", scene.caption)
         session = self.session
-        session.is_newcomer &= is_ours(scene) and not scene.lesson and not self._is_embedded
+        session.is_newcomer &= is_ours(scene) and not scene.lesson and not self.stage.is_embedded
         if session.is_newcomer and by_id("welcome").hidden:
             session.courses.tick(WELCOME)
         by_id("welcome").hidden = not session.is_newcomer
-        if self._is_embedded:
+        if self.stage.is_embedded:
             by_id("full-page").href = f"{browser.page_address()}#{document.link}"
 
     def _show_notice(self) -> None:

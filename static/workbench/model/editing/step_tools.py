@@ -22,7 +22,7 @@ MID_SIDE = 0.2  # of a side's length: a pointer this near its middle means that 
 class Fencing(Gesture):
     """A drag fences the sides that it follows. A click fences one side, or opens it again."""
 
-    def __init__(self, grid: Grid, at: Target, is_straight: bool = False) -> None:
+    def __init__(self, grid: Grid, at: Target, is_straight: bool) -> None:
         self.grid, self.is_straight, self.pressed, self.latest = grid, is_straight, at, at
         self.side = at.fence or sides.nearest_side(grid.tiling, at.cell, at.point)
         corners = sides.corners_of(grid.tiling, self.side)
@@ -185,7 +185,7 @@ class Linking(Gesture):
             self.join(self.last)
 
 
-def carry_portal(grid: Grid, cell: Cell, tap: Callable[[], object] | None = None) -> Gesture:
+def carry_portal(grid: Grid, cell: Cell, tap: Callable[[], object] | None) -> Gesture:
     """Move an end of each portal at a cell."""
     others = {end for step in grid.portal_steps for end in step} - {cell}
 

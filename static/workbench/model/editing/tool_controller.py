@@ -34,8 +34,8 @@ HELD_BY: dict[str, tuple[Kind, ...]] = {
 class ToolController:
     """Its methods take a `Target`, or a plain cell for whatever is on top there."""
 
-    def __init__(self, session: Session, camera: Camera | None = None) -> None:
-        self.session, self._camera = session, camera or Camera(session.scene.grid)
+    def __init__(self, session: Session, camera: Camera) -> None:
+        self.session, self._camera = session, camera
         self._gesture: Gesture | None = None
         self._pressed = Target((0, 0), (0, 0))
         self._tool: str | None = None  # while pressed
@@ -209,12 +209,8 @@ class ToolController:
     def _tell_of_limits(self) -> None:
         """Heights with no limit on climbing change no route, which would look like a fault."""
         session = self.session
-        is_felt = {
-            "climb",
-            "drop",
-            "uphill_cost",
-            "movement",
-        } & session.panes.current.options.keys()
+        options = session.panes.current.options
+        is_felt = options.keys() & {"climb", "drop", "uphill_cost", "movement"}
         if not is_felt and not self._has_told and not session.notice.text:
             self._has_told = True
             session.say(

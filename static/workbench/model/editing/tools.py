@@ -16,7 +16,6 @@ STEP_TOOLS = ("@fence", "@one-way", "@portal", "@raise", "@lower", "@erase")
 FIRST_TOOLS = {"cell": "wall", "node": "@move"}
 TACTICS_TOOLS = ("@select", "@ally", "@enemy", "@guard")
 SIDE_TOOLS = ("@fence", "@one-way")
-SHAPED_TOOLS = ("@fence", "@raise", "@lower", "@erase")  # as the terrains are
 
 
 class Tools:
@@ -59,7 +58,7 @@ class Tools:
 
     def choose_shape(self, shape: Shape) -> None:
         self.shape = shape
-        self.choose(self.tool if self.is_brush or self.tool in SHAPED_TOOLS else "wall")
+        self.choose(self.tool if self.is_brush or self.tool == "@fence" else "wall")
 
     def select(self, part: Any) -> None:
         self.selected = part

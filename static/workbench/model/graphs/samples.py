@@ -32,10 +32,8 @@ def _random_graph(seed: int) -> Scene:
     ]
     at = dict(zip(["S", *ascii_uppercase.replace("G", "")[:9], "G"], spots, strict=True))
     for a, b in combinations(at, 2):
-        length, middle = (
-            math.dist(at[a], at[b]),
-            [sum(pair) / 2 for pair in zip(at[a], at[b], strict=True)],
-        )
+        length = math.dist(at[a], at[b])
+        middle = [sum(pair) / 2 for pair in zip(at[a], at[b], strict=True)]
         if all(math.dist(middle, at[other]) > length / 2 for other in at.keys() - {a, b}):
             graph.add_edge(a, b, math.ceil(length / 30 * random.uniform(1, 1.8)), both_ways=True)
     for node, spot in at.items():

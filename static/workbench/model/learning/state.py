@@ -124,11 +124,8 @@ class Learning:
         return all(self._holds(progress, *wanted) for wanted in progress.step.until.items())
 
     def _holds(self, progress: Progress, fact: str, wanted: Any) -> bool:
-        scene, pane, playback = (
-            self._document.scene,
-            self._document.panes.current,
-            self._searches.playback,
-        )
+        scene, pane = self._document.scene, self._document.panes.current
+        playback = self._searches.playback
         shown, own, checked = pane.shown, self._code.own, self._code.checker.checked
         actual: object
         match fact:

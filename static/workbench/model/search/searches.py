@@ -252,10 +252,8 @@ class Searches:
             return self.reroute()
         for index, pane in enumerate(self._panes):
             if not (error.code == "stopped" and index in self._answered):
-                pane.shown, pane.overlay = (
-                    ShownSearch(Searched(index, error=error), pane.setup),
-                    None,
-                )
+                pane.shown = ShownSearch(Searched(index, error=error), pane.setup)
+                pane.overlay = None
         self._touch("marks")
         return self._show()
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathcore import Guard, InputError, MovementRange, Unit
-from pathcore.formats.scene import Scene
 from pathcore.world.cells import Cell
 from workbench.model.changes import Changes
 from workbench.model.editing.pieces import put_piece, turned_to
@@ -40,12 +39,11 @@ class TacticsState:
         document.listeners.append(self._follow)
 
     def _follow(self, change: Change) -> None:
-        scene = self._document.scene
         if change.is_new_world or "mode" in change.fields:
             self.deselect()
             self.switch_crowd(self.crowd is not None and "mode" not in change.fields)
-        if scene.mode == "tactics" and change.fields:
-            self.update(scene)
+        if self._document.scene.mode == "tactics" and change.fields:
+            self._update()
 
     @property
     def piece(self) -> Unit | Guard | None:
@@ -72,7 +70,7 @@ class TacticsState:
     def select(self, cell: Cell, spreads: bool = True) -> None:
         self.deselect()
         self.selected, self._spread = cell, float(not spreads)
-        self.update(self._document.scene)
+        self._update()
 
     def select_squad(self, is_inside: Callable[[Any], NDArray[np.bool_]]) -> None:
         """Of those whose cells pass a test: the crowd's, or else allies, or else enemies."""
@@ -142,7 +140,7 @@ class TacticsState:
 
     def show_threat(self, is_shown: bool) -> None:
         self.shows_threat = is_shown
-        self.update(self._document.scene)
+        self._update()
         self._touch("map", "marks", "scene")
 
     def switch_crowd(self, is_wanted: bool) -> None:
@@ -154,8 +152,9 @@ class TacticsState:
             self.crowd = PageCrowd(self._document.scene, self._touch)
         self._touch("map", "scene")
 
-    def update(self, scene: Scene) -> None:
+    def _update(self) -> None:
         """Follow an edit."""
+        scene = self._document.scene
         piece, cells = self.piece, {unit.cell for unit in scene.units}
         self.squad = self.squad if cells.issuperset(self.squad) else []
         self.range, self.attackable, self.stranding, self.planning = None, set(), "", None

@@ -11,6 +11,7 @@ from pathcore.world.terrain import DEFAULT_TERRAINS, GROUND, MOUNTAIN, ROAD, SWA
 from workbench.canvas.theme import Theme
 from workbench.dom import (
     Events,
+    amount_box,
     button,
     by_id,
     check,
@@ -156,15 +157,7 @@ class Brushes(Panel):
         self._explained, tools = tool, self.session.tools
         parts = [hint(TOOLS[tool][1])] if tool in STEP_TOOLS else []
         if tool == "@portal":
-            cost = element(
-                "input",
-                type="number",
-                id="portal-cost",
-                min=0,
-                step="any",
-                value=f"{tools.portal_cost:g}",
-                data_change="portal",
-            )
+            cost = amount_box(tools.portal_cost, id="portal-cost", data_change="portal")
             one_way = check("One way", "portal", "portal-one-way", tools.is_portal_one_way)
             parts += [field("Cost", cost), one_way]
         fill("tool-settings", parts)

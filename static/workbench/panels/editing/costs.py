@@ -1,10 +1,9 @@
 """The Costs dialog: what each terrain costs, whether it blocks sight, and terrains of one's own."""
 
-import math
 from typing import Any
 
 from pathcore.world.terrain import DEFAULT_TERRAINS, WALL
-from workbench.dom import Events, button, by_id, element, hint, icon, typed_number
+from workbench.dom import Events, amount_box, button, by_id, element, hint, icon, typed_number
 from workbench.model.editing import terrains
 from workbench.panels.editing.brushes import brush_order, swatch
 from workbench.panels.panel import Panel
@@ -114,13 +113,4 @@ def _line(*cells: Any, class_: str = "") -> Any:
 
 
 def _cost_box(cost: float, **attributes: object) -> Any:
-    value = f"{cost:g}" if cost < math.inf else ""
-    return element(
-        "input",
-        type="number",
-        min=0,
-        step="any",
-        value=value,
-        placeholder="impassable",
-        **attributes,
-    )
+    return amount_box(cost, placeholder="impassable", **attributes)

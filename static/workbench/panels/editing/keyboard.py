@@ -4,7 +4,7 @@ from typing import Any
 
 import js
 
-from workbench.dom import Events, by_id, element, hint
+from workbench.dom import Events, element, hint
 from workbench.panels.panel import Panel
 
 # Each of these keys presses a button.
@@ -118,4 +118,3 @@ class Keyboard(Panel):
             "queued clockwise from north, or on a graph in the order of its edges."
         )
         self.dialog.show("Help and shortcuts", *parts, hint(ties))
-        by_id("dialog").scrollTop = 0

@@ -4,23 +4,13 @@ from random import randrange
 from typing import Any
 
 from pathcore import Grid, generate
-from pathcore.limits import MAX_PAGE_SIDE, check_size
+from pathcore.limits import MAX_PAGE_SIDE
 from pathcore.world.generators import GENERATORS
 from workbench.canvas.sheets import small_picture
 from workbench.canvas.surfaces import Bitmap
 from workbench.canvas.terrain import cell_colours
 from workbench.canvas.theme import Theme, pixel
-from workbench.dom import (
-    Events,
-    button,
-    by_id,
-    choices,
-    element,
-    field,
-    hint,
-    number_in,
-    row,
-)
+from workbench.dom import Events, button, by_id, choices, element, field, hint, number_in, row
 from workbench.model.editing import remaking
 from workbench.model.editing.brushes import Mask
 from workbench.model.graphs.samples import graph_named, graph_names
@@ -76,7 +66,6 @@ class MapMaker(Panel):
 
     def _shape(self) -> tuple[int, int, str]:
         width, height = number_in("map-width", "The width"), number_in("map-height", "The height")
-        check_size(width, height, MAX_PAGE_SIDE)
         return width, height, by_id("map-tiling").value
 
     def _show_generate(self, _: Any) -> None:

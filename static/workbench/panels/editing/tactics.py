@@ -1,6 +1,5 @@
 """Tactics mode's panel: the selected piece or squad, the cost of being seen, and the crowd."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +7,7 @@ from pathcore import Guard, MovementType, Unit
 from pathcore.world.terrain import FLIER, PLAIN, WALL
 from workbench.dom import (
     Events,
+    amount_box,
     button,
     by_id,
     check,
@@ -201,14 +201,4 @@ class Tactics(Panel):
 
 
 def _number(action: str, id: str, name: str, value: float, if_infinite: str) -> Any:
-    return element(
-        "input",
-        type="number",
-        min=0,
-        step="any",
-        name=name,
-        id=id,
-        value=f"{value:g}" if value < math.inf else "",
-        placeholder=if_infinite,
-        data_change=action,
-    )
+    return amount_box(value, name=name, id=id, placeholder=if_infinite, data_change=action)

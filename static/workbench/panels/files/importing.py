@@ -39,8 +39,7 @@ class Importing(Panel):
 
     async def _begin(self, name: str, files: dict[str, bytes], pictures: dict[str, Pixels]) -> None:
         self.dialog.close()
-        storage = {} if browser.is_embedded() else browser.LocalStorage()
-        arrival = Import(name, files, pictures, storage)
+        arrival = Import(name, files, pictures, browser.storage())
         kind = arrival.source.kind
         if kind in STORED:
             scene = arrival.source.read()

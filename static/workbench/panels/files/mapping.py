@@ -8,6 +8,7 @@ from pathcore.formats.mapping.level import OWN_COST
 from pathcore.formats.notes import Caution
 from workbench.dom import Events, button, by_id, choices, element, fill, hint, row, set_text
 from workbench.model.importing import Import
+from workbench.model.search.wording import counted
 from workbench.panels.editing.mapmaker import thumbnail
 from workbench.panels.files.pixels import canvas_of
 from workbench.panels.panel import Panel
@@ -91,7 +92,7 @@ class MappingStep(Panel):
             menu, entry.key, f"meaning-{index}", unchosen + "?" * entry.is_undecided
         )
         picker.setAttribute("aria-label", entry.label)
-        count = f"{entry.cells:,} cell{'s' * (entry.cells != 1)}" * bool(entry.cells)
+        count = counted(entry.cells, "cell") * bool(entry.cells)
         about = [element("div", entry.label, hint(": ".join(filter(None, [count, entry.why]))))]
         if not entry.choices:
             about.insert(0, canvas_of(self._import.swatch(entry.key)))

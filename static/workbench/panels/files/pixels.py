@@ -40,9 +40,9 @@ async def pixels_of(file: Any) -> Pixels:
     return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)
 
 
-def canvas_of(pixels: Pixels, **attributes: object) -> Any:
+def canvas_of(pixels: Pixels) -> Any:
     height, width = pixels.shape[:2]
-    canvas = element("canvas", width=width, height=height, **attributes)
+    canvas = element("canvas", width=width, height=height)
     data = js.Uint8ClampedArray.new(to_js(pixels.tobytes()))
     canvas.getContext("2d").putImageData(js.ImageData.new(data, width, height), 0, 0)
     return canvas

@@ -10,7 +10,7 @@ import js
 from pathcore import ALGORITHMS
 from pathcore.formats import link
 from workbench import browser
-from workbench.dom import Events, button, by_id, element, hint, row, set_text
+from workbench.dom import Events, button, by_id, check, element, hint, row, set_text
 from workbench.model.changes import Topic
 from workbench.model.notice import Notice
 from workbench.model.storage.address import MAX_FRAGMENT
@@ -76,10 +76,8 @@ class Sharing(Panel):
         )
         at_step = []
         if (step := self.session.searches.step_to_share) is not None:
-            box = element(
-                "input", type="checkbox", id="embed-step", value=step, data_change="embed_step"
-            )
-            at_step = [element("label", box, f"Open paused at step {step}", class_="check")]
+            label = f"Open paused at step {step}"
+            at_step = [check(label, "embed_step", "embed-step", is_on=False, value=step)]
         markup = element("textarea", id="embed-markup", rows=4, readonly=True, class_="source")
         self.session.say("")
         self.dialog.show(

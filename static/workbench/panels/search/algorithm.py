@@ -6,7 +6,6 @@ from typing import Any
 import js
 
 from pathcore import ALGORITHMS, Algorithm
-from workbench.browser import is_embedded
 from workbench.dom import Events, button, by_id, element, fill, icon, set_text
 from workbench.model.changes import Topic
 from workbench.model.search.errors import worded
@@ -24,7 +23,7 @@ class AlgorithmPanel(Panel):
         events.on("change", algorithm=self._choose, fog=self._switch_fog)
         events.on("click", walk=self._walk)
         events.listen(js.window, "storage", lambda _: self.session.touch("code"))
-        if not is_embedded():
+        if not self.stage.is_embedded:
             self._offer_code_and_quiz()
 
     def _offer_code_and_quiz(self) -> None:
@@ -106,11 +105,8 @@ class AlgorithmPanel(Panel):
         set_text("walk-note", note + unsmoothed)
 
     def _show_picker(self, reads_drafts: bool) -> None:
-        session, refusals, own = (
-            self.session,
-            self.session.panes.current.refusals,
-            self.session.code.own,
-        )
+        session = self.session
+        refusals, own = session.panes.current.refusals, session.code.own
         if reads_drafts:
             self._drafts = sorted((draft.name, draft.id) for draft in session.drafts.all())
         chosen = DRAFT + own.id if own else session.panes.current.linked
