@@ -84,11 +84,9 @@ def movement_range(
     """
     start = checked_grid(grid).cell(start, "start")
     budget = checked_amount(budget, "The budget")
-    if diagonals is None and grid.tiling == "square":
-        diagonals = "never" if diagonal_cost is None else "clear"
     rule = movement_rule(
         grid.tiling,
-        diagonals=diagonals,
+        diagonals=_diagonals_on(grid, diagonals, diagonal_cost),
         size=size,
         movement=movement,
         climb=climb,
@@ -133,7 +131,7 @@ def unit_range(
     enemies = [other.cell for other in others if other.side != unit.side]
     stops = checked_grid(grid).cells(stop_at, "stop_at cell")
     if zones_of_control:
-        rule = rule_for(grid.tiling, diagonals, default="never")
+        rule = rule_for(grid.tiling, _diagonals_on(grid, diagonals, options.get("diagonal_cost")))
         around = (((x + dx, y + dy), (x, y)) for x, y in enemies for dx, dy in DIRECTIONS)
         stops += [
             c for c, enemy in around if grid.contains(c) and steps_apart(rule, *c, *enemy) == 1
@@ -149,6 +147,13 @@ def unit_range(
         stop_at=stops,
         **options,
     )
+
+
+def _diagonals_on(grid: Grid, diagonals: str | None, diagonal_cost: float | None) -> str | None:
+    """On squares a unit moves 4-way, unless it is given a rule or a cost for diagonals."""
+    if diagonals is None and grid.tiling == "square":
+        return "never" if diagonal_cost is None else "clear"
+    return diagonals
 
 
 def _dijkstra_within(

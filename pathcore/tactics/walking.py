@@ -32,8 +32,9 @@ class Walk:
         tiling: str = "square",
         portals: Sequence[Portal] = (),
     ) -> None:
+        checked = checked_tiling(tiling)
         try:
-            points = [centre(checked_tiling(tiling), x, y) for x, y in path]
+            points = [centre(checked, x, y) for x, y in path]
             self.ahead: deque[Point] = deque((float(x), float(y)) for x, y in points)
         except (TypeError, ValueError) as error:
             raise InputError(

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pathcore import Crowd, Grid, Walk
+from pathcore import Crowd, Grid, InputError, Walk
 from pathcore.api.field import distance_field
 from pathcore.tactics import quarter
 from pathcore.world.rules import TILINGS, cell_under, centre
@@ -46,3 +46,9 @@ def test_the_cell_under_a_point_is_the_nearest(tiling, x, y):
 
     nearest = min(distance((a, b)) for a in range(-2, 10) for b in range(-2, 10))
     assert distance(cell_under(tiling, x, y)) == pytest.approx(nearest)
+
+
+def test_a_walk_names_a_bad_tiling_and_does_not_blame_the_path():
+    with pytest.raises(InputError, match="hex") as raised:
+        Walk([(0, 0)], tiling="hex")
+    assert raised.value.code != "not-a-path"

@@ -91,6 +91,12 @@ def test_a_move_ends_next_to_an_enemy():
     assert (3, 0) in attack_range(Grid(5, 2), blue)
 
 
+def test_a_zone_of_control_has_the_diagonals_that_the_move_has():
+    grid, knight, orc = Grid.from_text("...\n#.."), Unit((0, 0), budget=3), Unit((2, 1), "enemy")
+    blue = unit_range(grid, knight, [orc], zones_of_control=True, diagonal_cost=1)
+    assert set(blue) == {(0, 0), (1, 0)}
+
+
 def test_a_movement_type_brings_its_own_limits_and_a_flier_has_none():
     grid = Grid(3, 1)
     grid.set_heights([[0, 1, 3]])
