@@ -62,9 +62,7 @@ def _read_movement(value: Any, grid: Grid) -> MovementType:
     return movement
 
 
-def _write_movement(movement: str | MovementType) -> Any:
-    if isinstance(movement, str):
-        return movement
+def _write_movement(movement: MovementType) -> Any:
     built_in = MOVEMENT_TYPES.get(movement.name) == movement
     return movement.name if built_in else _OWN_MOVEMENT.write(movement)
 

@@ -48,25 +48,16 @@ class MapKeys:
         self._side = 0  # of the cursor's cell, clockwise
 
     def press(self, event: Any) -> bool:
-        session, hand, scene, key = (
-            self._session,
-            self._hand,
-            self._session.scene,
-            event.key.lower(),
-        )
+        session, hand, scene = self._session, self._hand, self._session.scene
+        key = event.key.lower()
         cursor = session.tools.hover or scene.start
         if event.key in ARROWS:
             if event.shiftKey and not self.is_dragging:
                 self.is_dragging = True
                 hand.press(self._aim(cursor))
             (dx, dy), stride = ARROWS[event.key], 10 if event.ctrlKey or event.metaKey else 1
-            self._move(
-                clamped(
-                    (cursor[0] + dx * stride, cursor[1] + dy * stride),
-                    scene.grid.width,
-                    scene.grid.height,
-                )
-            )
+            ahead = cursor[0] + dx * stride, cursor[1] + dy * stride
+            self._move(clamped(ahead, scene.grid.width, scene.grid.height))
         elif event.ctrlKey or event.metaKey or self.is_dragging:
             return False
         elif key == "enter" or (key == " " and cursor == self._cursor):

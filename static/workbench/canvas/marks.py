@@ -32,12 +32,8 @@ class MarksLayer:
         self._session, self._pane = session, pane
         self.is_stale = True
         self._walked = 0  # steps, for which the fog has been lifted
-        self._tints, self._fog, self._kept, self._costs = (
-            Bitmap(),
-            Bitmap(),
-            KeptDrawing(),
-            KeptDrawing(),
-        )
+        self._tints, self._fog = Bitmap(), Bitmap()
+        self._kept, self._costs = KeptDrawing(), KeptDrawing()
         self._field: Field | None = None
         self._watched: Collection[Cell] = ()
         self._watched_for: object = None

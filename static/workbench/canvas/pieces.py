@@ -48,8 +48,7 @@ def draw_pieces(context: Any, camera: Camera, theme: Theme, session: Session, pa
             for point in (walker.position, centres(scene.grid.tiling, last)[0])
         )
         here, sizes = camera.striding(last, cell, 1 - min(left / (whole or 1), 1))
-        width = 2.5
-        draw_route(context, camera, theme, walker.walked[-500:], theme.start, width=width, dash=4)
+        draw_route(context, camera, theme, walker.walked[-500:], theme.start, width=2.5, dash=4)
         draw_route(context, camera, theme, [cell, *walker.ahead])
     for markers in badges(session, camera):
         _draw_badges(context, camera, theme, session, markers)

@@ -30,7 +30,7 @@ MAX_SHAPE_ROWS = 4000  # more than this in view is a smear, so it waits for a zo
 class SearchLayer:
     def __init__(self) -> None:
         self._cells, self._marks, self._shapes = Bitmap(), Bitmap(), KeptDrawing()
-        self._pixels = self._palette = np.zeros(0, np.uint32)
+        self._pixels = np.zeros(0, np.uint32)
         self._painted: tuple[object, ...] = ()
         self._painted_to = 0
         self._marked: tuple[object, object] = None, None
@@ -42,10 +42,8 @@ class SearchLayer:
             bitmaps.append(self._cells)
         mask, colour = None, ""
         if search.overestimates is not None:
-            mask, colour = (
-                search.overestimates,
-                theme.enemy + ("1c" if camera.scale >= SCALE_FOR_FLAGS else "50"),
-            )
+            mask = search.overestimates
+            colour = theme.enemy + ("1c" if camera.scale >= SCALE_FOR_FLAGS else "50")
         elif not replay or replay.is_finished:
             mask, colour = search.searched.reachable, theme.start + "48"
             if mask is not None:  # it covers much the same cells, and the two would blend to grey
@@ -63,15 +61,12 @@ class SearchLayer:
         first, last = replay.paint_span
         is_fresh = (replay, replay.begin, theme) != self._painted or last < self._painted_to
         if is_fresh:
-            self._pixels, self._palette = (
-                np.zeros(width * height, np.uint32),
-                theme.search_palette,
-            )
+            self._pixels = np.zeros(width * height, np.uint32)
         else:
             first = self._painted_to
         self._painted, self._painted_to = (replay, replay.begin, theme), last
         cells = recording.paint_node[first:last]
-        self._pixels[cells] = self._palette[recording.paint_colour[first:last]]
+        self._pixels[cells] = theme.search_palette[recording.paint_colour[first:last]]
         rows = self._pixels.reshape(height, width)
         if is_fresh:
             self._cells.show(rows)

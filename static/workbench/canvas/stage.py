@@ -138,18 +138,14 @@ class Stage:
         x, y = self.origins[min(pane, len(self.origins) - 1)]
         return point[0] - x, point[1] - y
 
-    def screen_point(self, node: Any, pane: int = 0) -> Point:
+    def screen_point(self, node: Any, pane: int) -> Point:
         """Where on the canvas a node is drawn."""
         x, y = self.camera.spots([node])[0].tolist()
         return x + self.camera.x + self.origins[pane][0], y + self.camera.y + self.origins[pane][1]
 
     def draw(self) -> None:
-        context, camera, theme, density = (
-            self._context,
-            self.camera,
-            self.theme,
-            js.devicePixelRatio,
-        )
+        context, camera, theme = self._context, self.camera, self.theme
+        density = js.devicePixelRatio
         self.is_stale = False
         pixels = [round(side * density) for side in self.size]
         if [self.canvas.width, self.canvas.height] != pixels:

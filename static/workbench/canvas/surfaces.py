@@ -63,21 +63,17 @@ class KeptDrawing:
         """`paint(context, rect)` draws on paper. `key` stands for all that it depends on, but for
         changes within the `outdated` part."""
         density, now = js.devicePixelRatio, time.monotonic()
-        key, wanted, held = (
-            (key, camera.style, density),
-            _on_map(camera.window, camera, 0),
-            self._rect,
-        )
+        key = key, camera.style, density
         if camera.scale != self._zoom[0]:
             self._zoom = camera.scale, now
         is_zooming = camera.scale != self._scale and now < self._zoom[1] + ZOOM_PAUSE
         is_slow = self._may_stretch and self._seconds > SLOW
         self.is_stretched = is_slow and is_zooming and key == self._key and not outdated
         is_same = key == self._key and camera.scale == self._scale
-        is_inside = all(wanted[i] >= held[i] and wanted[i + 2] <= held[i + 2] for i in (0, 1))
+        is_inside = encloses(self._rect, _on_map(camera, 0))
         if not (self.is_stretched or (is_same and is_inside)):
             # While the key keeps changing, as in a zoom, a margin would be wasted.
-            self._rect = _on_map(camera.window, camera, MARGIN if is_same else 0)
+            self._rect = _on_map(camera, MARGIN if is_same else 0)
             self._key, self._scale = key, camera.scale
             left, top, right, bottom = (round(side * density) for side in self._rect)
             self._canvas.width, self._canvas.height = max(right - left, 1), max(bottom - top, 1)
@@ -103,8 +99,13 @@ class KeptDrawing:
         self._context.restore()
 
 
-def _on_map(window: Rect, camera: Viewport, margin: float) -> Rect:
-    extent, across, down = camera.extent, camera.width * margin, camera.height * margin
+def encloses(outer: Rect, inner: Rect) -> bool:
+    return all(inner[i] >= outer[i] and inner[i + 2] <= outer[i + 2] for i in (0, 1))
+
+
+def _on_map(camera: Viewport, margin: float) -> Rect:
+    window, extent = camera.window, camera.extent
+    across, down = camera.width * margin, camera.height * margin
     return (
         math.floor(max(window[0] - across, extent[0] - OVERHANG)),
         math.floor(max(window[1] - down, extent[1] - OVERHANG)),

@@ -14,7 +14,7 @@ from pyodide.ffi import to_js
 from pathcore.world.cells import Box
 from pathcore.world.rules import centre
 from workbench.canvas import pen
-from workbench.canvas.surfaces import Bitmap
+from workbench.canvas.surfaces import Bitmap, encloses
 from workbench.model.editing.camera import Camera
 from workbench.model.editing.sides import PITCH
 
@@ -51,13 +51,10 @@ class Tiles:
 
     def _cut(self, camera: Camera) -> None:
         grid, wanted, held = camera.grid, camera.cells_in(camera.window), self._box
-        is_inside = all(wanted[i] >= held[i] and wanted[i + 2] <= held[i + 2] for i in (0, 1))
         is_blunt = (wanted.right - wanted.left) * (wanted.bottom - wanted.top) > MAX_HEXAGONS_CUT
-        key, relief = (
-            (grid, is_blunt, round(np.log2(camera.scale))),
-            camera.is_raised and camera.relief,
-        )
-        is_kept = key == self._key and is_inside
+        key = grid, is_blunt, round(np.log2(camera.scale))
+        relief = camera.is_raised and camera.relief
+        is_kept = key == self._key and encloses(held, wanted)
         if is_kept and relief == self._relief:
             return
         box = held if is_kept else wanted.grown(SPARE_CELLS, grid.width, grid.height)

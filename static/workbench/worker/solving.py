@@ -163,8 +163,8 @@ class Solving:
         finder = Pathfinder(self.world, algorithm, **run.question)
         return finder.search(run.scene.start, run.scene.goals).slices
 
-    def _reachable(self, run: Run, result: Result | None) -> Any:
-        if result is None or result.status not in (Status.UNREACHABLE, Status.GOAL_BLOCKED):
+    def _reachable(self, run: Run, result: Result) -> Any:
+        if result.status not in (Status.UNREACHABLE, Status.GOAL_BLOCKED):
             return None
         if run.setup.program:  # which may be wrong that there is no path
             return None

@@ -14,9 +14,8 @@ from pathcore.formats.readers.nodes import Node
 from pathcore.formats.readers.pictures.decoding import decode
 from pathcore.formats.readers.pictures.drawing import lay_pixels
 
-UNEXPLORED = (
-    205  # the grey that ROS saves for unknown space, though its newer free_thresh admits it
-)
+# The grey that ROS saves for unknown space, though its newer free_thresh admits it.
+UNEXPLORED = 205
 _SPACES = {  # by key: its meaning, the reason, and its colour
     "free": ("ground", "it is lighter than free_thresh", "#fefefe"),
     "occupied": ("wall", "it is darker than occupied_thresh", "#000000"),
