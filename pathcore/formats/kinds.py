@@ -101,6 +101,8 @@ def kind_of(name: str, data: bytes) -> str:
 def _kind_of_graph(text: str) -> str | None:
     """A map's title may have an arrow in it, so the last line must look like a graph's too."""
     lines = [line[:500] for line in text.split("\n") if line.strip()]
+    if not lines:
+        return None
     is_drawn = re.fullmatch(r"[#.\sSG~^=w\d,;+|*@xX-]*[#.][#.\sSG~^=w\d,;+|*@xX-]*", lines[-1])
     if _GRAPH_LINE.search("\n".join(lines[-1:] if is_drawn else lines)):
         return "graph"

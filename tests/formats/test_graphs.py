@@ -181,3 +181,19 @@ def test_a_city():
 
 def test_a_graph_that_names_no_goal_gets_one_that_can_be_reached():
     assert graph_text.read("S -> A\nA -> B\nZ -> S").goal == "B"
+
+
+@pytest.mark.parametrize(
+    ("edges", "nodes", "missing"),
+    [
+        (b"source node,target node,cost\nA,B,1\n", b"", "source or target"),
+        (b"source,target\nA,B\n", b"id,x coord,y\nA,1,2\n", "x"),
+    ],
+)
+def test_a_heading_that_only_resembles_the_right_one_is_refused(edges, nodes, missing):
+    with pytest.raises(InputError, match=f"Line 1 .* no column named {missing}\\."):
+        read("edges.csv", edges, siblings={"nodes.csv": nodes})
+
+
+def test_a_map_below_many_blank_lines_is_not_taken_for_a_graph():
+    assert read("a.txt", b"\n" * 100_001 + b"S.G").goal == (2, 0)

@@ -26,7 +26,7 @@ Row = dict[str, str]
 
 def read(file: File) -> Scene:
     """A row leads one way, unless its `type` is "undirected". Of two alike, the cheaper counts."""
-    graph, rows = Graph(), list(_rows(file.text, EDGE_HEADING))
+    graph, rows = Graph(), list(_rows(file.text, EDGE_HEADING, ENDS))
     column = _cost_column(list(rows[0][1])) if rows else None
     for number, row in rows:
         with inside(f"Line {number}"):
@@ -53,7 +53,7 @@ def read(file: File) -> Scene:
 
 
 def _place_nodes(graph: Graph, text: str, most: int) -> None:
-    for number, row in _rows(text, NODE_HEADING, most):
+    for number, row in _rows(text, NODE_HEADING, ("x", "y"), most):
         with inside(f"Line {number}"):
             graph.add_node(node := row.get("node") or row.get("id") or row.get("name", ""))
             graph.set_position(node, (_number(row, "x"), _number(row, "y")))
@@ -70,7 +70,7 @@ def _cost_column(columns: list[str]) -> str | None:
 
 
 def _rows(
-    text: str, heading: re.Pattern[str], most: int = MAX_GRAPH_LINES
+    text: str, heading: re.Pattern[str], needed: tuple[str, ...], most: int = MAX_GRAPH_LINES
 ) -> Iterator[tuple[int, Row]]:
     """The rows below the heading, each with the number of its line."""
     lines = filled_lines(text)
@@ -95,6 +95,9 @@ def _rows(
             columns = [
                 n if OTHER_NAMES.get(n) in columns else OTHER_NAMES.get(n, n) for n in columns
             ]
+            if missing := [name for name in needed if name not in columns]:
+                sentence = "Line {line} is read as the heading, but has no column named {names:or}."
+                raise InputError("missing-column", sentence, line=number, names=missing)
         elif any(cells[len(columns) :]):
             sentence = (
                 "Line {line} has more cells than the heading. Quote any name with a “{mark}”."
