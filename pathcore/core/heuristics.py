@@ -24,7 +24,6 @@ from pathcore.world.rules import DIAGONAL, centre, steps_apart
 
 MAX_GOALS_AIMED_AT = 8  # with more, it is quicker to aim at the box round them
 MAX_PORTALS_AIMED_AT = 32  # likewise
-BAND = 32  # rows estimated at once: the formula's temporaries then stay in the cache
 
 Measure = Callable[[Any, Any], Any]  # of a cell's x and y
 
@@ -60,8 +59,7 @@ class Heuristic(NamedTuple):
     """One heuristic for one query, in forms that give the same numbers."""
 
     at: Callable[[int], float]
-    # Flat, for a slice of the graph's rows, frame included, or else for all of them.
-    everywhere: Callable[..., NDArray[np.float64]] | None = None
+    in_rows: Callable[[slice], NDArray[np.float64]] | None = None  # of the graph, frame included
     consistent: bool = True  # if not known to be, A* must be ready to expand a cell again
     at_cell: Callable[[Cell], float] | None = None  # `at`, for (x, y)
 
@@ -116,15 +114,11 @@ def heuristic_for(
         def at_cell(cell: Cell) -> Any:
             return scale * measure(cell[0], cell[1])
 
-    def everywhere(band: slice = slice(None)) -> NDArray[np.float64]:
-        rows, columns = np.arange(graph.height + 2)[band, None], np.arange(stride)
-        values = np.empty((rows.size, stride))
-        for top in range(0, rows.size, BAND):
-            values[top : top + BAND] = between(columns, rows[top : top + BAND])
-        return values.ravel()
+    def in_rows(rows: slice) -> Any:
+        return between(np.arange(stride), np.arange(graph.height + 2)[rows, None])
 
     is_users = callable(name) and distance is not name
-    return Heuristic(at, None if is_users else everywhere, not is_users, at_cell)
+    return Heuristic(at, None if is_users else in_rows, not is_users, at_cell)
 
 
 def default_name(graph: GridGraph) -> str:
@@ -148,7 +142,7 @@ class _Ruler:
     def __init__(self, graph: GridGraph, distance: Distance | None) -> None:
         self.graph, self.distance = graph, distance
 
-    def to_nearest(self, cells: Sequence[Cell], within: int = 0) -> Measure:
+    def to_nearest(self, cells: Sequence[Cell], within: int) -> Measure:
         if len(cells) > MAX_GOALS_AIMED_AT:
             return self._to_box(cells, within)
         return _lowest([self._to_cell(cell, within) for cell in cells])

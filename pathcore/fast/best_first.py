@@ -40,7 +40,7 @@ def best_first(
     ones: Any = defaultdict(lambda: 1.0)
     has_slopes, climbing_cost = base.has_slopes, base.climbing_cost
     record = query.trace.record if query.trace else None
-    h, everywhere, consistent = heuristic.at, heuristic.everywhere, heuristic.consistent
+    h, in_rows, consistent = heuristic.at, heuristic.in_rows, heuristic.consistent
     budget = query.budget()
     expanded, pause_at = 0, min(SLICE, budget)
 
@@ -69,9 +69,9 @@ def best_first(
             if expanded == budget:
                 result = query.gave_up()
                 break
-            if everywhere and expanded * CELLS_PER_EXPANSION > graph.area:
+            if in_rows and expanded * CELLS_PER_EXPANSION > graph.area:
                 # The search is long enough for one table of the heuristic to pay.
-                h, everywhere = (yield from _tabled(graph, everywhere)).__getitem__, None
+                h, in_rows = (yield from _tabled(graph, in_rows)).__getitem__, None
             pause_at = min(expanded + SLICE, budget)
             yield
 
@@ -123,11 +123,11 @@ def best_first(
 
 
 def _tabled(
-    graph: GridGraph, of_rows: Callable[[slice], NDArray[np.float64]]
+    graph: GridGraph, in_rows: Callable[[slice], NDArray[np.float64]]
 ) -> Slices[Sequence[float]]:
     values = np.empty((graph.height + 2, graph.stride))
     for rows in bands(len(values), BAND // 2 // graph.stride + 1):
-        values[rows] = of_rows(rows).reshape(-1, graph.stride)
+        values[rows] = in_rows(rows)
         yield
     return values.ravel().data
 
