@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from itertools import pairwise
 from typing import Any
 
-from pathcore.core.options import DEFAULTS, Options
+from pathcore.core.options import Options
 from pathcore.core.problem import Node, Problem, Steps
 from pathcore.core.result import Result, Stats, Status
 from pathcore.core.routes import illegal_route
@@ -21,7 +21,7 @@ class GraphProblem(Problem[Node]):
         goals: Container[Node],
         heuristic: Callable[[Node], float] | None,
         stats: Stats,
-        options: Options = DEFAULTS,
+        options: Options,
         trace: Trace | None = None,
         edges_into: Callable[[Node], Steps[Node]] | None = None,
         is_consistent: bool = True,

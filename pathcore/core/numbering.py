@@ -71,7 +71,7 @@ class CellNumbering(Numbering):
 
     has_cells = True
 
-    def __init__(self, width: int, height: int, portals: Iterable[tuple[Cell, Cell]] = ()) -> None:
+    def __init__(self, width: int, height: int, portals: Iterable[tuple[Cell, Cell]]) -> None:
         self.width, self.height = width, height
         self._portal_ends = [self.find(end) for ends in portals for end in ends]
 

@@ -33,7 +33,7 @@ class Observer(Generic[Node]):
         heuristic: Callable[[Node], float],
         trace: Trace,
         number: Callable[[Node], int],
-        marker: int = 0,
+        marker: int,
     ) -> None:
         self.start, self.number, self.marker = start, number, marker
         self._record, self._heuristic = trace.record, heuristic

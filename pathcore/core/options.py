@@ -76,11 +76,8 @@ class Option:
         is_whole = self.kind == "whole"
         if isinstance(value, Integral if is_whole else Real) and not isinstance(value, bool):
             number: Any = value
-            if number == math.inf and self.name in (
-                "climb",
-                "drop",
-            ):  # lifts a movement type's limit
-                return math.inf
+            if number == math.inf and self.name in ("climb", "drop"):
+                return math.inf  # lifts a movement type's limit
             if self.low <= number <= min(self.high, 1e300):
                 return int(number) if is_whole else float(number)
         raise self._error(value, f"a {'whole ' * is_whole}number {span_of(self.low, self.high)}")

@@ -103,7 +103,7 @@ class Query(Job):
         if graph.portals_from:
             waypoints = _legs_between_portals(graph, path)
         elif graph.is_hex or len(cells) < 3:
-            waypoints = turning_points(cells, graph.rule if graph.is_hex else None)
+            waypoints = turning_points(cells, graph.tiling)
         else:  # the same, quicker: on a straight line an index is halfway between its neighbours
             triples = zip(cells[1:], path, path[1:], path[2:], strict=False)
             turns = [cell for cell, before, at, after in triples if at - before != after - at]
@@ -140,6 +140,5 @@ def _legs_between_portals(graph: GridGraph, path: Sequence[int]) -> list[Cell]:
         if here in graph.portals_from
         and graph.step_cost(here, there) < graph.walking_cost(here, there)
     ]
-    tiling = graph.rule if graph.is_hex else None
     legs = (graph.cells(path[first:end]) for first, end in pairwise([0, *jumps, len(path)]))
-    return [cell for leg in legs for cell in turning_points(leg, tiling)]
+    return [cell for leg in legs for cell in turning_points(leg, graph.tiling)]

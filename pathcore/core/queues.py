@@ -89,7 +89,7 @@ class PriorityQueue(_OpenList[Node]):
         self,
         stats: Stats,
         observer: Observer[Node] | None,
-        tie_key: Callable[[Node], Any] | None = None,
+        tie_key: Callable[[Node], Any] | None,
     ) -> None:
         self._stats, self._observer, self._tie_key = stats, observer, tie_key
         self._waiting: dict[Node, Any] = {}  # type: ignore[assignment]

@@ -100,11 +100,11 @@ def gave_up(stats: Stats, why: str = "") -> Result:
     return Result(Status.GAVE_UP, reason=reason)
 
 
-def turning_points(cells: list[Cell], hex_tiling: str | None = None) -> list[Cell]:
+def turning_points(cells: list[Cell], tiling: str) -> list[Cell]:
     """The cells at which a chain of neighbours changes heading, and both its ends."""
     if len(cells) < 3:
         return list(cells)
-    points = [axial(hex_tiling, x, y) for x, y in cells] if hex_tiling else cells
+    points = cells if tiling == "square" else [axial(tiling, x, y) for x, y in cells]
     headings = [(to_x - x, to_y - y) for (x, y), (to_x, to_y) in pairwise(points)]
     turns = [
         cell

@@ -89,14 +89,13 @@ class Trace:
         self,
         name: str,
         caption: str,
-        path: Sequence[Point] = (),
         fresh: bool = False,
         function: Callable[..., Any] | None = None,
     ) -> None:
         self.record(PHASE, len(self.phases))
         if not self.is_cut:
             runs = f"{function.__module__}:{function.__qualname__}" if function else ""
-            self.phases.append(Phase(name, caption, path, fresh, runs))
+            self.phases.append(Phase(name, caption, fresh=fresh, function=runs))
 
     def describe_phase(self, name: str, caption: str, path: Sequence[Point]) -> None:
         """Say how the last phase went, unless the trace was cut before it began."""

@@ -44,7 +44,7 @@ class GridGraph:
 
     def __init__(self, grid: Grid, rule: MovementRule) -> None:
         self.width, self.height, self.movement_rule = grid.width, grid.height, rule
-        self.rule, self.size, self.movement = rule.diagonals, rule.size, rule.movement
+        self.rule, self.size = rule.diagonals, rule.size
         self.tiling, self.is_hex = grid.tiling, self.rule in HEX_TILINGS
         self.stride = grid.width + 2
         self.area = self.stride * (grid.height + 2)

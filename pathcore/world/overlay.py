@@ -25,7 +25,7 @@ def overlaid(graph: GridGraph, grid: Grid, extra_costs: Mapping[Cell, float]) ->
         })  # fmt: skip
     raised: dict[int, float] = {}
     for cell, extra in extra_costs.items():
-        total = grid.cost_for(graph.movement, cell) + extra
+        total = grid.cost_for(graph.movement_rule.movement, cell) + extra
         for index in map(graph.index, footprint.places_covering(cell, graph.size)):
             if total > raised.get(index, cost[index]):
                 raised[index] = total

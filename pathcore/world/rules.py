@@ -61,7 +61,7 @@ def _one_of(known: tuple[str, ...], value: object, option: str) -> str:
     return value
 
 
-def step_lengths(rule: str, diagonal: float = DIAGONAL) -> tuple[float, ...]:
+def step_lengths(rule: str, diagonal: float) -> tuple[float, ...]:
     """The length of a step in each of the DIRECTIONS."""
     return (1.0,) * 8 if rule in HEX_TILINGS else (1.0, diagonal) * 4
 

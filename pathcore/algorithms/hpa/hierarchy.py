@@ -24,7 +24,6 @@ from pathcore.core.query import Job
 from pathcore.core.slices import SharedWork, Slices
 from pathcore.errors import InputError
 from pathcore.world.graph import GridGraph, Indices
-from pathcore.world.rules import step_lengths
 
 GROWTH = 4  # a cluster is this many of the level below across
 
@@ -101,10 +100,8 @@ def hierarchy_for(job: Job) -> Slices["Hierarchy"]:
 
 def _built(graph: GridGraph, options: Options, earlier: "Hierarchy | None") -> Slices["Hierarchy"]:
     if earlier:
-        levels, changed = (
-            [level.copy() for level in earlier.levels],
-            graph.changed_from(earlier.graph),
-        )
+        levels = [level.copy() for level in earlier.levels]
+        changed = graph.changed_from(earlier.graph)
         stale = [level.layout.touching(changed) for level in levels]
     else:
         sides = [options.cluster_size * GROWTH**height for height in range(options.levels)]
@@ -175,7 +172,7 @@ class Hierarchy:
 
     def _outlines(self, survey: "_Survey") -> Iterator[Outline]:
         graph = self.graph
-        offsets, lengths = np.array(graph.offsets), np.array(step_lengths(graph.rule))
+        offsets, lengths = np.array(graph.offsets), np.array(graph.lengths)
         for layout, numbers, (nodes, directions) in survey:
             across = nodes + offsets[directions]
             costs = lengths[directions] * graph.cost_array.ravel()[across]
