@@ -11,7 +11,7 @@ from typing import Any
 from pathcore.checking.courses import course_in
 from pathcore.checking.promise import ORDERED
 from pathcore.cli.arguments import positive
-from pathcore.cli.classes import marked_class
+from pathcore.cli.classes import Grade, marked_class
 from pathcore.cli.marks import Mark, marks_of
 from pathcore.cli.output import Exit, print_table
 from pathcore.cli.site import LOCAL_URL, course_at, public_url
@@ -90,29 +90,36 @@ def _mark_a_class(args: argparse.Namespace) -> int:
         raise InputError("no-exercises", template, path=str(args.course))
     students = marked_class(Path(args.files[0]), exercises, args.seconds)
     address = f"{public_url(args.public_url) or LOCAL_URL}#"
-    headings, rows = ["student", "total", *(exercise.name for exercise in exercises)], []
-    for student, grades in students.items():
-        points = [grade.points for grade in grades]
-        known = [each for each in points if each is not None]
-        total = sum(known) if known == points else None
-        rows.append([student, *("?" if each is None else f"{each:g}" for each in (total, *points))])
-        for grade in grades:
-            rows[-1] += [grade.why, grade.counterexample and address + grade.counterexample]
+    names = [exercise.name for exercise in exercises]
+
+    def link_of(grade: Grade) -> str:
+        return address + grade.counterexample if grade.counterexample else ""
+
     if args.csv:
-        more = (f"{each.name} {column}" for each in exercises for column in ("why", "link"))
-        _print_csv([[*headings, *more], *rows])
+        more = [f"{name} {column}" for name in names for column in ("why", "link")]
+        _print_csv([["student", "total", *names, *more]])
+        for student, grades in students.items():
+            reasons = [text for grade in grades for text in (grade.why, link_of(grade))]
+            _print_csv([[student, *_points(grades), *reasons]])
     else:
-        count = len(headings)
-        print_table(headings, (_printable(row[:count]) for row in rows), "<" + ">" * (count - 1))
+        rows = (_printable([student, *_points(grades)]) for student, grades in students.items())
+        print_table(["student", "total", *names], rows, "<>" + ">" * len(names))
         print(f"The most is {sum(each.most_points for each in exercises):g}.")
-        for row in rows:
-            for name, why, link in zip(
-                headings[2:], row[count::2], row[count + 1 :: 2], strict=True
-            ):
-                if why:
-                    print(*_printable([f"{row[0]}, {name}: {why} {link}".rstrip()]))
+        for student, grades in students.items():
+            for name, grade in zip(names, grades, strict=True):
+                if grade.why:
+                    print(
+                        *_printable([f"{student}, {name}: {grade.why} {link_of(grade)}".rstrip()])
+                    )
     is_perfect = not any(grade.why for grades in students.values() for grade in grades)
     return Exit.DONE if is_perfect else Exit.NO_PATH
+
+
+def _points(grades: list[Grade]) -> list[str]:
+    """The total, and then each exercise's. Where one is in doubt, so is the total."""
+    points = [grade.points for grade in grades]
+    total = None if None in points else sum(filter(None, points))
+    return ["?" if each is None else f"{each:g}" for each in (total, *points)]
 
 
 def _files_at(name: str) -> list[Path]:

@@ -137,8 +137,9 @@ class Workbench:
         session.settle()
         if changed := session.take_changes():
             self.stage.refresh(changed)
-        for name in self.stage.view.panels * ("opened" in changed):
-            self.panels.load(name)
+        if "opened" in changed:
+            for name in self.stage.view.panels:
+                self.panels.load(name)
         if session.learning:
             self.panels.load("learning.lesson")
         self.panels.refresh(changed)
